@@ -1,0 +1,1 @@
+"""The `bittable` command and the host tools behind it."""

@@ -1,0 +1,5 @@
+"""Lets `python -m bittable` stand for the command."""
+
+from bittable.cli.app import main
+
+main()

@@ -1,0 +1,1 @@
+"""Checks a radio log against the rules."""

@@ -1,0 +1,1 @@
+"""Getting the game onto hardware: build, flash and card."""

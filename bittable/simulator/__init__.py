@@ -1,0 +1,1 @@
+"""A seeded room of virtual boards that run the unchanged node code."""

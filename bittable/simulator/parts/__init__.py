@@ -1,0 +1,1 @@
+"""Models of what is wired to a board, shared with the firmware emulator."""

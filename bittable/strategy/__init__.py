@@ -1,0 +1,1 @@
+"""Ways to play both games, for the lab and the bots."""

@@ -1,0 +1,19 @@
+"""The settings that `bittable build` bakes in, at their defaults.
+
+The build replaces these values and leaves out the code that they switch off.
+"""
+
+TABLE = 1  # until another is chosen on the board
+KEY = b""  # 16 bytes at a locked table
+TURN_SECONDS = 30
+SOUND = False
+
+KEYPAD_ROWS = ("pin0", "pin1", "pin2", "pin8")
+KEYPAD_COLUMNS = ("pin13", "pin14", "pin15", "pin16")
+KEYPAD_LEGEND = "123A456B789C*0#D"  # row by row
+
+CARD_SELECT = "pin16"
+OLED_SH1106 = False
+OLED_UPSIDE_DOWN = False
+
+V1 = False  # true in the half of a hex file that a micro:bit V1 runs

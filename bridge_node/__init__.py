@@ -1,0 +1,1 @@
+"""The bridge board: radio to USB serial."""

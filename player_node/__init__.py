@@ -1,0 +1,1 @@
+"""The player board: keypad, guess entry and LED display."""

@@ -1,0 +1,66 @@
+"""One nRF52833, from one reset to the next."""
+
+from __future__ import annotations
+
+from random import Random
+
+from bittable.simulator.ether import Ether
+
+from .cpu import Cpu
+from .peripherals import pwm, timer, twim
+from .peripherals.base import Peripheral
+from .peripherals.flash import Flash, Nvmc
+from .peripherals.gpio import Gpio, Gpiote, Ppi
+from .peripherals.radio import Radio
+from .peripherals.spim import Spim
+from .peripherals.system import ClockAndPower, Rng, Saadc, Thermometer, factory_data
+from .peripherals.uarte import Uarte
+from .wiring import Wiring
+
+POWER_ON, RESET_BUTTON, SOFT_RESET = 0, 1, 4  # as POWER.RESETREAS reports them
+
+
+class Chip:
+    def __init__(
+        self,
+        cpu: Cpu,
+        *,
+        flash: Flash,
+        wiring: Wiring,
+        ether: Ether,
+        name: str,
+        device_id: int,
+        random: Random,
+        reset_reason: int,
+    ) -> None:
+        self.cpu = cpu
+        self.gpio = Gpio(cpu, wiring)
+        self.ppi = Ppi(cpu)
+        self.gpiote = Gpiote(cpu, self.gpio, self.ppi, self._trigger)
+        self.uarte = Uarte(cpu, wiring)
+        peripherals = [
+            self.ppi,
+            self.gpiote,
+            self.uarte,
+            ClockAndPower(cpu, reset_reason),
+            Rng(cpu, random),
+            Thermometer(cpu),
+            Saadc(cpu),
+            Nvmc(cpu, flash),
+            Radio(cpu, ether, name),
+            Spim(cpu, self.gpio, wiring),
+            *(pwm.Pwm(cpu, base) for base in pwm.BASES),
+            *(timer.Timer(cpu, base) for base in timer.BASES),
+            *(twim.Twim(cpu, base, wiring) for base in twim.BASES),
+        ]
+        self.peripherals = {peripheral.base: peripheral for peripheral in peripherals}
+        for base in range(0x40000000, 0x40030000, 0x1000):
+            if base not in self.peripherals:  # the rest only remember what was written
+                self.peripherals[base] = Peripheral(cpu, base)
+        cpu.engine.map_memory(0x10000000, factory_data(device_id))
+        for base in (0xE0000000, 0xE0001000, 0xF0000000):  # trace, cycle counter, ROM table
+            cpu.engine.map_memory(base, bytearray(0x1000))
+        cpu.boot()
+
+    def _trigger(self, task: int) -> None:
+        self.peripherals[task & ~0xFFF].write(task & 0xFFF, 1)
