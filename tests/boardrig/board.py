@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 from bittable.simulator.parts.keypad import Switches
 from bittable.simulator.units import NEVER
 
+from . import heap
 from .chip import POWER_ON, RESET_BUTTON, SOFT_RESET, Chip
 from .cpu import Cpu, Fault
 from .parts.leds import LedMatrix
@@ -75,6 +76,10 @@ class Board:
     def leds(self) -> str:
         """The picture, spelled as for `Image`: '09090:99999:99999:09990:00900'."""
         return self._matrix.picture() if self.powered else ":".join(["00000"] * 5)
+
+    def heap(self) -> int:
+        """The bytes that would be free after `gc.collect()`. The program notices nothing."""
+        return heap.free_bytes(self.chip.cpu, heap.Layout(0x2000469C, 0x2000469C, 0x20004790))
 
     # Outside parts
 

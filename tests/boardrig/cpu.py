@@ -15,6 +15,7 @@ from .engine import (
     PC,
     PRIMASK,
     R0_R3,
+    R0_R12,
     R12,
     SP,
     TRAP_EXCEPTION_RETURN,
@@ -113,6 +114,11 @@ class Cpu:
         if size and not 0 <= start <= RAM_SIZE - size:
             raise Fault(f"EasyDMA reaches RAM only, not {size} bytes at {address:#x}")
         return slice(start, start + size)
+
+    def program_state(self) -> tuple[int, list[int]]:
+        """The stack pointer and registers of the main program, even while it is interrupted."""
+        read = self._snapshots[0].reg_read if self._handlers else self.engine.get
+        return read(SP), [read(register) for register in R0_R12]
 
     # Execution
 
