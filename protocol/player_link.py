@@ -1,0 +1,117 @@
+"""The player's end of the link: find a dealer, hold a seat, and deliver one move at a time.
+
+It is written for a micro:bit V1's heap, so fields stay as the slices that they arrived in.
+"""
+
+from collections.abc import Callable
+
+from protocol.frames import (
+    ADMITTING,
+    ANSWERED_AT,
+    BOOT_AT,
+    FLAGS_AT,
+    HEADER_SIZE,
+    JOIN,
+    KIND_AT,
+    LOCKED,
+    MAGIC,
+    SEAT_AT,
+    SEAT_FRAME,
+    SEAT_SIZE,
+    SERIAL_AT,
+    SESSION_AT,
+    TABLE_FRAME,
+    TOKEN_AT,
+    TOKEN_BITS,
+    VERSION,
+    WANT_AT,
+)
+
+RESEND_MS = 12  # longer than a round trip; the random part then grows by as much each time
+WIDEST_WINDOW_MS = 48  # enough to part 32 players who pressed together
+ASK_AFTER_MS = 1800  # one repeat of the seat has been missed
+LOST_AFTER_MS = 4500
+FORGET_AFTER_MS = 12_000  # until then, no other dealer will do: ours may be restarting
+KEEP_ALIVE_MS = 6000  # and up to as much again, at random
+
+# What `receive` found.
+HEARD_NOTHING = 0
+HEARD_OTHER_VERSION = 1
+HEARD_LOCKED = 2
+HEARD_PROMPT = 3  # a new prompt; if a move was on its way, the dealer took it
+HEARD_TOO_LATE = 4  # a new prompt, and the move on its way did not count
+
+_SESSION_SIZE = SERIAL_AT - SESSION_AT
+
+
+class PlayerLink:
+    def __init__(self, unique_id: bytes, randrange: Callable[[int], int]) -> None:
+        self.state = bytes(SEAT_SIZE)  # the newest SEAT frame that is ours
+        self.move = b""  # its kind and its digits, until the state shows it
+        self.dropped = 0
+        self._unique_id = unique_id
+        self._randrange = randrange
+        self._stamp = self._token = self._prompt = b""  # a stamp is a session and a serial
+        self._heard_at = self._call_at = -FORGET_AFTER_MS
+        self._send_at = self._keep_alive_at = self._window = 0
+
+    def is_seated(self, now: int) -> bool:
+        return now < self._heard_at + LOST_AFTER_MS
+
+    def submit(self, kind: int, digits: bytes) -> None:
+        """Answer the prompt in `state`."""
+        self.move = bytes((kind,)) + digits
+        self._send_at = self._window = 0
+
+    def receive(self, frame: bytes, now: int) -> int:
+        ours = len(frame) > 1 and frame[0] == MAGIC
+        if ours and frame[1] != VERSION:
+            return HEARD_OTHER_VERSION
+        if not ours or len(frame) <= HEADER_SIZE:
+            self.dropped += 1
+            return HEARD_NOTHING
+        kind = frame[KIND_AT]
+        stamp = frame[SESSION_AT:HEADER_SIZE]
+        same_boot = stamp[:_SESSION_SIZE] == self._stamp[:_SESSION_SIZE]
+        if kind == SEAT_FRAME and frame[TOKEN_AT:WANT_AT] == self._token:
+            if same_boot and stamp > self._stamp and len(frame) >= SEAT_SIZE:
+                self._stamp = stamp
+                self._heard_at = now
+                self._call_at = min(now + ASK_AFTER_MS, self._keep_alive_at)
+                self.state = frame
+                before, self._prompt = self._prompt, frame[WANT_AT:SEAT_AT]
+                if self._prompt != before:
+                    missed = self.move and frame[ANSWERED_AT : ANSWERED_AT + 1] != before[3:]
+                    self.move = b""
+                    return HEARD_TOO_LATE if missed else HEARD_PROMPT
+        elif kind == TABLE_FRAME and not self.is_seated(now) and stamp != self._stamp:
+            same_dealer = frame[SESSION_AT:BOOT_AT] == self._stamp[: BOOT_AT - SESSION_AT]
+            if (
+                same_dealer
+                or frame[FLAGS_AT] & ADMITTING
+                and now > self._heard_at + FORGET_AFTER_MS
+            ):
+                # This may be a recording. Only a live dealer can echo a token made just now.
+                self._token = (self._randrange((1 << TOKEN_BITS) - 1) + 1).to_bytes(4, "big")
+                self._stamp = stamp
+                self._call_at = now
+                if not same_boot:
+                    self._prompt = b""
+        return HEARD_LOCKED if kind == TABLE_FRAME | LOCKED else HEARD_NOTHING
+
+    def next_frame(self, now: int) -> bytes | None:
+        if now < self._send_at:
+            return None
+        if self.move and self.is_seated(now):
+            kind = self.move[0]
+            body = self.state[WANT_AT:ANSWERED_AT] + self.move[1:]
+        elif 0 <= now - self._call_at < LOST_AFTER_MS - ASK_AFTER_MS:
+            kind = JOIN
+            body = self._unique_id
+            self._keep_alive_at = now + KEEP_ALIVE_MS + self._randrange(KEEP_ALIVE_MS)
+        else:
+            self._window = 0
+            return None
+        self._window = min(self._window + RESEND_MS, WIDEST_WINDOW_MS)
+        self._send_at = now + RESEND_MS + self._randrange(self._window)
+        return bytes((MAGIC, VERSION, kind)) + self._stamp + self._token + body
