@@ -1,4 +1,4 @@
-"""Runs unmodified micro:bit V2 hex files on emulated boards that share a radio."""
+"""Runs unmodified micro:bit V1 and V2 hex files on emulated boards that share a radio."""
 
 from bittable.simulator.ether import Packet
 from bittable.simulator.parts.keypad import Keypad

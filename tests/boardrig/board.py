@@ -1,4 +1,4 @@
-"""A micro:bit V2 as someone at the table sees it."""
+"""A micro:bit as someone at the table sees it."""
 
 from __future__ import annotations
 
@@ -11,10 +11,12 @@ from bittable.simulator.units import NEVER
 from . import heap
 from .chip import POWER_ON, RESET_BUTTON, SOFT_RESET, Chip
 from .cpu import Cpu, Fault
+from .models import V1, Model
 from .parts.leds import LedMatrix
-from .parts.onboard import InternalBus
+from .parts.leds_v1 import V1LedMatrix
+from .parts.onboard import InternalBus, V1Sensors
 from .peripherals.flash import Flash
-from .wiring import PINS, I2cDevice, PinDriver, SpiDevice, SpiSlot, Wiring
+from .wiring import I2cDevice, PinDriver, Renumbered, SpiDevice, SpiSlot, Wiring
 
 if TYPE_CHECKING:
     from .room import Room
@@ -27,16 +29,21 @@ _Driver = TypeVar("_Driver", bound=PinDriver)
 class Board:
     """Made by `Room.add`. It starts as a board does just after being flashed."""
 
-    def __init__(self, room: Room, name: str, hex_text: str, random: Random) -> None:
+    def __init__(self, room: Room, name: str, hex_text: str, model: Model, random: Random) -> None:
         self.name = name
+        self.version = model.version
         self.device_id = random.getrandbits(64)
-        self.flash = Flash(hex_text)
+        self.flash = Flash(hex_text, model)
         self.powered = True
-        self._room, self._random = room, random
+        self._room, self._model, self._random = room, model, random
         self._wiring, self._switches = Wiring(), Switches()
         self._wiring.drivers.append(self._switches)
-        self._matrix = LedMatrix(self._wiring, lambda: self.chip)
-        self.internal = InternalBus(self._wiring, lambda: self.chip.cpu.now)
+        if model is V1:
+            self._matrix = V1LedMatrix(self._wiring, lambda: self.chip.cpu.now)
+            self.internal = V1Sensors(self._wiring, lambda: self.chip.cpu.now)
+        else:
+            self._matrix = LedMatrix(self._wiring, lambda: self.chip)
+            self.internal = InternalBus(self._wiring, lambda: self.chip.cpu.now)
         self._boot(room.now, RESET_BUTTON)
 
     # USB serial
@@ -55,23 +62,23 @@ class Board:
     def write(self, data: bytes | str) -> None:
         """Queue input. It arrives at the baud rate, once the board has its receiver on."""
         self._wiring.usb_in += data.encode() if isinstance(data, str) else data
-        self.chip.uarte.feed()
+        self.chip.uart.feed()
 
     # Buttons, pins and LEDs
 
     def press(self, button: str, ms: float = 100) -> None:
-        """Hold 'A', 'B' or 'LOGO' and let go, running the whole room for `ms` after each."""
+        """Hold 'A', 'B' or a V2's 'LOGO' and let go, running the whole room for `ms` after each."""
         for level in (False, None):
             self.set_pin(button, level)
             self._room.run(ms)
 
     def set_pin(self, pin: str, level: bool | None) -> None:
         """Hold a pin high or low from outside; None lets go."""
-        self._switches.set(PINS[pin], level)
+        self._switches.set(self._number(pin), level)
         self.chip.gpiote.look_for_edges()
 
     def pin(self, pin: str) -> bool:
-        return bool(self.chip.gpio.levels() >> PINS[pin] & 1)
+        return bool(self.chip.gpio.levels() >> self._number(pin) & 1)
 
     def leds(self) -> str:
         """The picture, spelled as for `Image`: '09090:99999:99999:09990:00900'."""
@@ -79,22 +86,24 @@ class Board:
 
     def heap(self) -> int:
         """The bytes that would be free after `gc.collect()`. The program notices nothing."""
-        return heap.free_bytes(self.chip.cpu, heap.Layout(0x2000469C, 0x2000469C, 0x20004790))
+        return heap.free_bytes(self.chip.cpu)
 
     # Outside parts
 
     def attach_i2c(self, address: int, device: _I2c) -> _I2c:
-        self._wiring.i2c[PINS["P19"], address] = device
+        self._wiring.i2c[self._number("P19"), address] = device
         return device
 
     def attach_spi(
         self, device: _Spi, select: str, sck: str = "P13", mosi: str = "P15", miso: str = "P14"
     ) -> _Spi:
-        self._wiring.spi.append(SpiSlot(device, PINS[select], (PINS[sck], PINS[mosi], PINS[miso])))
+        bus = self._number(sck), self._number(mosi), self._number(miso)
+        self._wiring.spi.append(SpiSlot(device, self._number(select), bus))
         return device
 
     def attach_pins(self, driver: _Driver) -> _Driver:
-        self._wiring.drivers.append(driver)
+        plug = Renumbered(driver, V1.pins) if self._model is V1 else driver
+        self._wiring.drivers.append(plug)
         return driver
 
     # Power. Flash keeps its contents, and outside parts keep their state.
@@ -128,10 +137,15 @@ class Board:
         except Fault as fault:
             raise Fault(f"{self.name}: {fault}") from None
 
+    def _number(self, pin: str) -> int:
+        if pin not in self._model.pins:
+            raise ValueError(f"a V{self.version} has no pin called {pin}")
+        return self._model.pins[pin]
+
     def _boot(self, now: int, reason: int) -> None:
         self._room.ether.leave(self.name)
         self.chip = Chip(
-            Cpu(now, self._room.cycles_per_instruction),
+            Cpu(self._model, now, self._room.cycles_per_instruction),
             flash=self.flash,
             wiring=self._wiring,
             ether=self._room.ether,

@@ -10,6 +10,8 @@ from bittable.simulator.units import NEVER
 
 from . import nvic
 from .engine import (
+    CORTEX_M0,
+    CORTEX_M4,
     IPSR,
     LR,
     PC,
@@ -23,13 +25,12 @@ from .engine import (
     XPSR,
     Engine,
 )
+from .models import V1, Model
 
-RAM_BASE, RAM_SIZE = 0x20000000, 128 * 1024
-_CODE_RAM_BASE = 0x00800000  # the same RAM, seen from the instruction bus
+RAM_BASE = 0x20000000
+_CODE_RAM_BASE = 0x00800000  # the same RAM, seen from an nRF52's instruction bus
 _WFE = b"\x20\xbf"
 _SVCALL = 11
-_FRAME_SIZE = 0x68  # an exception frame with FPU registers
-_ENTRY_CYCLES = 12
 _MASKED_STEP = 48  # instructions between looks at PRIMASK while an interrupt waits
 _MASKED_TOO_LONG = 20_000  # such steps
 
@@ -41,17 +42,20 @@ class Fault(Exception):
 
 
 class Cpu:
-    def __init__(self, now: int, cycles_per_instruction: int) -> None:
-        self.engine = Engine()
+    def __init__(self, model: Model, now: int, cycles_per_instruction: int) -> None:
+        self.model = model
+        self.engine = Engine(CORTEX_M0 if model is V1 else CORTEX_M4)
         self.nvic = nvic.Nvic(self.end_slice)
-        self.ram = bytearray(RAM_SIZE)
+        self.ram = bytearray(model.ram_size)
         self.engine.map_memory(RAM_BASE, self.ram)
-        self.engine.map_memory(_CODE_RAM_BASE, self.ram)
+        if model is not V1:
+            self.engine.map_memory(_CODE_RAM_BASE, self.ram)
         self.engine.map_registers(nvic.BASE, self.nvic.read, self.nvic.write)
         self.pc = 0
         self.instructions = 0
         self._executed, self._limit = self.engine.executed, self.engine.limit
-        self._cpi = cycles_per_instruction
+        self.instruction_time = cycles_per_instruction * model.cycle
+        self._exception_time = model.exception_cycles * model.cycle
         self._base = now  # the time when the current slice began, plus its stalls
         self._slice_end = now
         self._alarms: dict[Action, int] = {}
@@ -68,7 +72,7 @@ class Cpu:
     @property
     def now(self) -> int:
         """Exact to the instruction, also inside a register access."""
-        return self._base + self._executed.value * self._cpi
+        return self._base + self._executed.value * self.instruction_time
 
     @property
     def next_activity(self) -> int:
@@ -111,7 +115,7 @@ class Cpu:
 
     def _ram_span(self, address: int, size: int) -> slice:
         start = address - RAM_BASE
-        if size and not 0 <= start <= RAM_SIZE - size:
+        if size and not 0 <= start <= len(self.ram) - size:
             raise Fault(f"EasyDMA reaches RAM only, not {size} bytes at {address:#x}")
         return slice(start, start + size)
 
@@ -138,7 +142,7 @@ class Cpu:
                 return
             stop = min(end, self._next_alarm)
             if controller.pending & controller.enabled and self._interrupt_is_masked():
-                stop = min(stop, self._base + _MASKED_STEP * self._cpi)
+                stop = min(stop, self._base + _MASKED_STEP * self.instruction_time)
             if self._asleep:
                 self._base = stop
             else:
@@ -165,12 +169,12 @@ class Cpu:
     def _execute(self, stop: int) -> None:
         engine = self.engine
         self._slice_end = stop
-        status = engine.run(self.pc, max(1, -((self._base - stop) // self._cpi)))
+        status = engine.run(self.pc, max(1, -((self._base - stop) // self.instruction_time)))
         count = self._executed.value
         ran_out = count > self._limit.value
         count -= ran_out  # the instruction that crossed the limit was counted but not run
         self._executed.value = 0
-        self._base += count * self._cpi
+        self._base += count * self.instruction_time
         self.instructions += count
         if engine.trap == TRAP_EXCEPTION_RETURN:
             self._leave()
@@ -201,14 +205,14 @@ class Cpu:
             self._snapshots.append(engine.save())
         else:
             engine.save(self._snapshots[depth])
-        frame = engine.get(SP) - _FRAME_SIZE & ~7
+        frame = engine.get(SP) - self.model.exception_frame & ~7
         self._handlers.append((number, self.pc, self._priority, frame))
         engine.set(SP, frame)
         engine.set(LR, 0xFFFFFFF1 if depth else 0xFFFFFFF9)
         engine.set(IPSR, number)
         self.pc = int.from_bytes(engine.read(self.nvic.vector_table + 4 * number, 4), "little")
         self._priority = priority
-        self._base += _ENTRY_CYCLES
+        self._base += self._exception_time
         return frame
 
     def _call_supervisor(self) -> None:
@@ -226,4 +230,4 @@ class Cpu:
         else:
             self.nvic.complete(number - 16)
         self._wake_event = True
-        self._base += _ENTRY_CYCLES
+        self._base += self._exception_time

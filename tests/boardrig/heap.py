@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import struct
-from typing import NamedTuple
 
 from .cpu import RAM_BASE, Cpu
 
@@ -11,16 +10,9 @@ _BLOCK = 16
 _FREE, _TAIL = 0, 2  # of the allocation table's two-bit states; the other two begin an object
 
 
-class Layout(NamedTuple):
-    """Where one firmware release keeps the parts of `mp_state_ctx`."""
-
-    roots: int  # its start; the root pointers run from here to `collector`
-    stack_top: int  # the field that holds the top of the C stack
-    collector: int  # the allocation table's address and length, then the pool's two ends
-
-
-def free_bytes(cpu: Cpu, layout: Layout) -> int:
+def free_bytes(cpu: Cpu) -> int:
     """What `gc.mem_free()` would say after a collection at this instant. Nothing is changed."""
+    layout = cpu.model.heap
 
     def words(start: int, end: int) -> tuple[int, ...]:
         return struct.unpack_from(f"<{(end - start) // 4}I", cpu.ram, start - RAM_BASE)

@@ -10,6 +10,7 @@ from bittable.simulator.ether import Ether
 from bittable.simulator.units import MS
 
 from .board import Board
+from .models import MODELS
 
 
 class Room:
@@ -28,14 +29,17 @@ class Room:
     def ms(self) -> float:
         return self.now / MS
 
-    def add(self, hex_path: str | Path, name: str | None = None) -> Board:
-        return self.add_hex(Path(hex_path).read_text(), name)
+    def add(self, hex_path: str | Path, name: str | None = None, version: int = 2) -> Board:
+        return self.add_hex(Path(hex_path).read_text(), name, version)
 
-    def add_hex(self, hex_text: str, name: str | None = None) -> Board:
+    def add_hex(self, hex_text: str, name: str | None = None, version: int = 2) -> Board:
+        if version not in MODELS:
+            raise ValueError(f"a micro:bit is version 1 or 2, not {version!r}")
         name = name or f"board{len(self.boards)}"
         if any(board.name == name for board in self.boards):
             raise ValueError(f"there is already a board called {name}")
-        self.boards.append(Board(self, name, hex_text, Random(f"{self._seed}/board/{name}")))
+        random = Random(f"{self._seed}/board/{name}")
+        self.boards.append(Board(self, name, hex_text, MODELS[version], random))
         return self.boards[-1]
 
     def run(self, ms: float) -> None:

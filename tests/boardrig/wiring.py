@@ -1,28 +1,35 @@
-"""The circuit board around the chip: pin names, and whatever is connected to the pins.
+"""The circuit board around the chip: whatever is connected to the pins.
 
 A pin is numbered 32 * port + bit; a set of pins or levels is a bit mask of those numbers.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Protocol
 
 from bittable.simulator.pins import PINS, mask
-
-LED_ROWS = (21, 22, 15, 24, 19)
-LED_COLUMNS = (28, 11, 31, 37, 30)
-INTERNAL_SCL, INTERNAL_SDA, INTERNAL_IRQ = 8, 16, 25
-USB_TX, USB_RX = 6, 40
-
-STRONG_PULL_UPS = mask(INTERNAL_SCL, INTERNAL_SDA, *(PINS[p] for p in ("A", "B", "P19", "P20")))
-WEAK_PULL_UPS = mask(*(PINS[p] for p in ("P0", "P1", "P2", "LOGO")))  # 10 megohms
 
 
 class PinDriver(Protocol):
     def drive(self, outputs: int, levels: int) -> tuple[int, int]:
         """Given the chip's output pins and their levels, return (pins held high, held low)."""
+
+
+class Renumbered:
+    """Lets a part that uses the V2's pin numbers plug into a board with other numbers."""
+
+    def __init__(self, driver: PinDriver, pins: Mapping[str, int]) -> None:
+        pairs = [(pin, PINS[name]) for name, pin in pins.items()]
+        self._driver = driver
+        self._outward = cache(lambda bits: mask(*(to for pin, to in pairs if bits >> pin & 1)))
+        self._inward = cache(lambda bits: mask(*(to for to, pin in pairs if bits >> pin & 1)))
+
+    def drive(self, outputs: int, levels: int) -> tuple[int, int]:
+        high, low = self._driver.drive(self._outward(outputs), self._outward(levels))
+        return self._inward(high), self._inward(low)
 
 
 class I2cDevice(Protocol):
@@ -51,5 +58,6 @@ class Wiring:
     i2c: dict[tuple[int, int], I2cDevice] = field(default_factory=dict)  # by (SCL, address)
     spi: list[SpiSlot] = field(default_factory=list)
     on_rise: dict[int, Callable[[int], None]] = field(default_factory=dict)  # by output pin
+    on_output: Callable[[int, int], None] | None = None  # told (output pins, their levels)
     usb_out: bytearray = field(default_factory=bytearray)
     usb_in: bytearray = field(default_factory=bytearray)

@@ -1,4 +1,4 @@
-"""The 5x5 LED matrix, read off the pins each time a row is switched on."""
+"""The V2's 5x5 LED matrix, read off the pins each time a row is switched on."""
 
 from __future__ import annotations
 
@@ -8,8 +8,10 @@ from bittable.simulator.units import MS
 
 from ..chip import Chip
 from ..peripherals.timer import CC, COMPARE
-from ..wiring import LED_COLUMNS, LED_ROWS, Wiring
+from ..wiring import Wiring
 
+_ROWS = (21, 22, 15, 24, 19)
+_COLUMNS = (28, 11, 31, 37, 30)
 _AFTERGLOW = 25 * MS  # longer than one scan of the matrix
 
 
@@ -17,11 +19,11 @@ class LedMatrix:
     def __init__(self, wiring: Wiring, chip: Callable[[], Chip]) -> None:
         self._chip = chip
         self._rows: dict[int, tuple[int, list[int]]] = {}  # pin: (when lit, brightnesses)
-        wiring.on_rise.update(dict.fromkeys(LED_ROWS, self._row_lit))
+        wiring.on_rise.update(dict.fromkeys(_ROWS, self._row_lit))
 
     def picture(self) -> str:
         now, rows = self._chip().cpu.now, []
-        for pin in LED_ROWS:
+        for pin in _ROWS:
             when, row = self._rows.get(pin, (0, []))
             rows.append("".join(map(str, row)) if row and now - when < _AFTERGLOW else "00000")
         return ":".join(rows)
@@ -29,10 +31,10 @@ class LedMatrix:
     def _row_lit(self, row: int) -> None:
         chip = self._chip()
         sinking = chip.gpio.outputs & ~chip.gpio.out
-        columns = {pin: 9 * (sinking >> pin & 1) for pin in LED_COLUMNS}
+        columns = {pin: 9 * (sinking >> pin & 1) for pin in _COLUMNS}
         for pin, initial_level, set_task in chip.gpiote.task_pins():
             columns[pin] = 0 if initial_level else self._brightness(chip, set_task)
-        self._rows[row] = chip.cpu.now, [columns[pin] for pin in LED_COLUMNS]
+        self._rows[row] = chip.cpu.now, [columns[pin] for pin in _COLUMNS]
 
     @staticmethod
     def _brightness(chip: Chip, set_task: int) -> int:

@@ -1,4 +1,4 @@
-"""The internal I2C bus: the USB interface chip and the LSM303AGR motion sensor."""
+"""The I2C devices on the board itself: the motion sensors, and a V2's USB interface chip."""
 
 from __future__ import annotations
 
@@ -7,7 +7,8 @@ from collections.abc import Callable
 
 from bittable.simulator.units import MS
 
-from ..wiring import INTERNAL_IRQ, INTERNAL_SCL, Wiring
+from ..models import INTERNAL_IRQ, INTERNAL_SCL, V1
+from ..wiring import Wiring
 
 
 class _Mailbox:
@@ -63,7 +64,7 @@ class InterfaceStorage(_Mailbox):
 
 
 class Sensor:
-    """Half of the LSM303AGR: a register file with a fixed reading, fresh every 20 ms."""
+    """An accelerometer or a compass: a register file with a fixed reading, fresh every 20 ms."""
 
     def __init__(
         self, now: Callable[[], int], identity: tuple[int, int], output: int, switch: int
@@ -92,7 +93,7 @@ class Sensor:
 
 
 class InternalBus:
-    """All four devices, and the interrupt line that they share."""
+    """A V2's LSM303AGR and interface chip, and the interrupt line that they share."""
 
     def __init__(self, wiring: Wiring, now: Callable[[], int]) -> None:
         self.power, self.storage = InterfacePower(), InterfaceStorage()
@@ -109,3 +110,14 @@ class InternalBus:
         replying = self.power.reply or self.storage.reply
         calling = replying or self.accelerometer.has_data or self.magnetometer.has_data
         return 0, 1 << INTERNAL_IRQ if calling else 0
+
+
+class V1Sensors:
+    """A V1.3's MMA8653 and MAG3110, which share the edge connector's I2C bus."""
+
+    def __init__(self, wiring: Wiring, now: Callable[[], int]) -> None:
+        self.accelerometer = Sensor(now, identity=(0x0D, 0x5A), output=0x01, switch=0x2A)
+        self.magnetometer = Sensor(now, identity=(0x07, 0xC4), output=0x01, switch=0x10)
+        self.accelerometer.set_reading(0, 0, 0xC0)  # lying face up; the high byte comes first
+        wiring.i2c[V1.pins["P19"], 0x1D] = self.accelerometer
+        wiring.i2c[V1.pins["P19"], 0x0E] = self.magnetometer

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from functools import partial
-
-from bittable.simulator.units import MS, US
+from functools import lru_cache, partial
 
 from .. import hexfile
 from ..cpu import Cpu, Fault
+from ..models import Model
 from .base import Peripheral
 
 _UICR_BASE = 0x10001000
-_PAGE = 4096
 _READY, _READYNEXT, _CONFIG, _ERASEPAGE = 0x400, 0x408, 0x504, 0x508
 _WRITE_ENABLED, _ERASE_ENABLED = 1, 2
 
@@ -19,15 +17,20 @@ _WRITE_ENABLED, _ERASE_ENABLED = 1, 2
 class Flash:
     """The contents, which outlive a reset."""
 
-    def __init__(self, hex_text: str) -> None:
-        self.code = bytearray(b"\xff" * 128 * _PAGE)
-        self.uicr = bytearray(b"\xff" * _PAGE)
-        for address, data in hexfile.chunks(hex_text):
-            in_uicr = address >= _UICR_BASE
-            memory, start = (self.uicr, address - _UICR_BASE) if in_uicr else (self.code, address)
-            if start + len(data) > len(memory):
-                raise ValueError(f"the hex file has data outside flash, at {address:#x}")
-            memory[start : start + len(data)] = data
+    def __init__(self, hex_text: str, model: Model) -> None:
+        self.code, self.uicr = map(bytearray, _programmed(hex_text, model))
+
+
+@lru_cache(maxsize=8)  # a table of boards is flashed from the same few files
+def _programmed(hex_text: str, model: Model) -> tuple[bytes, bytes]:
+    code = bytearray(b"\xff" * model.pages * model.page_size)
+    uicr = bytearray(b"\xff" * 0x1000)
+    for address, data in hexfile.chunks(hex_text, model.section_id):
+        memory, start = (uicr, address - _UICR_BASE) if address >= _UICR_BASE else (code, address)
+        if start + len(data) > len(memory):
+            raise ValueError(f"the hex has data outside a V{model.version}'s flash: {address:#x}")
+        memory[start : start + len(data)] = data
+    return bytes(code), bytes(uicr)
 
 
 class Nvmc(Peripheral):
@@ -44,7 +47,7 @@ class Nvmc(Peripheral):
         if self[_CONFIG] != _WRITE_ENABLED:
             raise Fault(f"store to flash offset {start:#x} while writing is disabled")
         self._overwritten.append((memory, start, bytes(memory[start : start + size])))
-        self.cpu.stall(41 * US)
+        self.cpu.stall(self.cpu.model.word_write_time)
         self.cpu.after(0, self._after_store)
 
     def _after_store(self) -> None:
@@ -55,6 +58,7 @@ class Nvmc(Peripheral):
 
     def _erase(self, address: int) -> None:
         if self[_CONFIG] == _ERASE_ENABLED and address < len(self._flash.code):
-            start = address & -_PAGE
-            self._flash.code[start : start + _PAGE] = b"\xff" * _PAGE
-            self.cpu.stall(85 * MS)
+            size = self.cpu.model.page_size
+            start = address & -size
+            self._flash.code[start : start + size] = b"\xff" * size
+            self.cpu.stall(self.cpu.model.page_erase_time)

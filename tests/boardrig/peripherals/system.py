@@ -8,6 +8,7 @@ from random import Random
 from bittable.simulator.units import US
 
 from ..cpu import Cpu, Fault
+from ..models import V2, Model
 from .base import Peripheral
 
 
@@ -58,7 +59,7 @@ class Thermometer(Peripheral):
         self.tasks = {0x000: lambda: self.signal(0x100)}
 
 
-class Saadc(Peripheral):
+class Adc(Peripheral):
     """Not modelled. Saying so is better than leaving the firmware to wait for ever."""
 
     def __init__(self, cpu: Cpu) -> None:
@@ -69,12 +70,13 @@ class Saadc(Peripheral):
         raise Fault("analog input (read_analog, microphone) is not modelled")
 
 
-def factory_data(device_id: int) -> bytearray:
+def factory_data(device_id: int, model: Model) -> bytearray:
     """The FICR page."""
     page = bytearray(b"\xff" * 0x1000)
-    struct.pack_into("<II", page, 0x010, 4096, 128)  # flash page size and count
+    struct.pack_into("<II", page, 0x010, model.page_size, model.pages)
     struct.pack_into("<Q", page, 0x060, device_id)
     struct.pack_into("<IQ", page, 0x0A0, 1, device_id)  # a random static device address
-    struct.pack_into("<5I", page, 0x100, 0x52833, 0x41414130, 0x2004, 128, 512)
-    struct.pack_into("<II", page, 0x130, 0x0D, 1)  # the revision that errata checks read
+    if model is V2:
+        struct.pack_into("<5I", page, 0x100, 0x52833, 0x41414130, 0x2004, 128, 512)
+        struct.pack_into("<II", page, 0x130, 0x0D, 1)  # the revision that errata checks read
     return page
