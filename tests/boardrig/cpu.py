@@ -157,14 +157,18 @@ class Cpu:
         if self.engine.get(PRIMASK):
             self._masked_steps += 1
             if self._masked_steps > _MASKED_TOO_LONG:
-                # MicroPython 2.1.2's panic loop keeps its code on top of the stack.
-                code = int.from_bytes(self.dma_read(self.engine.get(SP), 4), "little")
-                raise Fault(f"interrupts stay off at pc={self.pc:#x}: probably panic {code:03}")
+                raise Fault(f"interrupts stay off at pc={self.pc:#x}: probably {self._panic()}")
             return True
         self._masked_steps = 0
         self.nvic.activate(urgent[0])
         self._enter(16 + urgent[0], urgent[1])
         return False
+
+    def _panic(self) -> str:
+        if self.model is V1:
+            return "a panic"
+        code = self.dma_read(self.engine.get(SP), 4)  # where MicroPython 2.1.2's loop keeps it
+        return f"panic {int.from_bytes(code, 'little'):03}"
 
     def _execute(self, stop: int) -> None:
         engine = self.engine

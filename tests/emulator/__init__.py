@@ -1,0 +1,1 @@
+"""Tests that run hex files on the real firmware, in the emulator."""

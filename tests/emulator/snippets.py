@@ -1,0 +1,32 @@
+"""Runs a few lines of MicroPython on an emulated board."""
+
+from textwrap import dedent
+
+import pytest
+
+from tests.boardrig import Room
+from tests.boardrig.firmware import build_hex
+
+BOOT_MS = 550  # by then main.py is running, on either board
+DARK = "00000:00000:00000:00000:00000"
+
+both_versions = pytest.mark.parametrize("version", [1, 2], ids=["v1", "v2"])
+
+
+def program(source, version=2):
+    return build_hex({"main.py": "from microbit import *\n" + dedent(source)}, version)
+
+
+def flash(room, source, version=2):
+    return room.add_hex(program(source, version), version=version)
+
+
+def finish(room, board):
+    """Run until main.py ends; return the lines that it printed."""
+    room.run_until(lambda: board.serial.endswith(">>> "))
+    return board.read().decode().split("MicroPython v1.")[0].splitlines()
+
+
+def output(source, version=2):
+    room = Room()
+    return finish(room, flash(room, source, version))
