@@ -1,0 +1,17 @@
+"""A whole-program linker: typed, commented modules in, the contents of a board's flash out.
+
+Each file is one pass. In order:
+
+    reader     follows imports from the entry, and takes each module through the next four
+    constants  works out the UPPER_CASE names on the host
+    strip      removes types and docstrings
+    scopes     tells globals, locals, attributes and builtins apart
+    fold       inlines constants, and drops the branches that they switch off
+    shake      drops what nothing reaches
+    check      refuses what the firmware lacks
+    overlays   sorts what is left into resident code, and code that is loaded on demand
+    rename     shortens names; `names` remembers them
+    chunks     prints the source in small pieces
+    pairs      packs the pieces
+    v2         runs the passes, and lays the result out for `boardkit/loader.py`
+"""

@@ -1,0 +1,145 @@
+"""Puts constants in place, does their arithmetic, and drops the code that they switch off."""
+
+import ast
+from collections.abc import Mapping
+from typing import Any
+
+from .constants import is_inlined, literal
+
+_PURE_BUILTINS = {"abs", "bool", "chr", "len", "max", "min", "ord"}
+_FOLDED = (ast.BinOp, ast.UnaryOp, ast.Compare, ast.Subscript, ast.Call)
+_CONSTANT_PARTS = (*_FOLDED, ast.Constant, ast.Tuple, ast.Slice)
+_ZERO_CHANGES_NOTHING = (ast.Add, ast.Sub, ast.BitOr, ast.LShift, ast.RShift)
+_JUMPS = (ast.Return, ast.Raise, ast.Break, ast.Continue)
+_UNKNOWN = object()
+
+
+def fold(statement: ast.stmt, constants: Mapping[str, object]) -> list[ast.stmt]:
+    return _Folder(constants).block([statement])
+
+
+class _Folder(ast.NodeTransformer):
+    def __init__(self, constants: Mapping[str, object]) -> None:
+        self._constants = constants
+
+    # Statements
+
+    def block(self, statements: list[ast.stmt]) -> list[ast.stmt]:
+        kept: list[ast.stmt] = []
+        for statement in statements:
+            folded = self.visit(statement)
+            kept += folded if isinstance(folded, list) else [folded]
+            if kept and isinstance(kept[-1], _JUMPS):
+                break
+        return kept
+
+    def generic_visit(self, node: ast.AST) -> ast.AST:
+        blocks = {}
+        if isinstance(node, ast.stmt | ast.ExceptHandler):
+            for name in ("body", "orelse", "finalbody"):
+                if hasattr(node, name):
+                    blocks[name] = self.block(getattr(node, name))
+                    setattr(node, name, [])
+        super().generic_visit(node)
+        for name, block in blocks.items():
+            setattr(node, name, block)
+        if isinstance(node, _FOLDED) and is_inlined(value := self._value(node)):
+            return ast.copy_location(literal(value), node)
+        return node
+
+    def visit_If(self, node: ast.If) -> Any:
+        self.generic_visit(node)
+        node.test = self._as_test(node.test)
+        truth = self._truth(node.test)
+        if truth is None and (node.body or node.orelse):
+            return node
+        calls = any(isinstance(part, ast.Call) for part in ast.walk(node.test))
+        effects = [ast.copy_location(ast.Expr(node.test), node)] if calls else []
+        return effects + (node.body if truth else node.orelse)
+
+    def visit_While(self, node: ast.While) -> Any:
+        self.generic_visit(node)
+        node.test = self._as_test(node.test)
+        return node if self._value(node.test) else node.orelse
+
+    def visit_Try(self, node: ast.Try) -> Any:
+        self.generic_visit(node)
+        return node if node.handlers or node.finalbody else node.body
+
+    def visit_Return(self, node: ast.Return) -> ast.AST:
+        self.generic_visit(node)
+        if node.value and self._value(node.value) is None:
+            node.value = None
+        return node
+
+    # Expressions
+
+    def visit_Name(self, node: ast.Name) -> ast.expr:
+        if isinstance(node.ctx, ast.Load) and is_inlined(value := self._value(node)):
+            return ast.copy_location(literal(value), node)
+        return node
+
+    def visit_IfExp(self, node: ast.IfExp) -> ast.expr:
+        self.generic_visit(node)
+        node.test = self._as_test(node.test)
+        value = self._value(node.test)
+        return node if value is _UNKNOWN else node.body if value else node.orelse
+
+    def visit_BoolOp(self, node: ast.BoolOp) -> ast.expr:
+        self.generic_visit(node)
+        kept = []
+        for operand in node.values:
+            value = self._value(operand)
+            decides = value is not _UNKNOWN and bool(value) == isinstance(node.op, ast.Or)
+            if value is _UNKNOWN or decides or operand is node.values[-1]:
+                kept.append(operand)
+            if decides:
+                break
+        node.values = kept
+        return node if len(kept) > 1 else kept[0]
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
+        match folded := self.generic_visit(node):
+            case ast.BinOp(left, op, ast.Constant(0)) if isinstance(op, _ZERO_CHANGES_NOTHING):
+                # A comparison stays, since adding 0 turns it from a bool into a number.
+                return folded if isinstance(left, ast.Compare) else left
+        return folded
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        match folded := self.generic_visit(node):
+            case ast.Call(ast.Name("getattr"), [owner, ast.Constant(str(name))]):
+                return ast.copy_location(ast.Attribute(owner, name, ast.Load()), node)
+        return folded
+
+    def _as_test(self, test: ast.expr) -> ast.expr:
+        """Simplifies an expression of which only the truth matters."""
+        if (value := self._value(test)) is not _UNKNOWN:
+            return ast.copy_location(ast.Constant(bool(value)), test)
+        if isinstance(test, ast.BoolOp):
+            test.values = [self._as_test(operand) for operand in test.values]
+            if self._value(test.values[-1]) is isinstance(test.op, ast.And):
+                test.values.pop()
+            return test if len(test.values) > 1 else test.values[0]
+        return test
+
+    def _truth(self, test: ast.expr) -> bool | None:
+        """The outcome of a simplified test, if it is always the same."""
+        if isinstance(test, ast.BoolOp):
+            decisive = isinstance(test.op, ast.Or)
+            return decisive if decisive in map(self._truth, test.values) else None
+        return bool(test.value) if isinstance(test, ast.Constant) else None
+
+    def _value(self, expression: ast.expr) -> object:
+        if isinstance(expression, ast.Name):
+            return self._constants.get(expression.id, _UNKNOWN)
+        for node in ast.walk(expression):
+            if isinstance(node, ast.Name):
+                if node.id not in self._constants and node.id not in _PURE_BUILTINS:
+                    return _UNKNOWN
+            elif isinstance(node, ast.expr) and not isinstance(node, _CONSTANT_PARTS):
+                return _UNKNOWN
+        tree = ast.fix_missing_locations(ast.Expression(expression))
+        try:
+            return eval(compile(tree, "<constant>", "eval"), {}, self._constants)
+        except (ArithmeticError, LookupError, TypeError, ValueError):
+            return _UNKNOWN  # the board raises it, if that line is ever reached

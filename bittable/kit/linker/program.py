@@ -1,0 +1,127 @@
+"""What the passes hand to one another: top-level statements whose names say what they are.
+
+`scopes` rewrites every name into one of four forms, so that no later pass needs to know
+Python's scope rules:
+
+    games.shoe:draw   a global; `radio:` is a firmware module, `radio:config` a name from it
+    total@12.4        a local of the function or comprehension at line 12, column 4
+    .step             a name bound in a class body, and so an attribute
+    len               a builtin
+"""
+
+import ast
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+from bittable.errors import UserError
+
+COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+
+
+class LinkError(UserError):
+    """Board code that cannot be built."""
+
+    @classmethod
+    def at(cls, module: str, node: ast.AST, why: str) -> "LinkError":
+        return cls(f"{place(module, node)}: {why}")
+
+
+@dataclass(eq=False)
+class Thumb(ast.stmt):
+    """An inline assembler function, kept as text because its words are not Python names."""
+
+    _fields = ("name", "text")
+    name: str
+    text: str  # all that follows `def name`
+
+
+@dataclass(eq=False)
+class Fetch(ast.stmt):
+    """An import of project code inside a function: `targets[n]` gets the global `symbols[n]`."""
+
+    _fields = ("module", "symbols", "targets", "loader")
+    module: str
+    symbols: list[str]
+    targets: list[ast.Name]
+    loader: ast.Name | None = None  # the function that loads overlays, where there is one
+
+
+@dataclass(eq=False)
+class Unit:
+    """One top-level statement, and the namespaces that it is compiled into."""
+
+    module: str
+    node: ast.stmt
+    defines: list[str]
+    optional: bool  # it only defines names, so it can go if nothing uses them
+    homes: set[str] = field(default_factory=set)
+
+
+@dataclass
+class Module:
+    name: str
+    units: list[Unit] = field(default_factory=list)
+    needs: list[str] = field(default_factory=list)  # modules imported for more than constants
+    symbols: dict[str, str] = field(default_factory=dict)  # top-level name -> global
+
+
+def place(module: str, node: ast.AST) -> str:
+    return f"{module.replace('.', '/')}.py:{getattr(node, 'lineno', 1)}"
+
+
+def scope_tag(node: ast.stmt | ast.expr) -> str:
+    return f"@{node.lineno}.{node.col_offset}"
+
+
+def plain(name: str) -> str:
+    """The name as the source spells it."""
+    module, _, rest = name.rpartition(":")
+    return rest.partition("@")[0].lstrip(".") or module
+
+
+def _name_field(node: ast.AST) -> str | None:
+    match node:
+        case ast.Name():
+            return "id"
+        case ast.arg():
+            return "arg"
+        case ast.alias():
+            return "asname"
+        case ast.FunctionDef() | ast.ClassDef() | Thumb() | ast.ExceptHandler(name=str()):
+            return "name"
+    return None
+
+
+def names_in(tree: ast.AST) -> Iterator[str]:
+    """Every name that is read or bound, once for each mention."""
+    for node in ast.walk(tree):
+        if name_field := _name_field(node):
+            yield getattr(node, name_field)
+        elif isinstance(node, ast.Global | ast.Nonlocal):
+            yield from node.names
+
+
+def globals_in(tree: ast.AST) -> list[str]:
+    return [name for name in names_in(tree) if ":" in name]
+
+
+def attributes_read(tree: ast.AST) -> Iterator[str]:
+    """The attributes that the code may look up. Any string might be one, through `getattr`."""
+    for node in ast.walk(tree):
+        match node:
+            case ast.Attribute(attr=name, ctx=ast.Load()) | ast.Constant(value=str(name)):
+                yield name
+            case ast.Name(id=name, ctx=ast.Load()) if name.startswith("."):
+                yield name[1:]
+
+
+def respell(tree: ast.AST, spell: Callable[[str], str]) -> None:
+    for node in ast.walk(tree):
+        if name_field := _name_field(node):
+            setattr(node, name_field, spell(getattr(node, name_field)))
+        elif isinstance(node, ast.Global | ast.Nonlocal):
+            node.names = [spell(name) for name in node.names]
+
+
+def is_special(name: str) -> bool:
+    return name.startswith("__") and name.endswith("__")

@@ -1,0 +1,117 @@
+"""Shortens globals, attributes and locals.
+
+The board keeps every distinct word that it has compiled, for good. So the three kinds of name
+draw on one short list, and two names share a word whenever they can never meet.
+"""
+
+import ast
+import keyword
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from itertools import count, product
+from string import ascii_letters
+
+from .program import COMPREHENSIONS, Unit, is_special, names_in, plain, respell, scope_tag
+
+# No global gets one of the first few letters. Most functions can then start their locals at
+# `a`, and look alike, which packs well.
+LETTERS_FOR_LOCALS = 5
+
+Classes = Mapping[str, tuple[list[str], set[str]]]
+
+
+def short_words() -> Iterator[str]:
+    for length in count(1):
+        for letters in product(ascii_letters, repeat=length):
+            if not keyword.iskeyword(word := "".join(letters)):
+                yield word
+
+
+class Renamer:
+    def __init__(
+        self, units: list[Unit], classes: Classes, namespaces: Iterable[Set[str]], words: Set[str]
+    ) -> None:
+        """An attribute spelled like one of the firmware's `words` may be its, and is kept."""
+        nodes = [node for unit in units for node in ast.walk(unit.node)]
+        names = Counter(name for unit in units for name in names_in(unit.node))
+        attributes = Counter(node.attr for node in nodes if isinstance(node, ast.Attribute))
+        attributes.update({name[1:]: uses for name, uses in names.items() if name[0] == "."})
+        strings = {node.value for node in nodes if isinstance(node, ast.Constant)}
+        kept = {name for name in attributes if name in words or name in strings or is_special(name)}
+        self._keywords = {node.arg for node in nodes if isinstance(node, ast.keyword) and node.arg}
+        self._taken = self._keywords | {name for name in names if name.isidentifier()}
+
+        for name in kept:
+            del attributes[name]
+        groups = [_inherited(name, classes) for name in classes]
+        # An attribute that no class declares could be on any object.
+        strays = set(attributes).difference(*groups)
+        groups = [group | strays for group in groups] + [strays]
+        self.attributes = _colour(attributes, groups, defaultdict(lambda: kept))
+
+        never = self._taken | set(ascii_letters[:LETTERS_FOR_LOCALS])
+        barred: dict[str, set[str]] = defaultdict(never.copy)
+        for node in nodes:
+            if isinstance(node, ast.ClassDef):  # in a class body, its attributes hide globals
+                own = {self._attribute(plain(name)) for name in names_in(node) if name[0] == "."}
+                for name in _evaluated_in_body(node):
+                    barred[name] |= own
+        symbols = Counter({name: uses for name, uses in names.items() if ":" in name})
+        self.globals = _colour(symbols, list(namespaces), barred)
+
+    def apply(self, tree: ast.AST) -> None:
+        local: dict[str, str] = {}
+
+        def spell(name: str) -> str:
+            if name[0] == ".":
+                return self._attribute(name[1:])
+            return self.globals.get(name) or local.get(name, name)
+
+        for node in ast.walk(tree):  # outer scopes come first
+            if isinstance(node, (ast.FunctionDef, ast.Lambda, *COMPREHENSIONS)):
+                self._name_locals(node, list(map(spell, names_in(node))), local)
+            elif isinstance(node, ast.Attribute):
+                node.attr = self._attribute(node.attr)
+        respell(tree, spell)
+
+    def _attribute(self, name: str) -> str:
+        return self.attributes.get(name, name)
+
+    def _name_locals(self, scope: ast.stmt | ast.expr, seen: list[str], to: dict[str, str]) -> None:
+        parameters = [node.arg for node in ast.walk(scope) if isinstance(node, ast.arg)]
+        inside = [name for name in parameters + seen if name.endswith(scope_tag(scope))]
+        # A function's own name is not in its body's way, unless the body mentions it too.
+        taken = self._taken.union(seen[isinstance(scope, ast.FunctionDef) :])
+        free = (word for word in short_words() if word not in taken)
+        for name in dict.fromkeys(inside):
+            by_keyword = name in parameters and plain(name) in self._keywords
+            to[name] = plain(name) if by_keyword else next(free)
+
+
+def _inherited(name: str, classes: Classes) -> set[str]:
+    bases, attributes = classes.get(name, ([], set()))
+    return attributes.union(*(_inherited(base, classes) for base in bases))
+
+
+def _evaluated_in_body(definition: ast.ClassDef) -> Iterator[str]:
+    for line in definition.body:
+        parts: list[ast.AST] = [line]
+        if isinstance(line, ast.FunctionDef):
+            parts = [line.args, *line.decorator_list]
+        for part in parts:
+            yield from names_in(part)
+
+
+def _colour(
+    uses: Counter[str], groups: Sequence[Set[str]], barred: Mapping[str, set[str]]
+) -> dict[str, str]:
+    """Gives the most used names the first words, with no word twice in any group."""
+    chosen: dict[str, str] = {}
+    spent: list[set[str]] = [set() for _ in groups]
+    for name in sorted(uses, key=lambda name: (-uses[name], name)):
+        mine = [words for group, words in zip(groups, spent, strict=True) if name in group]
+        taken = barred[name].union(*mine)
+        chosen[name] = next(word for word in short_words() if word not in taken)
+        for words in mine:
+            words.add(chosen[name])
+    return chosen

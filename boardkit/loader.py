@@ -1,0 +1,59 @@
+"""The main.py of a micro:bit V2. It compiles the linked program, a small chunk at a time.
+
+The spare flash starts with the table that unpacks chunks, and then a directory of them.
+`bittable/kit/linker/v2.py` writes both.
+"""
+
+from gc import collect
+from sys import print_exception  # type: ignore[attr-defined]
+from typing import Any
+
+from machine import mem8, mem16, mem32
+from microbit import display, reset
+from micropython import opt_level
+
+from boardkit.loader_thumb import unpack
+
+PAIRS = 0x68000
+DIRECTORY = PAIRS + 512
+RESIDENT = 0
+FAILED_TO_LOAD = "E0"
+
+# A directory record. One of size 0 ends the directory.
+NAMESPACE = 0  # RESIDENT, or the number of an overlay
+FILE = 1  # the file that holds the chunk, or 0
+SIZE = 2  # unpacked
+ADDRESS = 4  # in flash, if it is not in a file
+RECORD_BYTES = 8
+
+
+def load(namespace: int) -> dict[str, Any]:
+    """Runs a namespace's chunks. An overlay finds the resident namespace under the name `_`."""
+    scope = globals() if namespace == RESIDENT else {"_": globals()}
+    record = DIRECTORY
+    while mem16[record + SIZE]:
+        if mem8[record + NAMESPACE] == namespace:
+            source = None
+            collect()
+            source = bytearray(mem16[record + SIZE])
+            file = mem8[record + FILE]
+            unpack(
+                open(str(file), "rb").read() if file else mem32[record + ADDRESS],  # noqa: SIM115
+                source,
+                len(source),
+                PAIRS,
+            )
+            exec(source, scope)
+        record += RECORD_BYTES
+    return scope
+
+
+try:
+    opt_level(3)  # keeps line numbers, which say nothing about linked code, out of the heap
+    load(RESIDENT)
+except BaseException as error:
+    try:
+        print_exception(error)
+        display.scroll(FAILED_TO_LOAD)
+    finally:
+        reset()
