@@ -74,6 +74,7 @@ class DealerLink:
         self._urgent: list[Seat] = []  # each at most once
         self._rota: list[Seat] = []  # every seat, longest unsent first
         self._doorstep = Seat(0)  # answers whoever cannot be seated
+        self._doorstep.prompt = 0
         self._table_at = self._rules_at = self._repeat_at = self._yield_until = 0
 
     def add_seat(self) -> Seat:

@@ -15,7 +15,6 @@ from protocol.frames import (
     KIND_AT,
     LOCKED,
     MAGIC,
-    SEAT_AT,
     SEAT_FRAME,
     SEAT_SIZE,
     SERIAL_AT,
@@ -46,7 +45,6 @@ _SESSION_SIZE = SERIAL_AT - SESSION_AT
 
 class PlayerLink:
     def __init__(self, unique_id: bytes, randrange: Callable[[int], int]) -> None:
-        self.state = bytes(SEAT_SIZE)  # the newest SEAT frame that is ours
         self.move = b""  # its kind and its digits, until the state shows it
         self.dropped = 0
         self._unique_id = unique_id
@@ -59,9 +57,13 @@ class PlayerLink:
         return now < self._heard_at + LOST_AFTER_MS
 
     def submit(self, kind: int, digits: bytes) -> None:
-        """Answer the prompt in `state`."""
+        """Answer the latest prompt."""
         self.move = bytes((kind,)) + digits
         self._send_at = self._window = 0
+
+    def forget(self) -> None:
+        """Drop any move on its way, and report the next prompt heard as new."""
+        self.move = self._prompt = b""
 
     def receive(self, frame: bytes, now: int) -> int:
         ours = len(frame) > 1 and frame[0] == MAGIC
@@ -78,10 +80,9 @@ class PlayerLink:
                 self._stamp = stamp
                 self._heard_at = now
                 self._call_at = min(now + ASK_AFTER_MS, self._keep_alive_at)
-                self.state = frame
-                before, self._prompt = self._prompt, frame[WANT_AT:SEAT_AT]
+                before, self._prompt = self._prompt, frame[WANT_AT:ANSWERED_AT]
                 if self._prompt != before:
-                    missed = self.move and frame[ANSWERED_AT : ANSWERED_AT + 1] != before[3:]
+                    missed = self.move and frame[ANSWERED_AT : ANSWERED_AT + 1] != before[3:4]
                     self.move = b""
                     return HEARD_TOO_LATE if missed else HEARD_PROMPT
         elif kind == TABLE_FRAME and not self.is_seated(now) and stamp != self._stamp:
@@ -104,7 +105,7 @@ class PlayerLink:
             return None
         if self.move and self.is_seated(now):
             kind = self.move[0]
-            body = self.state[WANT_AT:ANSWERED_AT] + self.move[1:]
+            body = self._prompt + self.move[1:]
         elif 0 <= now - self._call_at < LOST_AFTER_MS - ASK_AFTER_MS:
             kind = JOIN
             body = self._unique_id

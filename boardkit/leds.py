@@ -1,0 +1,35 @@
+"""Shows pictures on the LEDs in turn, without ever waiting."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from boardkit.hardware import Display
+
+BEAT_MS = 600
+BRIGHT_LEVEL = 9
+DIM_LEVEL = 5
+
+
+class Leds:
+    def __init__(self, display: Display) -> None:
+        self._display = display
+        self._shown = -1
+        self.notify((), 0)
+
+    def notify(self, pictures: Sequence[int], now: int) -> None:
+        """Show these once, before going back to the first of those given to `cycle`."""
+        self._notice = pictures
+        self._since = now
+
+    def cycle(self, pictures: Sequence[int], now: int) -> None:
+        beat = (now - self._since) // BEAT_MS - len(self._notice)
+        picture = self._notice[beat] if beat < 0 else pictures[beat % len(pictures)]
+        if picture != self._shown:
+            self._shown = picture
+            for x in range(5):
+                level = BRIGHT_LEVEL if x + (picture >> 25) < 5 else DIM_LEVEL
+                for y in range(5):
+                    self._display.set_pixel(x, y, level * (picture >> 5 * x + y & 1))

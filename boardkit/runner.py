@@ -1,0 +1,36 @@
+"""A board's main loop, and its restart after an error."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from boardkit.hardware import Board, Node
+
+REST_MS = 3
+TICKS_MASK = (1 << 30) - 1  # the board's clock wraps after 12 days
+
+
+def steps(board: Board, make_node: Callable[[], Node]) -> Iterator[object]:
+    """Step the node once for each item, with a time that starts at 0 and never wraps."""
+    node = make_node()
+    now = 0
+    ticks = board.running_time()
+    while True:
+        yield node.step(now)
+        before, ticks = ticks, board.running_time()
+        now += ticks - before & TICKS_MASK
+
+
+def run(board: Board, make_node: Callable[[], Node]) -> None:
+    try:
+        for busy in steps(board, make_node):
+            if not busy:
+                board.sleep(REST_MS)
+    except BaseException as error:  # Ctrl-C too: the REPL would obey whatever came next by USB
+        sys.print_exception(error)  # type: ignore[attr-defined]
+        board.display.scroll("E1" if isinstance(error, MemoryError) else "E2")
+    finally:
+        board.reset()

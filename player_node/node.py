@@ -1,0 +1,199 @@
+"""The player: shows what the dealer says to show, and sends what is pressed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from boardkit.buttons import BOTH_BUTTONS, BUTTON_A, BUTTON_B, HELD, Buttons
+from boardkit.leds import Leds
+from boardkit.settings import SOUND, V1
+from boardkit.signs import (
+    DIM,
+    DIM_RIGHT,
+    ICONS,
+    LOCKED_ICON,
+    NO_DEALER_ICON,
+    REFUSED_ICON,
+    SEAT_ICON,
+    SENDING_ICON,
+    TABLE_ICON,
+    WAIT_ICON,
+    WRONG_VERSION_ICON,
+    digit_pair,
+    number_pictures,
+)
+from player_node.entry import ENTRY_COMPLETE, ENTRY_REFUSED, KEY_ENTER, Entry
+from player_node.keypad import Keypad
+from player_node.solo import SoloBulls
+from protocol.frames import (
+    GIVE_UP,
+    GUESS,
+    SEAT_AT,
+    SIGN_ANSWER,
+    SIGN_AT,
+    SIGN_PAUSED,
+    SIGN_TOTAL,
+    SIGN_YOUR_GUESS,
+    STICK,
+    TWIST,
+    VALUE_AT,
+    WANT_AT,
+    WANT_CHOICE,
+    WANT_GUESS,
+)
+from protocol.player_link import HEARD_LOCKED, HEARD_PROMPT, HEARD_TOO_LATE, PlayerLink
+from protocol.tuning import tune
+
+if TYPE_CHECKING:
+    from boardkit.hardware import Board
+    from protocol.tuning import Radio
+
+KEY_TWIST = ord("A")
+KEY_STICK = ord("B")
+KEY_REMIND = ord("*")
+
+DOUBLE_TAP_MS = 300
+GIVE_UP_MS = 1000
+DELETE_HOLD_MS = 600
+CHORD_MS = 150  # with nothing to delete, a button waits only to see if the other joins it
+OBSTACLE_MS = 2500
+SOLO_RESULT_MS = 9000
+QUEUE = 6 if V1 else 40
+
+
+class PlayerNode:
+    def __init__(
+        self,
+        board: Board,
+        radio: Radio,
+        table: int,
+        unique_id: bytes,
+        randrange: Callable[[int], int],
+    ) -> None:
+        tune(radio, table, QUEUE)
+        self.link = PlayerLink(unique_id, randrange)
+        self._board = board
+        self._radio = radio
+        self._keypad = Keypad(board)
+        self._buttons = Buttons(board, GIVE_UP_MS)
+        self._entry = Entry()
+        self._leds = Leds(board.display)
+        self._checking_keys = board.button_b.is_pressed()
+        self._table_pictures = self._place = [TABLE_ICON] + number_pictures(table)
+        self._pictures = [WAIT_ICON]
+        self._seat = self._want = self._ready_at = self._obstacle = self._obstacle_until = 0
+        self._leds.notify(self._place, 0)
+        if not V1:
+            self._randrange = randrange
+            self._solo: SoloBulls | None = None
+        if SOUND and not V1:
+            self.sound: Callable[[int], None] = lambda sign: None
+
+    def step(self, now: int) -> None:
+        key = self._keypad.new_key(now)
+        if self._checking_keys:
+            if key or not now:
+                self._board.display.show(chr(key or ord("-")))
+            return
+        self._listen(now)
+        if not V1 and self._board.pin_logo.is_touched():
+            key = KEY_REMIND
+        if key:
+            self._press(key, now, now)
+        key = self._buttons.gesture(now, DELETE_HOLD_MS if self._want == WANT_GUESS else CHORD_MS)
+        if key:
+            self._press(key, self._buttons.down_at, now)
+        frame = self.link.next_frame(now)
+        if frame:
+            self._radio.send_bytes(frame)
+        self._leds.cycle(self._view(now), now)
+
+    def _listen(self, now: int) -> None:
+        if not V1 and not self._want and now > self._ready_at + SOLO_RESULT_MS:
+            self._solo = None
+        for _ in range(QUEUE):
+            frame = self._radio.receive_bytes()
+            if frame is None:
+                return
+            if not V1 and self._solo:
+                continue
+            heard = self.link.receive(frame, now)
+            if heard >= HEARD_PROMPT:
+                value = frame[VALUE_AT] << 8 | frame[VALUE_AT + 1]
+                self._prompt(frame[WANT_AT], frame[SIGN_AT], value, now)
+                if heard == HEARD_TOO_LATE:
+                    self._leds.notify((REFUSED_ICON,), now)
+                seat = frame[SEAT_AT]
+                if seat and seat != self._seat:
+                    self._seat = seat
+                    self._place = self._table_pictures + [SEAT_ICON] + number_pictures(seat)
+                    self._leds.notify(self._place, now)
+            elif heard:
+                self._obstacle = LOCKED_ICON if heard == HEARD_LOCKED else WRONG_VERSION_ICON
+                self._obstacle_until = now + OBSTACLE_MS
+
+    def _prompt(self, want: int, sign: int, value: int, now: int) -> None:
+        if SOUND and not V1 and not (want and self._want):
+            self.sound(sign)
+        self._want = want
+        self._ready_at = now + DOUBLE_TAP_MS if want == WANT_CHOICE else now
+        if want != WANT_GUESS and sign != SIGN_PAUSED:
+            self._entry.restart()
+        self._pictures = number_pictures(value) if value else []
+        if sign == SIGN_ANSWER:
+            self._pictures = [digit_pair(value % 100) | DIM_RIGHT]
+        elif sign != SIGN_TOTAL or not value:
+            self._pictures.insert(0, ICONS[sign] if sign < SIGN_TOTAL else WAIT_ICON)
+        self._leds.notify((), now)
+
+    def _is_playing(self, now: int) -> object:
+        return not V1 and self._solo or self.link.is_seated(now)
+
+    def _view(self, now: int) -> list[int]:
+        if not self._is_playing(now):
+            return [self._obstacle] if now < self._obstacle_until else [NO_DEALER_ICON, 0]
+        if self.link.move:
+            return [SENDING_ICON]
+        if now < self._ready_at:
+            return [self._pictures[0] | DIM]
+        entry = self._want and self._entry.picture()
+        return [entry] if entry else self._pictures
+
+    def _press(self, key: int, down_at: int, now: int) -> None:
+        if key == KEY_REMIND:
+            self._leds.notify(self._place + self._pictures, now)
+        elif not self._is_playing(now) or not V1 and self._solo and not self._want:
+            if not V1 and (key == KEY_ENTER or key & ~HELD == BUTTON_B):
+                self._solo = SoloBulls(self._randrange)
+                self.link.forget()
+                self._entry.restart()
+                self._prompt(WANT_GUESS, SIGN_YOUR_GUESS, 0, now)
+        elif self._want and down_at >= self._ready_at and not self.link.move:
+            self._leds.notify(() if self._answer(key, now) else (REFUSED_ICON,), now)
+
+    def _answer(self, key: int, now: int) -> bool:
+        """False if the key has no use at this prompt."""
+        digits = b""
+        if self._want == WANT_CHOICE:
+            if key == KEY_TWIST or key & ~HELD == BUTTON_A:
+                kind = TWIST
+            elif key == KEY_STICK or key & ~HELD == BUTTON_B:
+                kind = STICK
+            else:
+                return False
+        elif key == BOTH_BUTTONS | HELD:
+            kind = GIVE_UP
+        else:
+            progress = self._entry.take(key)
+            if progress != ENTRY_COMPLETE:
+                return progress != ENTRY_REFUSED
+            kind = GUESS
+            digits = self._entry.digits
+        self._entry.restart()
+        if not V1 and self._solo:
+            want, sign, value = self._solo.answer(kind, digits)
+            self._prompt(want, sign, value, now)
+        else:
+            self.link.submit(kind, digits)
+        return True
