@@ -1,0 +1,94 @@
+"""One sentence for each event, for the terminal and the spectator page alike."""
+
+from collections.abc import Mapping
+
+from gateway.words import Event
+
+GAME_TITLES = {"blackjack": "Blackjack", "bulls": "Bulls and Cows"}
+_FACES = {"A": "ace", "J": "jack", "Q": "queen", "K": "king"}
+_SUITS = {"H": "hearts", "C": "clubs", "D": "diamonds", "S": "spades"}
+_ENDINGS = {
+    "finished": "is over",
+    "timeout": "is over: time is up",
+    "void": "is called off",
+}
+
+
+def commentary(event: Event, names: Mapping[int, str] | None = None) -> str:
+    """Plain text. Empty for an event that this release does not know, or that is malformed."""
+    try:
+        seat = event.get("seat")
+        who = (names or {}).get(seat, f"Seat {seat:d}") if seat else "The dealer"
+        return _sentence(event, who)
+    except (AttributeError, LookupError, TypeError, ValueError):
+        return ""
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,d} {one if count == 1 else many or one + 's'}"
+
+
+def _sentence(event: Event, who: str) -> str:
+    match event["type"]:
+        case "joined":
+            return f"{who} joins the table."
+        case "left":
+            return f"{who} has left."
+        case "round_started":
+            return f"Round {event['round']:d}: {GAME_TITLES.get(event['game'], 'a new game')}."
+        case "round_ended":
+            return f"Round {event['round']:d} {_ENDINGS.get(event['reason'], 'is over')}."
+        case "card":
+            face, suit = event["card"][:-1], _SUITS[event["card"][-1]]
+            verb = "gets" if event["seat"] else "draws"
+            return f"{who} {verb} the {_FACES.get(face) or int(face)} of {suit}."
+        case "move":
+            return who + {"twist": " twists.", "stick": " sticks."}[event["move"]]
+        case "guess":
+            answer = f"{counted(event['bulls'], 'bull')}, {counted(event['cows'], 'cow')}"
+            return f"{who} guesses {int(event['guess'])}: {answer}."
+        case "result" if event["game"] == "blackjack":
+            return f"{_hand(event, who)} Balance {event['balance']:d}."
+        case "result":
+            return _code(event, who)
+        case "gap":
+            return _gap(event, who)
+    return ""
+
+
+def _hand(event: Event, who: str) -> str:
+    bet, mine, theirs = (f"{event[name]:d}" for name in ("bet", "player_total", "dealer_total"))
+    return {
+        ("player", "blackjack"): f"{who} wins {bet} with blackjack!",
+        ("player", "bust"): f"{who} wins {bet}: the dealer is bust on {theirs}.",
+        ("player", "total"): f"{who} wins {bet}, {mine} against {theirs}.",
+        ("dealer", "blackjack"): f"{who} loses {bet} to the dealer's blackjack.",
+        ("dealer", "bust"): f"{who} is bust on {mine} and loses {bet}.",
+        ("dealer", "total"): f"{who} loses {bet}, "
+        + (f"tied on {mine}." if mine == theirs else f"{mine} against {theirs}."),
+    }[event["winner"], event["by"]]
+
+
+def _code(event: Event, who: str) -> str:
+    secret, turns = int(event["secret"]), counted(event["turns"], "turn")
+    if event["solved"]:
+        return f"{who} cracks {secret} in {turns}!"
+    ending = "gives up" if event.get("state") == "gave_up" else "runs out of time"
+    return f"{who} {ending} after {turns}. The secret was {secret}."
+
+
+def _gap(event: Event, who: str) -> str:
+    count = event["count"]
+    match event["missed"]:
+        case "results":
+            what = counted(count, "result") if count else "one or more results"
+            return f"Not heard: {what} for {who}."
+        case "guesses":
+            return f"Not heard: {counted(count, 'guess', 'guesses')} by {who}."
+        case "rounds":
+            return f"Not heard: the start of {counted(count, 'round')}."
+        case "round_end":
+            return f"Not heard: how round {event['round']:d} ended."
+        case "dealer":
+            return f"The dealer restarted or was replaced during round {event['round']:d}."
+    return "Some events were missed."
