@@ -8,7 +8,7 @@ its sorted *kinds* (ace ... ten, picture), which are themselves the cards 0-10, 
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cache
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, permutations
 from math import fsum, perm, prod
 from operator import mul
 
@@ -30,6 +30,11 @@ def draws(hand: bytes) -> Iterator[tuple[bytes, float]]:
             yield kinds(hand + bytes((kind,))), left / (PACK - len(hand))
 
 
+def is_soft(hand: bytes) -> bool:
+    """Whether an ace is counting as 11."""
+    return total(hand) != sum(min(card % FACES + 1, 10) for card in hand)
+
+
 def can_choose(hand: bytes) -> bool:
     return 2 <= len(hand) < MOST_CARDS and not is_bust(hand)
 
@@ -43,6 +48,13 @@ class Odds:
         for hand in sorted(self._stick, key=len, reverse=True):
             if len(hand) < MOST_CARDS:
                 self._twist[hand] = fsum(chance * self._best(more) for more, chance in draws(hand))
+        # In every order, to spare a simulation the sorting.
+        self._twists_on = {
+            bytes(order)
+            for hand in self._twist
+            if self.gain_by_twisting(hand) > 0
+            for order in permutations(hand)
+        }
 
     def choices(self) -> list[bytes]:
         """Every hand of kinds on which a player has a choice."""
@@ -54,7 +66,7 @@ class Odds:
         return self._twist[hand] - self._stick[hand]
 
     def should_twist(self, hand: bytes) -> bool:
-        return can_choose(hand) and self.gain_by_twisting(hand) > 0
+        return hand.translate(_KIND_OF_CARD) in self._twists_on
 
     def first_card_values(self, twists: Callable[[bytes], bool]) -> list[float]:
         """The value of each first card, ace to king, to a player who follows `twists`."""

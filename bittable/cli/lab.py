@@ -1,0 +1,222 @@
+"""`bittable lab`: the strategy lab's commands."""
+
+import json
+import random
+import sys
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+lab = typer.Typer(
+    help="Find out whether any strategy beats the house.\n\nExample: bittable lab exact",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+)
+
+
+class Pack(StrEnum):
+    dealt_on = "dealt-on"
+    fresh = "fresh"
+
+
+class SkillName(StrEnum):
+    beginner = "beginner"
+    average = "average"
+    best = "best"
+
+
+Config = Annotated[
+    str | None,
+    typer.Option(
+        metavar="DIGITS|FILE", help="The bets and stick total: a config.txt, or its digits."
+    ),
+]
+StickAt = Annotated[
+    str | None,
+    typer.Option(metavar="N|best", help="The total at which the player sticks.  [default: best]"),
+]
+DealerStickAt = Annotated[
+    int | None, typer.Option(min=2, max=21, help="Use this stick total in place of the config's.")
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Force = Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")]
+
+
+@lab.command()
+def simulate(
+    hands: Annotated[int, typer.Option(min=1, help="How many hands to play.")] = 100_000,
+    config: Config = None,
+    stick_at: StickAt = None,
+    strategy: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A Python file with a twist(hand) function.")
+    ] = None,
+    dealer_stick_at: DealerStickAt = None,
+    pack: Annotated[
+        Pack, typer.Option(help="Deal on from hand to hand, as a table does, or shuffle for each.")
+    ] = Pack.dealt_on,
+    seed: Annotated[int | None, typer.Option(min=0, help="Repeat an earlier run.")] = None,
+    csv: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write every hand, as in hands.csv.")
+    ] = None,
+    force: Force = False,
+    as_json: AsJson = False,
+) -> None:
+    """Play many hands of Blackjack, and report the winnings.
+
+    Example: bittable lab simulate --hands 100000 --stick-at 15 --csv run.csv
+    """
+    from bittable.lab import files, players, sheet, terminal
+    from bittable.lab.house import load_house
+    from bittable.lab.simulate import Hands, play_hands, summarise
+
+    if strategy and stick_at:
+        raise typer.BadParameter("give --stick-at or --strategy, not both")
+    stick_total = _total_or_best(stick_at)
+    house = load_house(config, dealer_stick_at)
+    seed = random.randrange(1_000_000) if seed is None else seed
+    random.seed(f"player {seed}")  # a user's function may toss coins, but not the shoe's
+    player = (
+        players.from_file(strategy, house) if strategy else players.built_in(stick_total, house)
+    )
+    played: Hands = play_hands(hands, house, player.twists, seed, fresh=pack == Pack.fresh)
+    with ExitStack() as stack:
+        if csv:
+            file = stack.enter_context(files.new_file(csv, force))
+            played = sheet.recorded(played, house, seed, file)
+        summary = summarise(terminal.with_progress(played, hands, "Playing"), house)
+    settings = {
+        "config": house.digits,
+        "strategy": player.description,
+        "stick_total": house.stick_total,
+        "pack": pack.value,
+        "seed": seed,
+    }
+    _show(settings | summary, as_json, terminal.simulation_text)
+
+
+@lab.command()
+def exact(
+    config: Config = None,
+    stick_at: StickAt = None,
+    dealer_stick_at: DealerStickAt = None,
+    lowest_bet: Annotated[
+        int | None,
+        typer.Option(min=0, max=999, help="For the best config.  [default: the config's]"),
+    ] = None,
+    highest_bet: Annotated[
+        int | None,
+        typer.Option(min=0, max=999, help="For the best config.  [default: the config's]"),
+    ] = None,
+    save: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the best config to this file.")
+    ] = None,
+    force: Force = False,
+    as_json: AsJson = False,
+) -> None:
+    """Work out exact winnings, best play and the best bets.
+
+    Example: bittable lab exact --stick-at best --lowest-bet 1 --highest-bet 20
+    """
+    from bittable.lab import files, players, terminal
+    from bittable.lab.exact import analyse
+    from bittable.lab.house import load_house
+
+    stick_total = _total_or_best(stick_at)
+    house = load_house(config, dealer_stick_at)
+    given = [bet for bet in (lowest_bet, highest_bet) if bet is not None]
+    lowest = min(*house.bets, *given) if lowest_bet is None else lowest_bet
+    highest = max(*house.bets, *given) if highest_bet is None else highest_bet
+    if lowest > highest:
+        raise typer.BadParameter(f"--lowest-bet {lowest} is above --highest-bet {highest}")
+    result = analyse(house, players.built_in(stick_total, house), lowest, highest)
+    if save:
+        with files.new_file(save, force) as file:
+            file.write(result["best_config"]["config"])
+    _show(result, as_json, terminal.exact_text)
+
+
+@lab.command()
+def report(
+    file: Annotated[Path, typer.Argument(help="A hands.csv, a simulation's CSV or a radio log.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The page to write.")] = Path(
+        "report.html"
+    ),
+) -> None:
+    """Make a web page of a table's or a simulation's results.
+
+    Example: bittable lab report hands.csv --out report.html
+    """
+    from bittable.errors import UserError
+    from bittable.lab import files
+    from bittable.lab.report import page
+    from bittable.lab.sources import read_results
+    from bittable.lab.study import Study
+
+    if out.is_file() and (out.samefile(file) or out.suffix.lower() not in (".html", ".htm")):
+        raise UserError(f"--out {out} would replace a file that is not a report")
+    remarks: list[str] = []
+    study = Study(read_results(file, remarks.append))
+    for remark in remarks:
+        _tell(remark)
+    if not study.sessions:
+        raise UserError(f"{file} holds no finished rounds")
+    with files.new_file(out, replace=True) as html:
+        html.write(page(study, file.name, remarks))
+    _tell(f"Wrote {out}. Open it in a browser.")
+
+
+@lab.command()
+def bulls(
+    skill: Annotated[SkillName, typer.Option(help="Which bot plays.")] = SkillName.best,
+    seed: Annotated[int, typer.Option(min=0, help="For the skills that guess at random.")] = 1,
+    as_json: AsJson = False,
+) -> None:
+    """Play Bulls and Cows against all 3,024 secrets.
+
+    Example: bittable lab bulls --skill average
+    """
+    from bittable.lab import terminal
+    from bittable.lab.bulls import spread_of_turns
+    from bittable.strategy.skills import Skill
+    from bittable.strategy.solver import SECRETS
+
+    every_secret = terminal.with_progress(SECRETS, len(SECRETS), "Solving")
+    _show(spread_of_turns(Skill(skill), every_secret, seed), as_json, terminal.bulls_text)
+
+
+@lab.command()
+def score(
+    file: Annotated[Path, typer.Argument(help="JSON Lines, each with config, pack and moves.")],
+) -> None:
+    """Play stacked hands of Blackjack, and print a result a line.
+
+    Example: bittable lab score hands.jsonl
+    """
+    from bittable.lab.score import score_file
+
+    for result in score_file(file, _tell):
+        print(json.dumps(result))
+
+
+def _total_or_best(stick_at: str | None) -> int | None:
+    if stick_at is None or stick_at.lower() == "best":
+        return None
+    if not stick_at.isdecimal() or not 2 <= int(stick_at) <= 21:
+        raise typer.BadParameter(
+            f"{stick_at!r} is neither best nor a total from 2 to 21", param_hint="--stick-at"
+        )
+    return int(stick_at)
+
+
+def _show(
+    result: dict[str, Any], as_json: bool, as_text: Callable[[dict[str, Any]], Iterable[str]]
+) -> None:
+    print(json.dumps(result) if as_json else "\n".join(as_text(result)))
+
+
+def _tell(message: str) -> None:
+    print(message, file=sys.stderr)

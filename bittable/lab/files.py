@@ -1,0 +1,61 @@
+"""Reading text however it was saved, and writing files whole or not at all."""
+
+import codecs
+import io
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+from bittable.errors import UserError
+
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx and .ods; .xls
+_PADDING = " \t\r\n\0\x1a\ufeff\ufffd"
+
+
+def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
+    """The lines of `path` that are not blank, with their numbers."""
+    with open(path, "rb") as file:
+        start = file.peek(4)[:4]
+        if start in _WORKBOOK_STARTS:
+            raise UserError(f"{path} is a workbook, not text. In the spreadsheet, save it as CSV.")
+        # What the lab reads is ASCII, so any one-byte encoding can pass for UTF-8.
+        with io.TextIOWrapper(file, _encoding(start), errors="replace") as text:
+            for number, line in enumerate(text, 1):
+                if line.strip(_PADDING):
+                    yield number, line.strip(_PADDING.replace("\t", ""))
+
+
+def _encoding(start: bytes) -> str:
+    if start in (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE):
+        return "utf-32"
+    if start[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        return "utf-16"
+    zeros = [byte == 0 for byte in start]
+    if zeros == [False, True, False, True]:
+        return "utf-16-le"
+    return "utf-16-be" if zeros == [True, False, True, False] else "utf-8"
+
+
+@contextmanager
+def new_file(path: Path, replace: bool) -> Iterator[TextIO]:
+    """A file that takes the name `path` only once it is complete."""
+    if path.is_dir():
+        raise UserError(f"{path} is a folder. Give the name of a file.")
+    if path.exists() and not path.is_file():  # a pipe or a device must not be renamed over
+        with open(path, "w", encoding="utf-8", newline="") as file:
+            yield file
+        return
+    if path.exists() and not replace:
+        raise UserError(f"{path} already exists. Choose another name, or add --force.")
+    if not path.parent.is_dir():
+        raise UserError(f"cannot write {path}: there is no folder {path.parent}")
+    path = path.resolve()
+    partial = path.with_name(f"{path.name}.{os.getpid()}.part")
+    try:
+        with open(partial, "w", encoding="utf-8", newline="") as file:
+            yield file
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)

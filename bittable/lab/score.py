@@ -1,0 +1,75 @@
+"""Stacked hands: a config, a pack and the player's moves go in, and the result comes out."""
+
+import json
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from bittable.errors import UserError
+from bittable.lab.files import numbered_lines
+from bittable.lab.hands import play_hand, settle
+from bittable.lab.house import parse_house
+from games.cards import PACK
+
+
+def score_file(path: Path, warn: Callable[[str], None]) -> Iterator[dict[str, Any]]:
+    number = 0
+    for number, line in numbered_lines(path):
+        try:
+            result, unused = _score(json.loads(line))
+        except json.JSONDecodeError as error:
+            raise UserError(
+                f"{path}, line {number}: not JSON ({error.msg}). Put each hand on one line."
+            ) from None
+        except ValueError as error:
+            raise UserError(f"{path}, line {number}: {error}") from None
+        if unused:
+            warn(f"{path}, line {number}: the hand was over before the moves {unused}")
+        yield result
+    if not number:
+        raise UserError(f"{path} holds no hands")
+
+
+def _score(stacked: Any) -> tuple[dict[str, Any], str]:
+    """The result, and the moves that were not needed."""
+    _check(stacked)
+    try:
+        house = parse_house(stacked["config"].encode())
+    except ValueError as error:
+        raise ValueError(f"config: {error}") from None
+    pack: list[int] = stacked["pack"][::-1]
+    moves: list[str] = list(stacked["moves"].upper())
+
+    def deal() -> int:
+        if not pack:
+            raise ValueError("the pack ran out before the hand was over")
+        return pack.pop()
+
+    def twists(hand: bytes) -> bool:
+        if not moves:
+            raise ValueError("the moves ran out before the hand was over; end them with S")
+        return moves.pop(0) == "T"
+
+    player, dealer = play_hand(deal, house, twists)
+    cards = {"player": list(player), "dealer": list(dealer)}
+    return cards | settle(player, dealer, house), "".join(moves)
+
+
+def _check(stacked: Any) -> None:
+    if not isinstance(stacked, dict):
+        raise ValueError("a hand must be an object with config, pack and moves")
+    for field, kind, wanted in (
+        ("config", str, "42 digits in quotes"),
+        ("pack", list, "a list of cards"),
+        ("moves", str, "T and S in quotes"),
+    ):
+        if field not in stacked:
+            raise ValueError(f"{field} is missing")
+        if not isinstance(stacked[field], kind):
+            raise ValueError(f"{field} must be {wanted}")
+    for card in stacked["pack"]:
+        if type(card) is not int or not 0 <= card < PACK:
+            raise ValueError(f"pack holds {json.dumps(card)}, but cards are numbers from 0 to 51")
+    for move in stacked["moves"]:
+        if move not in "TSts":
+            raise ValueError(f"moves holds {move!r}, but a move is T (twist) or S (stick)")

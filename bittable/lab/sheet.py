@@ -1,0 +1,152 @@
+"""hands.csv: written as the dealer writes it, and read as a spreadsheet may have saved it."""
+
+import csv
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import TextIO
+
+from bittable.errors import UserError
+from bittable.lab.hands import settle
+from bittable.lab.house import House
+from bittable.lab.results import BlackjackResult, BullsResult, Result
+from games.blackjack import BEST_TOTAL, MOST_CARDS, is_bust
+from games.cards import FACES, PACK, card_name
+
+COLUMNS = (
+    "session,round,game,seat,bet,player,dealer,player_total,dealer_total,stick_total,"
+    "winner,by,winnings,balance,secret,solved,turns"
+)
+
+_KEY_COLUMNS = {"round", "game", "seat"}  # which make a line the header
+_SEPARATORS = ",;\t|"
+_CARD_NAMES = [card_name(card) for card in range(PACK)]
+_CARDS = {name: card for card, name in enumerate(_CARD_NAMES)}
+_SOLVED = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
+# Only whole numbers are stored, so three digits after a mark are thousands and zeros are decimals.
+_FORMATTED_NUMBER = re.compile(r"([+-]?(?:\d+|[1-9]\d{0,2}(?:[,.' ’]\d{3})+))(?:[.,]00?)?")
+
+
+def recorded(
+    hands: Iterable[tuple[bytes, bytes]], house: House, session: int, file: TextIO
+) -> Iterator[tuple[bytes, bytes]]:
+    """Pass `hands` on, writing a row for each."""
+    file.write(COLUMNS + "\r\n")
+    balance = 0
+    for number, (player, dealer) in enumerate(hands, 1):
+        result = settle(player, dealer, house)
+        balance += result["winnings"]
+        file.write(
+            f"{session},{number},blackjack,1,{house.bets[player[0] % FACES]},"
+            f"{_names(player)},{_names(dealer)},{result['player_total']},"
+            f"{result['dealer_total'] or ''},{house.stick_total},{result['winner']},"
+            f"{result['by']},{result['winnings']},{balance},,,\r\n"
+        )
+        yield player, dealer
+
+
+def _names(hand: bytes) -> str:
+    return " ".join([_CARD_NAMES[card] for card in hand])
+
+
+def read_sheet(
+    path: Path, lines: Iterator[tuple[int, str]], warn: Callable[[str], None]
+) -> Iterator[Result]:
+    columns, separator = _find_header(path, lines)
+    for number, line in lines:
+        try:
+            cells = _cells(line, separator)
+            row = _Row(zip(columns, cells + [""] * len(columns), strict=False))
+            if row["game"].lower() == "game" or not any(cells):
+                continue  # the header of a second file pasted below the first, or an empty row
+            if row.is_remark():
+                warn(f"{path}, line {number}: skipped, because it is not a round")
+            else:
+                yield row.result()
+        except (ValueError, csv.Error) as error:
+            raise UserError(f"{path}, line {number}: {error}") from None
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    cells = line.split(separator)
+    if '"' in line:
+        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    return [cell.strip() for cell in cells]
+
+
+def _find_header(path: Path, lines: Iterator[tuple[int, str]]) -> tuple[list[str], str]:
+    """Pass over any titles, and return the columns' names and what separates them."""
+    for number, line in lines:
+        for separator in _SEPARATORS:
+            if "game" in line.lower() and len(line) < csv.field_size_limit():
+                names = [re.sub(r"[\s-]+", "_", cell.lower()) for cell in _cells(line, separator)]
+                if _KEY_COLUMNS.issubset(names):
+                    for name in COLUMNS.split(","):
+                        if names.count(name) > 1:
+                            raise UserError(f"{path}, line {number}: two columns are named {name}")
+                    return names, separator
+    raise UserError(
+        f"{path} is neither a radio log nor a hands.csv: no line names the columns "
+        "round, game and seat"
+    )
+
+
+class _Row(dict[str, str]):
+    def __missing__(self, column: str) -> str:
+        raise ValueError(f"this row needs the column {column}, which the header lacks")
+
+    def is_remark(self) -> bool:
+        """Whether this is a note or a sum that someone has added."""
+        return (
+            self["game"].lower() not in ("blackjack", "bulls")
+            and not self.get("player")
+            and not (self.get("solved") and self.get("secret"))
+        )
+
+    def result(self) -> Result:
+        session = self._number("session") if "session" in self else 0
+        place = session, self._number("round"), self._number("seat", 1)
+        game = self["game"].lower()
+        if game == "bulls":
+            solved = _SOLVED.get(self["solved"].lower())
+            if solved is None:
+                solved = bool(self._number("solved", 0, 1))
+            return BullsResult(*place, solved, self._number("turns", int(solved), 999))
+        if game != "blackjack":
+            raise ValueError(f"game is {self['game']!r}, not blackjack or bulls")
+        winner = self["winner"].lower()
+        if winner not in ("player", "dealer"):
+            raise ValueError(f"winner is {self['winner']!r}, not player or dealer")
+        bet, won = self._number("bet", 0, 999), winner == "player"
+        if "winnings" in self and self._number("winnings", -999, 999) != (bet if won else -bet):
+            raise ValueError(f"winnings is {self['winnings']}, but the {winner} won a bet of {bet}")
+        stick_total = self._number("stick_total", 2, BEST_TOTAL)
+        return BlackjackResult(*place, bet, self._hand(), won, stick_total)
+
+    def _number(self, column: str, lowest: int = 0, highest: int = 2**63) -> int:
+        text = self[column]
+        number = int(text) if text.removeprefix("-").isdecimal() else _formatted_number(text)
+        if number is None:
+            raise ValueError(f"{column} is {repr(text) if text else 'empty'}, not a whole number")
+        if not lowest <= number <= highest:
+            limit = f"at least {lowest}" if number < lowest else f"at most {highest}"
+            raise ValueError(f"{column} is {text}, but must be {limit}")
+        return number
+
+    def _hand(self) -> bytes:
+        try:
+            hand = bytes([_CARDS[name] for name in self["player"].upper().split()])
+        except KeyError as error:
+            raise ValueError(f"player holds {error}, not a card such as AH or 10S") from None
+        if not 2 <= len(hand) <= MOST_CARDS or is_bust(hand[:-1]):
+            raise ValueError(f"player is {self['player']!r}, which is not a possible hand")
+        return hand
+
+
+def _formatted_number(text: str) -> int | None:
+    """A whole number with thousands marked, zero decimals, or an accountant's minus."""
+    text = unicodedata.normalize("NFKC", text).replace("\u2212", "-").removeprefix("'")
+    text = re.sub(r"^\((.*)\)$", r"-\1", text)
+    match = _FORMATTED_NUMBER.fullmatch(text)
+    return int(re.sub(r"[^\d-]", "", match[1])) if match else None

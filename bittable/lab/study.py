@@ -1,0 +1,103 @@
+"""What a file of results says about each player and each first card."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cache
+from typing import NamedTuple
+
+from bittable.lab.results import BlackjackResult, BullsResult, Result
+from bittable.lab.tally import Tally
+from bittable.strategy.odds import can_choose, odds_against
+from games.cards import FACES
+
+
+class Player(NamedTuple):
+    """A seat may change hands when the dealer restarts, so each session's is kept apart."""
+
+    session: int  # counted from 1, in the order of the file
+    seat: int
+
+
+class Step(NamedTuple):
+    session: int
+    round: int
+    winnings: int
+    expected: float  # by best play, from the same first card and bet
+
+
+@dataclass
+class BlackjackRecord:
+    tally: Tally = field(default_factory=Tally)
+    steps: list[Step] = field(default_factory=list)
+    choices: int = 0
+    best_choices: int = 0
+    cost_of_mistakes: float = 0.0
+
+    @property
+    def expected(self) -> float:
+        return sum(step.expected for step in self.steps)
+
+    @property
+    def luck(self) -> float:
+        return self.tally.winnings - self.expected + self.cost_of_mistakes
+
+
+@dataclass
+class BullsRecord:
+    rounds: int = 0
+    turns: Counter[int] = field(default_factory=Counter)  # of the rounds solved
+
+    @property
+    def average(self) -> float | None:
+        return sum(self.turns.elements()) / self.turns.total() if self.turns else None
+
+
+class Study:
+    def __init__(self, results: Iterable[Result]) -> None:
+        self.sessions: dict[int, int] = {}
+        self.blackjack: defaultdict[Player, BlackjackRecord] = defaultdict(BlackjackRecord)
+        self.bulls: defaultdict[Player, BullsRecord] = defaultdict(BullsRecord)
+        self.overall = Tally()
+        self.by_first_card = [BlackjackRecord() for _ in range(FACES)]
+        for result in results:
+            session = self.sessions.setdefault(result.session, len(self.sessions) + 1)
+            if isinstance(result, BlackjackResult):
+                self._add_hand(Player(session, result.seat), result)
+            else:
+                self._add_bulls(Player(session, result.seat), result)
+
+    def _add_hand(self, player: Player, hand: BlackjackResult) -> None:
+        face, bet = hand.cards[0] % FACES, hand.bet
+        expected = bet * _best_values(hand.stick_total)[face]
+        step = Step(player.session, hand.round, bet if hand.won else -bet, expected)
+        self.overall.add(bet, hand.won)
+        record = self.blackjack[player]
+        for each in (record, self.by_first_card[face]):
+            each.tally.add(bet, hand.won)
+            each.steps.append(step)
+        for regret in regrets(hand.cards, hand.stick_total):
+            record.choices += 1
+            record.best_choices += regret == 0
+            record.cost_of_mistakes += bet * regret
+
+    def _add_bulls(self, player: Player, result: BullsResult) -> None:
+        record = self.bulls[player]
+        record.rounds += 1
+        if result.solved:
+            record.turns[result.turns] += 1
+
+
+def regrets(cards: bytes, stick_total: int) -> list[float]:
+    """For each choice that led to `cards`, how much worse it was than the best, for a bet of 1."""
+    odds = odds_against(stick_total)
+    found = [max(0.0, -odds.gain_by_twisting(cards[:held])) for held in range(2, len(cards))]
+    if can_choose(cards):
+        found.append(max(0.0, odds.gain_by_twisting(cards)))
+    return found
+
+
+@cache
+def _best_values(stick_total: int) -> list[float]:
+    odds = odds_against(stick_total)
+    return odds.first_card_values(odds.should_twist)

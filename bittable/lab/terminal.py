@@ -1,0 +1,121 @@
+"""The lab's results as plain text, and its progress bar."""
+
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from textwrap import fill
+from typing import Any, TypeVar
+
+from rich.console import Console
+from rich.progress import track
+
+from bittable.lab.tally import FEWEST_FOR_AN_INTERVAL
+from bittable.strategy.solver import BEST_AVERAGE_TURNS
+
+Item = TypeVar("Item")
+
+_BAR_WIDTH = 40
+_HAND_SIZES = (2, 3, 4)
+
+
+def with_progress(items: Iterable[Item], count: int, label: str) -> Iterable[Item]:
+    if not sys.stderr.isatty():
+        return items
+    return track(items, label, total=count, console=Console(stderr=True), transient=True)
+
+
+def simulation_text(result: dict[str, Any]) -> Iterator[str]:
+    pack = "a fresh pack each hand" if result["pack"] == "fresh" else "the pack dealt on"
+    yield f"{result['hands']:,} hands, {pack}, seed {result['seed']}"
+    yield f"Player: {result['strategy']}. Dealer: stick at {result['stick_total']}."
+    yield ""
+    yield from _table(
+        ("First card", "Bet", "Hands", "Won", "Winnings", "Per hand", "95% interval"),
+        [_simulated_row(row["card"], row["bet"], row) for row in result["by_first_card"]]
+        + [_simulated_row("All", "", result)],
+    )
+    yield ""
+    yield f"Winnings per hand: {result['value']:+.3f} (95% interval: {_range(result['interval'])})"
+    yield _verdict(result["interval"])
+
+
+def _simulated_row(card: str, bet: object, row: dict[str, Any]) -> tuple[object, ...]:
+    if not row["hands"]:
+        return card, bet, 0, "-", "-", "-", "-"
+    return (
+        *(card, bet, f"{row['hands']:,}", f"{row['won'] / row['hands']:.1%}"),
+        *(f"{row['winnings']:+,}", f"{row['value']:+.3f}", _range(row["interval"])),
+    )
+
+
+def _range(interval: tuple[float, float] | None) -> str:
+    return f"{interval[0]:+.3f} to {interval[1]:+.3f}" if interval else "too few hands"
+
+
+def _verdict(interval: tuple[float, float] | None) -> str:
+    if interval is None:
+        return f"An interval needs at least {FEWEST_FOR_AN_INTERVAL} hands."
+    if interval[0] > 0:
+        return "The whole interval is above 0: the player is beating the house."
+    if interval[1] < 0:
+        return "The whole interval is below 0: the house is winning."
+    return "The interval includes 0: these hands cannot tell who wins in the long run."
+
+
+def exact_text(result: dict[str, Any]) -> Iterator[str]:
+    best = result["best_config"]
+    yield f"Player: {result['strategy']}. Dealer: stick at {result['stick_total']}. Fresh pack."
+    yield ""
+    yield f"Expected winnings per hand: {result['value']:+.6f}"
+    yield f"With a bet of 1 on every hand: {result['unit_value']:+.6f}"
+    yield ""
+    yield from _table(
+        ("First card", "For a bet of 1", "Bet", "Per hand", "Best bet"),
+        [
+            (row["card"], f"{row['unit_value']:+.6f}", row["bet"], f"{row['value']:+.6f}", bet)
+            for row, bet in zip(result["by_first_card"], best["bets"], strict=True)
+        ],
+    )
+    yield ""
+    yield from _chart_text(result["chart"])
+    yield ""
+    yield f"The best config.txt with bets from {best['lowest']} to {best['highest']}:"
+    yield best["config"]
+    yield f"Its expected winnings per hand: {best['value']:+.6f}"
+
+
+def _chart_text(chart: list[dict[str, Any]]) -> Iterator[str]:
+    moves: dict[str, dict[int, str]] = {}
+    notes = []
+    for cell in chart:
+        name = f"{'soft ' * cell['soft']}{cell['total']}"
+        moves.setdefault(name, {})[cell["cards"]] = cell["move"] + ("*" if cell["except"] else " ")
+        if cell["except"]:
+            other = "stick" if cell["move"] == "twist" else "twist"
+            note = f"* {name} in {cell['cards']} cards: {other} on {', '.join(cell['except'])}"
+            notes.append(fill(note, 79, subsequent_indent="    ", break_on_hyphens=False))
+    yield "Best play. A soft total counts an ace as 11; P is any picture."
+    yield from _table(
+        ("Total", *(f"{size} cards" for size in _HAND_SIZES)),
+        [(name, *(row.get(size, "") for size in _HAND_SIZES)) for name, row in moves.items()],
+    )
+    yield from notes
+
+
+def bulls_text(result: dict[str, Any]) -> Iterator[str]:
+    spread = result["turns"]
+    tallest = max(spread.values())
+    yield f"Skill: {result['skill']}, against all {result['secrets']:,} secrets"
+    yield ""
+    yield "Turns  Secrets"
+    for turns, count in spread.items():
+        yield f"{turns:5}  {count:7,}  {'#' * round(_BAR_WIDTH * count / tallest)}".rstrip()
+    yield ""
+    yield f"Average: {result['average']:.4f} turns (perfect play: {BEST_AVERAGE_TURNS})"
+    yield f"Most: {result['most']} turns"
+
+
+def _table(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> Iterator[str]:
+    cells = [[str(cell) for cell in row] for row in (headings, *rows)]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        yield "  ".join(map(str.rjust, row, widths)).rstrip()
