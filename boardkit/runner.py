@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from boardkit.hardware import Board, Node
+    from boardkit.hardware import Board, Firmware, Node
 
 REST_MS = 3
 TICKS_MASK = (1 << 30) - 1  # the board's clock wraps after 12 days
@@ -24,7 +24,7 @@ def steps(board: Board, make_node: Callable[[], Node]) -> Iterator[object]:
         now += ticks - before & TICKS_MASK
 
 
-def run(board: Board, make_node: Callable[[], Node]) -> None:
+def run(board: Firmware, make_node: Callable[[], Node]) -> None:
     try:
         for busy in steps(board, make_node):
             if not busy:

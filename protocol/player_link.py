@@ -45,6 +45,7 @@ _SESSION_SIZE = SERIAL_AT - SESSION_AT
 
 class PlayerLink:
     def __init__(self, unique_id: bytes, randrange: Callable[[int], int]) -> None:
+        self.state = b""  # the newest SEAT frame that is ours
         self.move = b""  # its kind and its digits, until the state shows it
         self.dropped = 0
         self._unique_id = unique_id
@@ -77,6 +78,7 @@ class PlayerLink:
         same_boot = stamp[:_SESSION_SIZE] == self._stamp[:_SESSION_SIZE]
         if kind == SEAT_FRAME and frame[TOKEN_AT:WANT_AT] == self._token:
             if same_boot and stamp > self._stamp and len(frame) >= SEAT_SIZE:
+                self.state = frame
                 self._stamp = stamp
                 self._heard_at = now
                 self._call_at = min(now + ASK_AFTER_MS, self._keep_alive_at)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from random import Random
@@ -9,6 +10,7 @@ from typing import NamedTuple, Protocol
 
 from bittable.simulator.units import US
 
+LOG_PACKETS = 20_000
 _SHORTEST_PACKET = 40 * US
 _SHORTEST_NOTICE = 140 * US + _SHORTEST_PACKET  # from keying a transmitter to a packet's end
 
@@ -46,7 +48,8 @@ class Ether:
         self.loss = loss  # the chance that one receiver misses one packet
         self.blocks: Callable[[Packet, str], bool] = lambda packet, receiver: False
         self.rssi = -50
-        self.log: list[Packet] = []
+        self.log: deque[Packet] = deque(maxlen=LOG_PACKETS)  # the latest
+        self.taps: list[Callable[[Packet], None]] = []  # told of each packet once it has ended
         self.keyed: set[str] = set()  # transmitters about to start
         self._random = random
         self._receivers: dict[str, Receiver] = {}
@@ -84,3 +87,5 @@ class Ether:
                 if self._random.random() >= self.loss:
                     packet.heard_by.append(name)
                     receiver.receive(packet, self.rssi)
+            for tap in self.taps:
+                tap(packet)

@@ -33,14 +33,14 @@ class Keypad:
             for row, keys in zip(rows, legend, strict=True)
             for column, key in zip(columns, keys, strict=True)
         }
-        self._held: set[int] = set()
+        self.held: set[int] = set()
         self.shorted = False  # held keys have joined an output driven high to one driven low
 
     def hold(self, key: str) -> None:
-        self._held.add(self._keys[key])
+        self.held.add(self._keys[key])
 
     def release(self, key: str) -> None:
-        self._held.discard(self._keys[key])
+        self.held.discard(self._keys[key])
 
     def drive(self, outputs: int, levels: int) -> tuple[int, int]:
         high, low = self._reach(outputs & levels), self._reach(outputs & ~levels)
@@ -48,8 +48,8 @@ class Keypad:
         return high & ~outputs, low & ~outputs
 
     def _reach(self, pins: int) -> int:
-        for _ in self._held:
-            for joined in self._held:
+        for _ in self.held:
+            for joined in self.held:
                 if joined & pins:
                     pins |= joined
         return pins

@@ -1,0 +1,77 @@
+"""Runs a table of bots, pressing the dealer's buttons as a teacher would."""
+
+from collections.abc import Callable
+
+from bittable.errors import UserError
+from bittable.simulator.bots import Bot
+from bittable.simulator.room import DealerBoard, Room
+from bittable.strategy.skills import Skill
+from dealer_node.node import BOTH_HOLD_MS
+from dealer_node.table import Table
+from protocol.frames import BLACKJACK, BULLS, PHASE_LOBBY, PHASE_RESULTS
+
+GAMES = {"blackjack": BLACKJACK, "bulls": BULLS}
+
+_SEATING_MS = 60_000
+_LONGEST_ROUND_MS = 3_600_000
+_LAST_REPEATS_MS = 5000
+
+
+def table_of(dealer: DealerBoard) -> Table:
+    assert dealer.node, "the dealer is not running"
+    return dealer.node.table
+
+
+def press(room: Room, dealer: DealerBoard, button: str) -> None:
+    dealer.tap(button)
+    room.run(200)
+
+
+def hold_both(room: Room, dealer: DealerBoard) -> None:
+    for button in ("button_a", "button_b"):
+        dealer.tap(button, BOTH_HOLD_MS + 200)
+    room.run(BOTH_HOLD_MS + 300)
+
+
+def start_game(room: Room, dealer: DealerBoard, game: str, players: int) -> None:
+    """Wait in the lobby for that many players, choose the game and start it."""
+
+    def all_seated() -> bool:
+        if not dealer.node or dealer.node.table.phase != PHASE_LOBBY:
+            return False
+        return len(dealer.node.table.present_seats()) >= players
+
+    _wait(room, all_seated, _SEATING_MS, "the players could not all join")
+    for _ in range((GAMES[game] - table_of(dealer).game) % len(GAMES)):
+        press(room, dealer, "button_a")
+    press(room, dealer, "button_b")
+
+
+def finish_round(room: Room, dealer: DealerBoard) -> None:
+    """Run to the results of the round in play, or of the next if none is."""
+    table = table_of(dealer)
+    _wait(room, lambda: table.phase != PHASE_RESULTS, _LONGEST_ROUND_MS, "no round began")
+    _wait(room, lambda: table.phase == PHASE_RESULTS, _LONGEST_ROUND_MS, "a round never ended")
+
+
+def play_rounds(
+    room: Room, game: str, bots: int, rounds: int, skill: Skill = Skill.average, table: int = 1
+) -> DealerBoard:
+    """Seat the bots, play, and end on the podium."""
+    dealer = room.add_dealer(table, oled=False)
+    for _ in range(bots):
+        Bot(room, room.add_player(table), skill)
+    start_game(room, dealer, game, bots)
+    for _ in range(rounds):
+        finish_round(room, dealer)
+    hold_both(room, dealer)
+    room.run(_LAST_REPEATS_MS)
+    return dealer
+
+
+def _wait(room: Room, done: Callable[[], bool], timeout_ms: int, otherwise: str) -> None:
+    deadline = room.ms + timeout_ms
+    while not done():
+        if room.ms > deadline:
+            raise UserError(f"{otherwise}, with {room.ether.loss:.0%} of frames lost")
+        room.run(100)

@@ -1,0 +1,156 @@
+"""The dealer's loop: the radio first, then the buttons, the scene, the card and the screen."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from boardkit.buttons import HELD, Buttons
+from boardkit.leds import Leds
+from boardkit.signs import PAUSED_ICON, TABLE_ICON, number_pictures
+from dealer_node.canvas import Canvas
+from dealer_node.oled import PAGES, Oled
+from dealer_node.scene import TO_GAME, TO_LOBBY, TO_PODIUM, TO_SOLO, Scene
+from dealer_node.table import Table
+from protocol.frames import BLACKJACK, PAUSED, SOLO, YIELDING
+from protocol.tuning import tune
+
+if TYPE_CHECKING:
+    from boardkit.hardware import Board
+    from protocol.tuning import Radio
+
+QUEUE = 20  # of the largest frames, which is room for 45 guesses
+FRAMES_PER_STEP = 12
+BOTH_HOLD_MS = 2000
+LONE_HOLD_MS = 500
+BANNER_MS = 2000
+ARRIVALS_MS = 5000  # those turned away keep asking more often than this
+
+
+class DealerNode:
+    def __init__(
+        self,
+        board: Board,
+        radio: Radio,
+        table: int,
+        unique_id: bytes,
+        randrange: Callable[[int], int],
+    ) -> None:
+        from dealer_node.starting import Starting
+
+        tune(radio, table, QUEUE)
+        self.table = Table(table, unique_id, randrange)
+        self._radio = radio
+        self._buttons = Buttons(board, BOTH_HOLD_MS)
+        self._leds = Leds(board.display)
+        self._leds.notify([TABLE_ICON] + number_pictures(table), 0)
+        self._oled = Oled(board.i2c)
+        self._canvas = Canvas()
+        self._page = self._pages_due = 0
+        self._second = -1
+        self._led_pictures = [0]
+        self.scene: Scene = Starting(self.table, board)
+
+    def step(self, now: int) -> object:
+        table = self.table
+        table.advance(now)
+        busy = self._serve_radio(now)
+        button = self._buttons.gesture(now, LONE_HOLD_MS)
+        if button:
+            self.scene.press(button & ~HELD, self._buttons.down_at)
+        if self.scene.leaving:
+            self._change_scene()
+        elif not table.link.flags & PAUSED:
+            self.scene.step()
+        if table.card:
+            table.card.step(now)
+        self._show(now)
+        return busy or self._pages_due
+
+    def _serve_radio(self, now: int) -> object:
+        """Answer each frame heard. With none, send only one, so that a burst is spread out."""
+        link = self.table.link
+        for _ in range(FRAMES_PER_STEP):
+            heard = self._radio.receive_bytes()
+            if heard is not None:
+                seat = link.receive(heard, now)
+                if seat:
+                    self.scene.move(seat, heard)
+            frame = link.next_frame(now)
+            if frame:
+                self._radio.send_bytes(frame)
+            if heard is None:
+                break
+        return heard or frame
+
+    def _change_scene(self) -> None:
+        """Each import here is compiled afresh on a board, so the old scene must go first."""
+        table, destination = self.table, self.scene.leaving
+        self.scene = Scene(table)
+        if destination == TO_LOBBY:
+            from dealer_node.lobby import Lobby
+
+            self.scene = Lobby(table)
+        elif destination == TO_PODIUM:
+            from dealer_node.podium import Podium
+
+            self.scene = Podium(table)
+        elif destination == TO_SOLO:
+            from dealer_node.solo import SoloBlackjack
+
+            self.scene = SoloBlackjack(table)
+        elif destination != TO_GAME:
+            from dealer_node.wiring_check import WiringCheck
+
+            self.scene = WiringCheck(table, self._oled)
+        elif table.game == BLACKJACK:
+            from dealer_node.blackjack_game import BlackjackGame
+
+            self.scene = BlackjackGame(table)
+        else:
+            from dealer_node.bulls_game import BullsGame
+
+            self.scene = BullsGame(table)
+
+    def _show(self, now: int) -> None:
+        table, oled = self.table, self._oled
+        # While a timer runs, the picture turns over with its seconds.
+        paused = table.link.flags & PAUSED
+        second = (now if paused or table.is_due() else table.clock - table.deadline) // 1000
+        if second != self._second:
+            self._second = second
+            oled.check()
+            table.link.changed = True
+        if table.link.changed:
+            table.link.changed = False
+            self._pages_due = PAGES if oled.address else 0
+            self._led_pictures = [PAUSED_ICON] if paused else self.scene.led_pictures()
+        if self._pages_due:
+            self._pages_due -= 1
+            self._draw_page(now)
+        self._leds.cycle(self._led_pictures, now)
+
+    def _draw_page(self, now: int) -> None:
+        page, self._page = self._page, (self._page + 1) % PAGES
+        self._canvas.begin(self._oled.spare())
+        banner = "" if page else self._banner(now)
+        if banner:
+            self._canvas.centred(banner)
+            self._canvas.underline()
+        else:
+            self.scene.draw(self._canvas, page)
+        self._oled.present(page)
+
+    def _banner(self, now: int) -> str:
+        """News that takes the top row: a pause for as long as it lasts, the rest by turns."""
+        table = self.table
+        flags = table.link.flags
+        if flags & PAUSED:
+            return "PAUSED  B:go on"
+        if now // BANNER_MS % 2:
+            return ""
+        if flags & YIELDING:
+            return "Table %d is in use!" % table.number
+        if now < table.link.turned_away_at + ARRIVALS_MS:
+            return "Players wait:hold A+B" if flags & SOLO else "The table is full"
+        return table.card.notice if table.card else ""

@@ -1,0 +1,72 @@
+"""A scene is what the dealer is doing: the lobby, a game, the podium. One is loaded at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from boardkit.buttons import BOTH_BUTTONS, BUTTON_A
+from boardkit.signs import WAIT_ICON
+from protocol.frames import ENDED_VOID, NO_BLOCK, PAUSED, PHASE_DEALER, PHASE_PLAYING
+
+if TYPE_CHECKING:
+    from dealer_node.canvas import Canvas
+    from dealer_node.table import Table
+    from protocol.seat import Seat
+
+TO_LOBBY = 1
+TO_PODIUM = 2
+TO_SOLO = 3
+TO_GAME = 4  # the one in `table.game`
+TO_WIRING_CHECK = 5
+
+
+class Scene:
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self.leaving = 0  # set to one of the TO_ values to leave
+
+    def step(self) -> None:
+        """Called often, except in a pause."""
+
+    def press(self, button: int, down_at: int) -> None:
+        """The dealer's own buttons."""
+
+    def move(self, seat: Seat, frame: bytes) -> None:
+        """A player's answer to its open prompt. The scene must ask the seat anew."""
+
+    def draw(self, canvas: Canvas, page: int) -> None:
+        """One eighth of the screen."""
+
+    def led_pictures(self) -> list[int]:
+        return [WAIT_ICON]
+
+
+class Game(Scene):
+    """The dealer's buttons do the same in every game."""
+
+    def press(self, button: int, down_at: int) -> None:
+        table = self.table
+        paused = table.link.flags & PAUSED
+        if button == BOTH_BUTTONS:
+            self.abandon()
+            self.leaving = TO_PODIUM
+        elif button != BUTTON_A:
+            table.link.set_paused(not paused)
+        elif table.phase == PHASE_PLAYING and not paused:
+            table.deadline = table.clock
+
+    def abandon(self) -> None:
+        table = self.table
+        table.link.set_flag(PAUSED, False)
+        if table.phase in (PHASE_PLAYING, PHASE_DEALER):
+            table.end_round(ENDED_VOID)
+        table.block = NO_BLOCK
+        for seat in table.link.seats:
+            seat.play = NO_BLOCK
+
+
+def page_of(rows: Sequence[int], size: int, beat: int) -> Sequence[int]:
+    """The part of a long list to show at this beat."""
+    first = beat % ((len(rows) + size - 1) // size or 1) * size
+    return rows[first : first + size]

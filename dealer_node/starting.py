@@ -1,0 +1,37 @@
+"""The first scene: reads the SD card, a little at each step. It is dropped afterwards."""
+
+from __future__ import annotations
+
+from struct import pack
+from typing import TYPE_CHECKING
+
+from dealer_node.card_art import BUILT_IN_PICTURES
+from dealer_node.scene import TO_LOBBY, TO_WIRING_CHECK, Scene
+from dealer_node.storage.startup import start_card
+from protocol.frames import RULES_FORMAT
+
+if TYPE_CHECKING:
+    from boardkit.hardware import Board
+    from dealer_node.canvas import Canvas
+    from dealer_node.table import Table
+
+
+class Starting(Scene):
+    def __init__(self, table: Table, board: Board) -> None:
+        super().__init__(table)
+        table.pictures = bytearray(BUILT_IN_PICTURES)
+        self._reading = start_card(board, table)
+        self._next = TO_WIRING_CHECK if board.button_b.is_pressed() else TO_LOBBY
+
+    def step(self) -> None:
+        for _ in self._reading:
+            return
+        table = self.table
+        table.link.rules = pack(RULES_FORMAT, table.stick_total, *table.bets)
+        self.leaving = self._next
+
+    def draw(self, canvas: Canvas, page: int) -> None:
+        if page in (2, 3):
+            canvas.large("bittable", page - 2)
+        elif page == 5:
+            canvas.centred("Table %d" % self.table.number)
