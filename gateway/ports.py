@@ -27,6 +27,10 @@ else:
     PORT_ERRORS = (OSError, termios.error)
 
 
+class NotPluggedIn(GatewayError):
+    pass
+
+
 class PortBusy(GatewayError):
     """Another program has it, which may be the gateway of another table."""
 
@@ -69,7 +73,7 @@ def _explain(name: str, error: BaseException) -> GatewayError:
             "(the group is uucp on Arch), then log out and in."
         )
     if code == errno.ENOENT or "FileNotFoundError" in str(error):
-        return GatewayError(
+        return NotPluggedIn(
             f"there is no serial port {name}. Plug the bridge in, or leave out --serial "
             "to have it found."
         )
@@ -121,7 +125,7 @@ def find_bridge() -> Bridge:
     """The one free bridge among the micro:bits that are plugged in."""
     names = microbit_ports()
     if not names:
-        raise GatewayError(
+        raise NotPluggedIn(
             "no micro:bit is plugged in. Connect the bridge with a USB cable that carries data, "
             "or name its port with --serial. To play without boards, run `bittable play`."
         )

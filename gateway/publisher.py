@@ -105,7 +105,7 @@ class Publisher:
                 self._send_news(client),
                 self._send_states(client),
                 self._send_statuses(client),
-                _until_dropped(client),
+                until_dropped(client),
             )
             await self._retain(client, source.state() | {"heard": False})
             goodbye = to_json(source.status() | {"online": False})
@@ -151,7 +151,7 @@ class Publisher:
             await asyncio.sleep(STATUS_EVERY_S)
 
 
-async def _until_dropped(client: aiomqtt.Client) -> None:
+async def until_dropped(client: aiomqtt.Client) -> None:
     """aiomqtt reports a lost connection only here. Anything that arrives is thrown away."""
     async for _ in client.messages:
         pass

@@ -130,6 +130,10 @@ class TableView:
             del self._sessions[next(iter(self._sessions))]
         return session
 
+    @property
+    def rules(self) -> RulesMessage | None:
+        return self._session.rules if self._session else None
+
     def is_heard(self, ms: int) -> bool:
         boot = self.follower.boot
         return boot is not None and ms < boot.heard_at + QUIET_MS

@@ -1,0 +1,87 @@
+"""`bittable replay`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+Logs = Annotated[
+    list[Path],
+    typer.Argument(
+        metavar="FILE...", help="Radio logs in order, plain or gzip; a folder; or - for stdin."
+    ),
+]
+Key = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="A locked table's key: drop forgeries.")
+]
+Table = Annotated[int | None, typer.Option(min=1, max=16, help="Only this table.")]
+
+
+def warn(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+def replay(
+    files: Logs,
+    json: Annotated[bool, typer.Option("--json", help="Print every event, one a line.")] = False,
+    summary: Annotated[bool, typer.Option("--summary", help="Print the standings.")] = False,
+    csv: Annotated[bool, typer.Option("--csv", help="Print the results as CSV.")] = False,
+    mqtt: Annotated[
+        str | None, typer.Option(metavar="URL", help="Publish under bittable-replay/v1/.")
+    ] = None,
+    ca_file: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The authority to trust for mqtts://.")
+    ] = None,
+    site: Annotated[str, typer.Option(metavar="NAME", help="The site to publish as.")] = "local",
+    speed: Annotated[
+        float | None,
+        typer.Option(
+            metavar="X",
+            min=0,
+            help="Times as fast as it was played; 0 for no waiting. "
+            "Default: 1, but 0 into a file or a pipe.",
+        ),
+    ] = None,
+    idle_limit: Annotated[
+        float, typer.Option(metavar="SECONDS", min=0, help="The longest wait between events.")
+    ] = 3,
+    from_round: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Start at this round.")
+    ] = None,
+    table: Table = None,
+    key: Key = None,
+) -> None:
+    """Play a radio log back, as commentary unless another form is chosen.
+
+    Example: bittable replay examples/club-night.jsonl --speed 4
+    """
+    from gateway import replay as show
+    from gateway.keyfile import read_key
+    from gateway.log_reader import read_logs
+    from gateway.pacing import Pacer, select
+
+    forms = {"--json": json, "--summary": summary, "--csv": csv, "--mqtt": mqtt}
+    if len(chosen := [name for name, given in forms.items() if given]) > 1:
+        raise typer.BadParameter(f"choose one of {' and '.join(chosen)}")
+    if speed is None:
+        speed = 1 if mqtt or sys.stdout.isatty() else 0
+    pacer = Pacer(speed, idle_limit)
+    secret = read_key(key) if key else b""
+    steps = show.checked(select(read_logs(files, warn), secret, table, from_round), secret, warn)
+    if mqtt:
+        from gateway import loop
+        from gateway.broker import REPLAY_PREFIX, check_site, parse_broker
+        from gateway.replay_mqtt import publish_replay
+
+        broker = parse_broker(mqtt, ca_file)
+        warn(f"Replaying to {broker}, under {REPLAY_PREFIX}/{check_site(site)}/")
+        loop.run(publish_replay(steps, pacer, broker, site))
+    elif json:
+        show.print_json(steps, sys.stdout)
+    elif summary:
+        show.print_summary(steps, sys.stdout)
+    elif csv:
+        show.print_csv(steps, sys.stdout)
+    else:
+        show.print_commentary(steps, pacer, sys.stdout)

@@ -1,0 +1,74 @@
+"""Plays a log back: as commentary, JSON, a summary or CSV."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+from typing import TextIO
+
+from gateway.commentary import commentary
+from gateway.forgery import trust_notes
+from gateway.log_format import to_json
+from gateway.pacing import Pacer, Step
+from gateway.summary import Summary, write_csv
+from gateway.words import Event
+
+
+def print_json(steps: Iterable[Step], out: TextIO) -> None:
+    for _, _, events in steps:
+        if events:
+            out.write("".join([to_json(event) + "\n" for event in events]))
+            out.flush()  # the log may be a pipe that is still being written
+
+
+def print_commentary(steps: Iterable[Step], pacer: Pacer, out: TextIO) -> None:
+    began, table = time.monotonic(), None
+    for heard, _, events in steps:
+        due = pacer.due(heard.ms, bool(events))
+        if not events:
+            continue
+        time.sleep(max(began + due - time.monotonic(), 0))
+        if heard.table != table:
+            table = heard.table
+            print(f"Table {table}, {events[0]['time'][:10]} (times are UTC)", file=out)
+        for event in events:
+            blank = "\n" if event["type"] == "round_started" else ""
+            print(f"{blank}{event['time'][11:19]}  {commentary(event)}", file=out)
+        out.flush()
+
+
+def print_summary(steps: Iterable[Step], out: TextIO) -> None:
+    summary = Summary()
+    for _, _, events in steps:
+        for event in events:
+            summary.add(event)
+    print("\n".join(summary.lines()), file=out)
+
+
+def print_csv(steps: Iterable[Step], out: TextIO) -> None:
+    def results() -> Iterator[tuple[Event, int | None]]:
+        for _, view, events in steps:
+            for event in events:
+                if event["type"] == "result":
+                    yield event, view.rules.stick_total if view.rules else None
+
+    write_csv(results(), out)
+
+
+def checked(steps: Iterable[Step], key: bytes, report: Callable[[str], None]) -> Iterator[Step]:
+    """The same steps, once the first has been read, so that a wrong file fails before any output.
+
+    At the end it says what the key, or the lack of one, means for what was shown.
+    """
+    remaining = iter(steps)
+    first = list(islice(remaining, 1))
+
+    def all_steps() -> Iterator[Step]:
+        views = {}
+        for step in chain(first, remaining):
+            views[step[0].table] = step[1]
+            yield step
+        for view in views.values():
+            for note in trust_notes(view.table, view.follower, key):
+                report(note)
+
+    return all_steps()
