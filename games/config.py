@@ -30,15 +30,16 @@ def unexpected(byte: int) -> ValueError:
 
 
 def parse_config(data: bytes) -> tuple[tuple[int, ...], int]:
-    """Return the bets and the stick total, or raise a ValueError short enough for the screen."""
+    """Return the bets and the stick total, or raise a ValueError that fits a screen row."""
+    data = data.replace(b"\0", b"")
     text = ""
-    for byte in data.replace(b"\0", b""):
+    for byte in data:
         if _ZERO <= byte <= _NINE:
             text += chr(byte)
         elif byte in FILLER:
             text += " "
         elif b"E+" in data.upper():
-            raise ValueError("rounded by a spreadsheet")
+            raise ValueError("rounded, as in 1E+41")
         else:
             raise unexpected(byte)
     words = text.split()
@@ -50,8 +51,8 @@ def parse_config(data: bytes) -> tuple[tuple[int, ...], int]:
             raise ValueError("%d digits, not 42" % len(text))
         words = [text[at : at + _WIDTH] for at in range(0, len(text), _WIDTH)]
     if max(map(len, words)) > _WIDTH:
-        raise ValueError("a number is over 3 digits")
+        raise ValueError("number over 3 digits")
     numbers = tuple(int(word, 10) for word in words)
     if not LEAST_STICK_TOTAL <= numbers[FACES] <= MOST_STICK_TOTAL:
-        raise ValueError("stick total %d, not 2-21" % numbers[FACES])
+        raise ValueError("stick total not 2-21")
     return numbers[:FACES], numbers[FACES]

@@ -12,6 +12,7 @@ PACKAGES = {
     "mmd": "mtools",
     "mdel": "mtools",
     "mtype": "mtools",
+    "mshowfat": "mtools",
     "mpartition": "mtools",
 }
 

@@ -1,0 +1,1 @@
+"""The SD card: its driver, FAT, and the files that the dealer reads and fills."""

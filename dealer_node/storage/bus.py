@@ -1,0 +1,93 @@
+"""Commands and sector writes for an SD card on SPI: the part of the driver that stays loaded.
+
+Whatever may have to wait is a generator, which yields so that the dealer can serve the radio.
+Its owner keeps `now` up to date. A card that fails raises OSError, with words for the screen.
+"""
+
+from collections.abc import Generator
+from struct import pack
+from typing import TYPE_CHECKING
+
+from dealer_node.storage.formats import SECTOR
+
+if TYPE_CHECKING:
+    from boardkit.hardware import Pin, Spi
+
+IDLE_BYTE = 0xFF  # sent whenever reading; a card sends it when it has nothing to say
+DATA_TOKEN = 0xFE
+NO_ANSWER = "Card not answering"
+
+_SEND_STATUS = 13
+_WRITE_BLOCK = 24
+_REPLY_WITHIN_BYTES = 9
+_DATA_ACCEPTED = 0x05
+_WAIT_MS = 1000  # the standard allows 100 ms for a read and 500 ms for a write
+_POLLS_A_STEP = 12
+_CRC_BYTES_A_STEP = 32
+
+
+class CardBus:
+    def __init__(self, spi: "Spi", select: "Pin") -> None:
+        self.spi = spi
+        self.select = select
+        self.now = 0
+        self.address_shift = 0  # 9 for a card of up to 2 GB, which counts bytes and not sectors
+
+    def _read_byte(self) -> int:
+        return self.spi.read(1, IDLE_BYTE)[0]
+
+    def deselect(self) -> None:
+        self.select.write_digital(1)
+        self._read_byte()  # a card lets go of its output only at the next clock
+
+    def command(self, number: int, argument: int) -> int:
+        """Return the card's status byte, or IDLE_BYTE. The card is left selected."""
+        frame = pack(">BI", 0x40 | number, argument)
+        crc = 0
+        for byte in frame:  # CRC-7, kept in the top seven bits
+            crc ^= byte
+            for _ in range(8):
+                crc = (crc << 1 ^ 0x112) if crc & 0x80 else crc << 1
+        self.deselect()
+        self.select.write_digital(0)
+        self.spi.write(pack("B5sB", IDLE_BYTE, frame, crc | 1))
+        for _ in range(_REPLY_WITHIN_BYTES):
+            status = self._read_byte()
+            if status < 0x80:
+                return status
+        return IDLE_BYTE
+
+    def wait_for(self, wanted: int) -> Generator[None, None, None]:
+        deadline = self.now + _WAIT_MS
+        while True:
+            for _ in range(_POLLS_A_STEP):
+                if self._read_byte() == wanted:
+                    return
+            if self.now > deadline:
+                raise OSError(NO_ANSWER)
+            yield
+
+    def crc16(self, data: bytes) -> Generator[None, None, int]:
+        crc = 0
+        for at in range(0, len(data), _CRC_BYTES_A_STEP):
+            for byte in data[at : at + _CRC_BYTES_A_STEP]:
+                byte ^= crc >> 8
+                byte ^= byte >> 4
+                crc = (crc << 8 ^ byte << 12 ^ byte << 5 ^ byte) & 0xFFFF
+            yield
+        return crc
+
+    def write_sector(self, sector: int, data: bytes) -> Generator[None, None, None]:
+        """Short data is followed by its CRC and zeros, so that the whole sector's CRC is 0."""
+        crc = yield from self.crc16(data)
+        if self.command(_WRITE_BLOCK, sector << self.address_shift):
+            raise OSError(NO_ANSWER)
+        self.spi.write(pack("BB", IDLE_BYTE, DATA_TOKEN))
+        self.spi.write(data)
+        self.spi.write(pack(">H", crc) + bytes(SECTOR - len(data)))
+        if self._read_byte() & 0x1F != _DATA_ACCEPTED:
+            raise OSError("Card write failed")
+        yield from self.wait_for(IDLE_BYTE)
+        if self.command(_SEND_STATUS, 0) or self._read_byte():  # a missing card also looks idle
+            raise OSError("Card write failed")
+        self.deselect()

@@ -1,0 +1,129 @@
+"""Applies a card's files to the table. A file that is wrong is named, and left out."""
+
+from collections.abc import Generator
+from struct import pack_into
+from typing import TYPE_CHECKING
+
+from dealer_node.storage.fat import FatVolume, sum_of_runs
+from dealer_node.storage.formats import SECTOR, SLOTS
+from dealer_node.storage.pictures import (
+    PICTURE_SIZE,
+    PICTURE_STEMS,
+    picture_digits,
+    picture_pages,
+)
+from dealer_node.storage.runs import sector_in_runs
+from dealer_node.storage.saved import first_free_sector, newest_standings
+from games.config import parse_config
+
+if TYPE_CHECKING:
+    from dealer_node.storage.bus import CardBus
+    from dealer_node.table import Table
+
+    Places = tuple[list[int], int, list[int], int]  # what a CardWriter needs
+
+FOLDER = "im01"
+CONFIG_NAME = "config.txt"
+LOG_NAME = "hands.csv"
+STANDINGS_NAME = "scores.dat"
+MOST_TEXT_BYTES = 4096  # a picture in UTF-16, with a line for each pixel, takes 2,906
+
+# In the order in which their faults matter.
+NAMES = (CONFIG_NAME, LOG_NAME, STANDINGS_NAME, *(stem + ".txt" for stem in PICTURE_STEMS))
+_FIRST_PICTURE = 3
+_MOST_NOTICES = 6
+
+
+def _short_name(name: str) -> bytes:
+    stem, _, extension = name.upper().partition(".")
+    return (stem.ljust(8) + extension.ljust(3)).encode()
+
+
+_SHORT_NAMES = tuple(_short_name(name) for name in (*NAMES, FOLDER))
+_SHORT_FOLDER = _SHORT_NAMES[-1]
+_PICTURE_FORMAT = "%ds" % PICTURE_SIZE
+
+
+def load_contents(bus: "CardBus", table: "Table") -> Generator[None, None, "Places | None"]:
+    """Return the places to write in, if the card has any."""
+    volume = FatVolume(bus)
+    yield from volume.mount()
+    entries = yield from volume.find(0, _SHORT_NAMES)
+    folder = entries.get(_SHORT_FOLDER)
+    if folder:
+        inside = yield from volume.find(folder[0], _SHORT_NAMES)
+        for short in inside:
+            entries[short] = inside[short] or entries.get(short)
+
+    loader = _Loader(volume, bus, table)
+    for number, name in enumerate(NAMES):
+        entry = entries.get(_SHORT_NAMES[number])
+        try:
+            if entry:
+                yield from loader.load(number, *entry)
+            elif name == LOG_NAME:
+                raise ValueError("missing; not saving")
+            elif _SHORT_NAMES[number] in entries and name != STANDINGS_NAME:
+                raise ValueError("misnamed (.txt.txt?)")
+        except ValueError as fault:
+            if len(table.notices) < _MOST_NOTICES:
+                table.notices.append("%-21s%s" % (name + ":", fault.args[0]))  # two rows
+    table.card_status = "Card ready" if loader.log else "Card has no log"
+    if loader.log or loader.slots:
+        return loader.log, loader.log_end, loader.slots, loader.saves
+    return None
+
+
+class _Loader:
+    def __init__(self, volume: FatVolume, bus: "CardBus", table: "Table") -> None:
+        self._volume = volume
+        self._bus = bus
+        self._table = table
+        self.log: list[int] = []
+        self.slots: list[int] = []
+        self.log_end = self.saves = 0
+
+    def load(self, number: int, cluster: int, size: int) -> Generator[None, None, None]:
+        table = self._table
+        is_log = NAMES[number] == LOG_NAME
+        if size > MOST_TEXT_BYTES and not is_log:
+            raise ValueError("too big")
+        sectors = (size + SECTOR - 1) // SECTOR
+        runs = yield from self._volume.runs(cluster, sectors)
+        reached = sum_of_runs(runs)
+
+        def read(index: int) -> Generator[None, None, bytes]:
+            return self._volume.sector(sector_in_runs(runs, index))
+
+        if is_log:
+            self.log_end = yield from first_free_sector(read, 0 if size % SECTOR else reached)
+            self.log = runs  # what can be reached of it is safe to use
+        if reached < sectors:
+            raise ValueError("broken or fragmented")
+        if is_log:
+            return
+        data = b""
+        for index in range(sectors):
+            data += yield from read(index)
+        data = data[:size]
+        if NAMES[number] == CONFIG_NAME:
+            table.bets, table.stick_total = parse_config(data)
+        elif NAMES[number] == STANDINGS_NAME:
+            yield from self._resume(data)
+            self.slots = runs
+        else:
+            number -= _FIRST_PICTURE
+            pages = picture_pages(picture_digits(data), number)
+            pack_into(_PICTURE_FORMAT, table.pictures, number * PICTURE_SIZE, pages)
+
+    def _resume(self, data: bytes) -> Generator[None, None, None]:
+        whole = []
+        for slot in (data[:SECTOR], data[SECTOR:]):
+            if len(data) == SLOTS * SECTOR and not (yield from self._bus.crc16(slot)):
+                whole.append(slot)
+        self.saves, standings = newest_standings(whole)
+        for standing in standings:
+            seat = self._table.link.add_seat()
+            seat.player, seat.balance, seat.won, seat.lost, seat.wins = standing
+            seat.results = 1
+            self._table.resumed = True

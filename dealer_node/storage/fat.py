@@ -1,0 +1,133 @@
+"""Reads FAT16 and FAT32. It writes nothing, and looks only at 8.3 names."""
+
+from collections.abc import Generator, Sequence
+from struct import unpack_from
+from typing import TYPE_CHECKING
+
+from dealer_node.storage.bus import DATA_TOKEN, IDLE_BYTE, NO_ANSWER
+from dealer_node.storage.formats import SECTOR
+from dealer_node.storage.runs import sector_in_runs
+
+if TYPE_CHECKING:
+    from dealer_node.storage.bus import CardBus
+
+    Runs = list[int]  # a file's pieces: first sector, sectors, first sector, sectors ...
+    Entries = dict[bytes, tuple[int, int] | None]  # by 8.3 name: first cluster and size
+
+MOST_PIECES = 256  # which also ends a chain that loops
+
+_IS_EXFAT = "Card is exFAT.".ljust(21) + "Format it as FAT32"  # two rows of the screen
+_IS_NOT_FAT = "Card is not FAT16/32.".ljust(21) + "Format it as FAT32"
+
+_READ_BLOCK = 17
+_PARTITION_STARTS_AT = (454, 470, 486, 502)
+_SIGNATURE = b"\x55\xaa"
+_JUMPS = b"\xeb\xe9\xe8"
+_GEOMETRY_FORMAT = "<HBHBHHBH8sIIII"
+_GEOMETRY_AT = 11
+_LEAST_FAT16_CLUSTERS = 4085
+_MOST_DIRECTORY_SECTORS = 256
+_ENTRY_SIZE = 32
+_LABEL_OR_LONG_NAME = 0x08
+_DIRECTORY = 0x10
+_DIGITS = b"0123456789"
+
+
+class FatVolume:
+    def __init__(self, bus: "CardBus") -> None:
+        self._bus = bus
+        self._held = -1
+        self._data = b""
+
+    def sector(self, number: int) -> Generator[None, None, bytes]:
+        if number != self._held:
+            bus = self._bus
+            if bus.command(_READ_BLOCK, number << bus.address_shift):
+                raise OSError(NO_ANSWER)
+            yield from bus.wait_for(DATA_TOKEN)
+            self._data = bus.spi.read(SECTOR, IDLE_BYTE)
+            self._held = number
+            bus.spi.read(2, IDLE_BYTE)  # a CRC, which would take six times as long to check
+            yield
+        return self._data
+
+    def mount(self) -> Generator[None, None, None]:
+        """Use the whole card if it has no partition table, or else its first FAT partition."""
+        first = yield from self.sector(0)
+        starts = [0]
+        if first.endswith(_SIGNATURE) and unpack_from("<H", first, _GEOMETRY_AT)[0] != SECTOR:
+            starts += [unpack_from("<I", first, at)[0] for at in _PARTITION_STARTS_AT]
+        for start in starts:
+            boot = yield from self.sector(start)
+            if boot[3:8] == b"EXFAT":
+                raise OSError(_IS_EXFAT)
+            if self._measure(start, boot):
+                return
+        raise OSError(_IS_NOT_FAT)
+
+    def _measure(self, start: int, boot: bytes) -> bool:
+        geometry = unpack_from(_GEOMETRY_FORMAT, boot, _GEOMETRY_AT)
+        sector_size, self._cluster_size, reserved, fats, root_entries, total = geometry[:6]
+        if boot[0] not in _JUMPS or sector_size != SECTOR or not self._cluster_size:
+            return False
+        self._fat: int = start + reserved
+        self._root: int = self._fat + fats * (geometry[7] or geometry[10])
+        self._clusters_at: int = self._root + root_entries * _ENTRY_SIZE // SECTOR
+        self._clusters = (start + (total or geometry[9]) - self._clusters_at) // self._cluster_size
+        self._root_cluster = 0 if root_entries else geometry[12]  # 0 in FAT16
+        return bool(self._root_cluster or self._clusters >= _LEAST_FAT16_CLUSTERS)
+
+    def runs(self, cluster: int, sectors: int) -> Generator[None, None, "Runs"]:
+        """Follow a chain for so many sectors, or as far as it goes."""
+        runs: Runs = []
+        width, link_format = (4, "<I") if self._root_cluster else (2, "<H")
+        previous = 0
+        while sectors and 2 <= cluster < self._clusters + 2 and len(runs) < 2 * MOST_PIECES:
+            if cluster != previous + 1:
+                runs += [self._clusters_at + (cluster - 2) * self._cluster_size, 0]
+            taken = min(sectors, self._cluster_size)
+            runs[-1] += taken
+            sectors -= taken
+            previous = cluster
+            if sectors:
+                at = cluster * width
+                if self._fat + at // SECTOR != self._held:
+                    yield from self.sector(self._fat + at // SECTOR)
+                cluster = unpack_from(link_format, self._data, at % SECTOR)[0] & 0x0FFFFFFF
+        return runs
+
+    def find(self, cluster: int, names: Sequence[bytes]) -> Generator[None, None, "Entries"]:
+        """Look for `names` in a directory, which for cluster 0 is the root.
+
+        A name that is only nearly there, as `config.txt.txt` or `face1.png`, is given as None.
+        """
+        runs = [self._root, self._clusters_at - self._root]
+        if cluster or self._root_cluster:
+            runs = yield from self.runs(cluster or self._root_cluster, _MOST_DIRECTORY_SECTORS)
+        found: Entries = {}
+        beginnings = [name[:4] for name in names]
+        for index in range(sum_of_runs(runs)):
+            data = yield from self.sector(sector_in_runs(runs, index))
+            for at in range(0, SECTOR, _ENTRY_SIZE):
+                if not data[at]:
+                    return found
+                if data[at : at + 4] in beginnings:
+                    self._match(data[at : at + _ENTRY_SIZE], names, found)
+        return found
+
+    def _match(self, entry: bytes, names: Sequence[bytes], found: "Entries") -> None:
+        short, attributes, _, high, _, low, size = unpack_from("<11sB8sHIHI", entry)
+        is_folder = short.endswith(b" ")
+        if attributes & _LABEL_OR_LONG_NAME:
+            return
+        if short in names and bool(attributes & _DIRECTORY) == is_folder:
+            found[short] = ((high << 16 if self._root_cluster else 0) | low, size)
+            return
+        for name in names:
+            stem = name[:8].strip()
+            if short.startswith(stem) and short[len(stem)] not in _DIGITS:
+                found.setdefault(name, None)
+
+
+def sum_of_runs(runs: "Runs") -> int:
+    return sum(runs[at] for at in range(1, len(runs), 2))

@@ -1,0 +1,23 @@
+"""The layout of the two files that the dealer writes. docs/sd-card.md explains them.
+
+`bittable card` makes both at their full size. The dealer only fills their sectors, so it never
+touches a directory or the FAT, and a power cut cannot damage either.
+"""
+
+SECTOR = 512
+
+# hands.csv: a sector with the header, sectors of whole rows, and then blank ones.
+LOG_HEADER = (
+    b"session,round,game,seat,bet,player,dealer,player_total,dealer_total,stick_total,"
+    b"winner,by,winnings,balance,secret,solved,turns\r\n"
+)
+LINE_END = b"\r\n"
+
+# scores.dat: two slots of one sector, written in turn. Each has a head, seats, a CRC and zeros.
+SLOTS = 2
+SLOT_MAGIC = b"BTS\x01"  # the last byte is the format's version
+SLOT_HEAD_FORMAT = ">4sIB"  # magic, how many saves came before, seats
+SLOT_HEAD_SIZE = 9
+STANDING_FORMAT = ">IiHHH"  # player, balance, hands won, hands lost, rounds of Bulls and Cows won
+STANDING_SIZE = 14
+MOST_COUNT = 0xFFFF

@@ -1,0 +1,61 @@
+"""Makes sense of the two files that the dealer writes, after whatever happened to them."""
+
+from collections.abc import Callable, Generator
+from struct import unpack_from
+
+from dealer_node.storage.formats import (
+    LINE_END,
+    LOG_HEADER,
+    SECTOR,
+    SLOT_HEAD_FORMAT,
+    SLOT_HEAD_SIZE,
+    SLOT_MAGIC,
+    STANDING_FORMAT,
+    STANDING_SIZE,
+)
+from protocol.frames import SEATS
+
+_ENDS_OF_ROWS = b",0123456789"
+
+
+def first_free_sector(
+    read: Callable[[int], Generator[None, None, bytes]], sectors: int
+) -> Generator[None, None, int]:
+    """Where the log's next rows go, which is `sectors` if it is full.
+
+    A spreadsheet that saves the file takes the padding out. It is then the user's, not ours.
+    """
+    if not sectors or (yield from read(0)) != LOG_HEADER + b" " * (SECTOR - len(LOG_HEADER)):
+        raise ValueError("edited; not saving")
+    blank = LINE_END * (SECTOR // 2)
+    low, high = 1, sectors
+    while low < high:
+        middle = (low + high) // 2
+        if (yield from read(middle)) == blank:
+            high = middle
+        else:
+            low = middle + 1
+    if low > 1 and not holds_whole_rows((yield from read(low - 1))):
+        low -= 1  # torn by a power cut
+    return low
+
+
+def holds_whole_rows(data: bytes) -> bool:
+    return data[0] in _ENDS_OF_ROWS and data[-3] in _ENDS_OF_ROWS and data.endswith(LINE_END)
+
+
+def newest_standings(slots: list[bytes]) -> tuple[int, list[tuple[int, ...]]]:
+    """The save's number and its seats, from the slots whose CRC is right."""
+    saves, standings = -1, []
+    for slot in slots:
+        magic, number, seats = unpack_from(SLOT_HEAD_FORMAT, slot)
+        if magic == SLOT_MAGIC and number > saves and seats <= SEATS:
+            saves = number
+            standings = [
+                unpack_from(STANDING_FORMAT, slot, SLOT_HEAD_SIZE + seat * STANDING_SIZE)
+                for seat in range(seats)
+            ]
+    if saves < 0:
+        raise ValueError("damaged; not saving")
+    # Standings that were cleared, or never begun, are not worth resuming.
+    return saves, standings if any(any(standing[1:]) for standing in standings) else []
