@@ -1,6 +1,5 @@
 """Reading text however it was saved, and writing files whole or not at all."""
 
-import codecs
 import io
 import os
 from collections.abc import Iterator
@@ -9,6 +8,7 @@ from pathlib import Path
 from typing import TextIO
 
 from bittable.errors import UserError
+from gateway.text import sniff_encoding
 
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx and .ods; .xls
 _PADDING = " \t\r\n\0\x1a\ufeff\ufffd"
@@ -21,21 +21,10 @@ def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
         if start in _WORKBOOK_STARTS:
             raise UserError(f"{path} is a workbook, not text. In the spreadsheet, save it as CSV.")
         # What the lab reads is ASCII, so any one-byte encoding can pass for UTF-8.
-        with io.TextIOWrapper(file, _encoding(start), errors="replace") as text:
+        with io.TextIOWrapper(file, sniff_encoding(start), errors="replace") as text:
             for number, line in enumerate(text, 1):
                 if line.strip(_PADDING):
                     yield number, line.strip(_PADDING.replace("\t", ""))
-
-
-def _encoding(start: bytes) -> str:
-    if start in (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE):
-        return "utf-32"
-    if start[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-        return "utf-16"
-    zeros = [byte == 0 for byte in start]
-    if zeros == [False, True, False, True]:
-        return "utf-16-le"
-    return "utf-16-be" if zeros == [True, False, True, False] else "utf-8"
 
 
 @contextmanager

@@ -12,12 +12,14 @@ from bittable.lab.tally import FEWEST_FOR_AN_INTERVAL, Tally
 from bittable.strategy.solver import BEST_AVERAGE_TURNS
 
 _NONE = "–"
+_MOST_REMARKS = 5
 _MOST_TURNS_CHARTED = 15
 
 
 def page(study: Study, source: str, remarks: Sequence[str] = ()) -> str:
     style = files("bittable.lab").joinpath("report.css").read_text(encoding="utf-8")
     seats = {player.seat for player in (*study.blackjack, *study.bulls)}
+    hidden = len(remarks) - _MOST_REMARKS
     parts = [
         '<!doctype html><html lang="en"><head><meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
@@ -26,7 +28,8 @@ def page(study: Study, source: str, remarks: Sequence[str] = ()) -> str:
         "<h1>How did the table do?</h1>",
         f"<p>From {escape(source)}: {_count(len(seats), 'seat')}, "
         f"{_count(len(study.sessions), 'session')}.</p>",
-        *(f"<p>{escape(remark)}</p>" for remark in remarks),
+        *(f"<p>{escape(remark)}</p>" for remark in remarks[:_MOST_REMARKS]),
+        f"<p>And {hidden} more like these.</p>" if hidden > 0 else "",
         *(_blackjack(study) if study.blackjack else ()),
         *(_bulls(study) if study.bulls else ()),
         "</main><footer><p>Made by bittable. Played for points, never money.</p></footer>",
@@ -36,7 +39,7 @@ def page(study: Study, source: str, remarks: Sequence[str] = ()) -> str:
 
 
 def _blackjack(study: Study) -> Iterator[str]:
-    overall = study.overall
+    overall = study.overall.tally
     yield "<h2>Blackjack</h2>"
     yield _figures(
         {
@@ -54,7 +57,7 @@ def _blackjack(study: Study) -> Iterator[str]:
 
 def _verdict(tally: Tally) -> str:
     if tally.interval is None:
-        return "These are too few hands to say who would win in the long run."
+        return "These are too few rounds to say who would win in the long run."
     low, high = tally.interval
     verdict = "That includes 0, so these hands cannot tell who wins in the long run."
     if high < 0 or low > 0:
@@ -63,8 +66,7 @@ def _verdict(tally: Tally) -> str:
 
 
 def _over_time(study: Study) -> Iterator[str]:
-    steps = [step for record in study.blackjack.values() for step in record.steps]
-    steps.sort(key=lambda step: (step.session, step.round))
+    steps = study.overall.in_order
     yield "<h3>Winnings over time</h3>"
     yield (
         "<p>The solid line is all players together. The dashed line is what best play would "
@@ -91,7 +93,7 @@ def _by_first_card(study: Study) -> Iterator[str]:
     yield "<h3>Results by first card</h3>"
     yield (
         "<p>The first card sets the bet. Bars are what happened, and rings are what best play "
-        f"expects. A card with {FEWEST_FOR_AN_INTERVAL} hands or more has its 95% interval.</p>"
+        f"expects. A card dealt in {FEWEST_FOR_AN_INTERVAL} rounds has its 95% interval too.</p>"
     )
     yield bar_chart(bars, "First card", "Points a hand")
     yield _table(
@@ -117,7 +119,7 @@ def _against_best_play(study: Study) -> Iterator[str]:
                 _share(record.best_choices, record.choices),
                 *map(_points, (record.expected, -record.cost_of_mistakes, record.luck)),
                 f"<b>{_points(record.tally.winnings)}</b>",
-                sparkline(running_total([step.winnings for step in sorted(record.steps)], 60)),
+                sparkline(running_total([step.winnings for step in record.in_order], 60)),
             )
             for player, record in sorted(study.blackjack.items())
         ),

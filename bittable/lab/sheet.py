@@ -10,9 +10,9 @@ from typing import TextIO
 from bittable.errors import UserError
 from bittable.lab.hands import settle
 from bittable.lab.house import House
-from bittable.lab.results import BlackjackResult, BullsResult, Result
-from games.blackjack import BEST_TOTAL, MOST_CARDS, is_bust
+from bittable.lab.results import BlackjackResult, BullsResult, Result, parse_hand
 from games.cards import FACES, PACK, card_name
+from games.config import LEAST_STICK_TOTAL, MOST_BET, MOST_STICK_TOTAL
 
 COLUMNS = (
     "session,round,game,seat,bet,player,dealer,player_total,dealer_total,stick_total,"
@@ -22,7 +22,6 @@ COLUMNS = (
 _KEY_COLUMNS = {"round", "game", "seat"}  # which make a line the header
 _SEPARATORS = ",;\t|"
 _CARD_NAMES = [card_name(card) for card in range(PACK)]
-_CARDS = {name: card for card, name in enumerate(_CARD_NAMES)}
 _SOLVED = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 # Only whole numbers are stored, so three digits after a mark are thousands and zeros are decimals.
 _FORMATTED_NUMBER = re.compile(r"([+-]?(?:\d+|[1-9]\d{0,2}(?:[,.' ’]\d{3})+))(?:[.,]00?)?")
@@ -61,7 +60,7 @@ def read_sheet(
             if row["game"].lower() == "game" or not any(cells):
                 continue  # the header of a second file pasted below the first, or an empty row
             if row.is_remark():
-                warn(f"{path}, line {number}: skipped, because it is not a round")
+                warn(f"Line {number} was skipped, because it is not a round.")
             else:
                 yield row.result()
         except (ValueError, csv.Error) as error:
@@ -118,11 +117,12 @@ class _Row(dict[str, str]):
         winner = self["winner"].lower()
         if winner not in ("player", "dealer"):
             raise ValueError(f"winner is {self['winner']!r}, not player or dealer")
-        bet, won = self._number("bet", 0, 999), winner == "player"
-        if "winnings" in self and self._number("winnings", -999, 999) != (bet if won else -bet):
+        bet, won = self._number("bet", 0, MOST_BET), winner == "player"
+        if "winnings" in self and self._number("winnings", -MOST_BET) != (bet if won else -bet):
             raise ValueError(f"winnings is {self['winnings']}, but the {winner} won a bet of {bet}")
-        stick_total = self._number("stick_total", 2, BEST_TOTAL)
-        return BlackjackResult(*place, bet, self._hand(), won, stick_total)
+        stick_total = self._number("stick_total", LEAST_STICK_TOTAL, MOST_STICK_TOTAL)
+        cards = parse_hand(self["player"].upper().split())
+        return BlackjackResult(*place, bet, cards, won, stick_total)
 
     def _number(self, column: str, lowest: int = 0, highest: int = 2**63) -> int:
         text = self[column]
@@ -134,19 +134,13 @@ class _Row(dict[str, str]):
             raise ValueError(f"{column} is {text}, but must be {limit}")
         return number
 
-    def _hand(self) -> bytes:
-        try:
-            hand = bytes([_CARDS[name] for name in self["player"].upper().split()])
-        except KeyError as error:
-            raise ValueError(f"player holds {error}, not a card such as AH or 10S") from None
-        if not 2 <= len(hand) <= MOST_CARDS or is_bust(hand[:-1]):
-            raise ValueError(f"player is {self['player']!r}, which is not a possible hand")
-        return hand
-
 
 def _formatted_number(text: str) -> int | None:
-    """A whole number with thousands marked, zero decimals, or an accountant's minus."""
+    """A whole number with thousands marked, zero decimals, an exponent or brackets for minus."""
     text = unicodedata.normalize("NFKC", text).replace("\u2212", "-").removeprefix("'")
     text = re.sub(r"^\((.*)\)$", r"-\1", text)
+    if re.fullmatch(r"\d([.,]\d+)?E\+\d\d?", text):  # as a narrow column shows a session
+        number = float(text.replace(",", "."))
+        return int(number) if number.is_integer() else None
     match = _FORMATTED_NUMBER.fullmatch(text)
     return int(re.sub(r"[^\d-]", "", match[1])) if match else None

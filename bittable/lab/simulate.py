@@ -8,7 +8,7 @@ from typing import Any
 
 from bittable.lab.hands import play_hand
 from bittable.lab.house import FACE_NAMES, House
-from bittable.lab.tally import Tally
+from bittable.lab.tally import RoundTotal, Tally
 from games.blackjack import outcome
 from games.cards import FACES
 from games.shoe import Shoe
@@ -35,14 +35,13 @@ def play_hands(
 
 def summarise(hands: Hands, house: House) -> dict[str, Any]:
     counts = Counter((player[0] % FACES, outcome(player, dealer)[0]) for player, dealer in hands)
-    overall, by_face = Tally(), [Tally() for _ in FACE_NAMES]
+    by_face: list[Counter[RoundTotal]] = [Counter() for _ in FACE_NAMES]
     for (face, won), times in counts.items():
-        overall.add(house.bets[face], won, times)
-        by_face[face].add(house.bets[face], won, times)
-    return _figures(overall) | {
+        by_face[face][RoundTotal(1, won, house.bets[face] * (1 if won else -1))] = times
+    return _figures(Tally(sum(by_face, Counter()))) | {
         "by_first_card": [
-            {"card": name, "bet": bet} | _figures(tally)
-            for name, bet, tally in zip(FACE_NAMES, house.bets, by_face, strict=True)
+            {"card": name, "bet": bet} | _figures(Tally(rounds))
+            for name, bet, rounds in zip(FACE_NAMES, house.bets, by_face, strict=True)
         ]
     }
 

@@ -1,18 +1,66 @@
 """Results from a file, whether it is a hands.csv or a radio log."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from itertools import chain
 from pathlib import Path
 
 from bittable.errors import UserError
 from bittable.lab.files import numbered_lines
-from bittable.lab.results import Result
+from bittable.lab.results import BlackjackResult, BullsResult, Result, parse_hand
 from bittable.lab.sheet import read_sheet
+from games.config import LEAST_STICK_TOTAL, MOST_STICK_TOTAL
+from gateway.log_reader import read_logs
+from gateway.view import watch
+from gateway.words import Event
 
 
 def read_results(path: Path, warn: Callable[[str], None]) -> Iterator[Result]:
+    if path.is_dir() or path.suffix.lower() == ".gz":
+        return _read_log(path, warn)
     lines = numbered_lines(path)
     first = next(lines, None)
     if first is None:
         raise UserError(f"{path} is empty")
-    yield from read_sheet(path, chain([first], lines), warn)
+    if first[1].lstrip().startswith("{"):
+        return _read_log(path, warn)
+    return read_sheet(path, chain([first], lines), warn)
+
+
+def _read_log(path: Path, warn: Callable[[str], None]) -> Iterator[Result]:
+    # A hand can be judged only against a stick total, which may be heard after it.
+    stick_totals: dict[int, int] = {}
+    hands: defaultdict[int, list[Event]] = defaultdict(list)
+    gaps = unjudged = 0
+    for heard, view, events in watch(read_logs([path], warn)):
+        if view.follower.boot is None:
+            continue
+        session = view.follower.boot.number
+        if session not in stick_totals and (rules := view.state(heard.ms)["rules"]):
+            stick_totals[session] = rules["stick_total"]
+        for event in events:
+            if event["type"] == "gap":
+                gaps += event["missed"] != "guesses"
+            elif event["type"] == "result" and event["game"] == "bulls":
+                place = session, event["round"], event["seat"]
+                yield BullsResult(*place, event["solved"], event["turns"])
+            elif event["type"] == "result":
+                hands[session].append(event)
+        if session in stick_totals:
+            for event in hands.pop(session, ()):
+                try:
+                    yield _hand(event, session, stick_totals[session])
+                except ValueError:
+                    unjudged += 1
+    if gaps:
+        warn(f"The log has gaps ({gaps}), so some rounds may be missing.")
+    if unjudged := unjudged + sum(map(len, hands.values())):
+        warn(f"Hands left out, being impossible or of an unknown stick total: {unjudged}.")
+
+
+def _hand(event: Event, session: int, stick_total: int) -> BlackjackResult:
+    if not LEAST_STICK_TOTAL <= stick_total <= MOST_STICK_TOTAL:
+        raise ValueError(f"stick total {stick_total}")
+    place = session, event["round"], event["seat"]
+    won = event["winner"] == "player"
+    return BlackjackResult(*place, event["bet"], parse_hand(event["player"]), won, stick_total)

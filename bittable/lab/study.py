@@ -3,11 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
+from itertools import groupby
 from typing import NamedTuple
 
 from bittable.lab.results import BlackjackResult, BullsResult, Result
-from bittable.lab.tally import Tally
+from bittable.lab.tally import RoundTotal, Tally
 from bittable.strategy.odds import can_choose, odds_against
 from games.cards import FACES
 
@@ -22,17 +23,36 @@ class Player(NamedTuple):
 class Step(NamedTuple):
     session: int
     round: int
+    won: bool
     winnings: int
     expected: float  # by best play, from the same first card and bet
 
 
+def _round_of(step: Step) -> tuple[int, int]:
+    return step.session, step.round
+
+
+def _total(steps: list[Step]) -> RoundTotal:
+    won = sum([step.won for step in steps])
+    return RoundTotal(len(steps), won, sum([step.winnings for step in steps]))
+
+
 @dataclass
 class BlackjackRecord:
-    tally: Tally = field(default_factory=Tally)
     steps: list[Step] = field(default_factory=list)
     choices: int = 0
     best_choices: int = 0
     cost_of_mistakes: float = 0.0
+
+    @cached_property
+    def in_order(self) -> list[Step]:
+        """A spreadsheet may have sorted the rows."""
+        return sorted(self.steps, key=_round_of)
+
+    @cached_property
+    def tally(self) -> Tally:
+        rounds = (list(steps) for _, steps in groupby(self.in_order, _round_of))
+        return Tally(Counter(map(_total, rounds)))
 
     @property
     def expected(self) -> float:
@@ -58,7 +78,7 @@ class Study:
         self.sessions: dict[int, int] = {}
         self.blackjack: defaultdict[Player, BlackjackRecord] = defaultdict(BlackjackRecord)
         self.bulls: defaultdict[Player, BullsRecord] = defaultdict(BullsRecord)
-        self.overall = Tally()
+        self.overall = BlackjackRecord()
         self.by_first_card = [BlackjackRecord() for _ in range(FACES)]
         for result in results:
             session = self.sessions.setdefault(result.session, len(self.sessions) + 1)
@@ -70,11 +90,9 @@ class Study:
     def _add_hand(self, player: Player, hand: BlackjackResult) -> None:
         face, bet = hand.cards[0] % FACES, hand.bet
         expected = bet * _best_values(hand.stick_total)[face]
-        step = Step(player.session, hand.round, bet if hand.won else -bet, expected)
-        self.overall.add(bet, hand.won)
+        step = Step(player.session, hand.round, hand.won, bet if hand.won else -bet, expected)
         record = self.blackjack[player]
-        for each in (record, self.by_first_card[face]):
-            each.tally.add(bet, hand.won)
+        for each in (record, self.overall, self.by_first_card[face]):
             each.steps.append(step)
         for regret in regrets(hand.cards, hand.stick_total):
             record.choices += 1

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from bittable.lab.results import BlackjackResult
 from bittable.lab.sources import read_results
 from bittable.lab.study import Player, Study, regrets
 from bittable.strategy.odds import odds_against
@@ -47,6 +48,17 @@ def test_mistakes_cost_on_average_what_the_strategy_loses_against_best_play(lab)
     assert record.cost_of_mistakes / 10_000 == pytest.approx(0.174635 - 0.138024, rel=0.1)
 
 
+def test_more_seats_with_the_same_fortunes_do_not_narrow_the_interval():
+    def interval(seats):
+        return Study(
+            BlackjackResult(1, number, seat, 10, b"\11\10", number % 3 == 0, 17)
+            for seat in range(seats)
+            for number in range(60)
+        ).overall.tally.interval
+
+    assert interval(32) == pytest.approx(interval(1))
+
+
 def test_five_cards_are_three_choices_even_from_several_packs():
     assert len(regrets(bytes([0, 0, 0, 0, 0]), 17)) == 3
 
@@ -89,6 +101,7 @@ SAVED_AGAIN = {
     "trimmed rows": re.sub(",+\n", "\n", CLEAN),
     "capitals": CLEAN.upper().replace("_", " "),
     "sorted rows": "\n".join([HEADER, *sorted(ROWS, key=lambda row: row.split(",")[3])[::-1]]),
+    "an exponent": CLEAN.replace("4210337", "4.21E+06"),
     "formatted numbers": CLEAN.replace(",", ";")
     .replace("4210337", "4.210.337")
     .replace(";-50;", ";(50,00);")
@@ -106,7 +119,7 @@ def test_a_file_saved_again_gives_the_same_page(lab, how):
 
 def test_a_row_of_sums_is_skipped_and_the_page_says_so(lab):
     text = words(report(lab, CLEAN + "Total,,,,170,,,,,,,,30,,,,\n"))
-    assert "line 10: skipped" in text and "Hands 4 " in text
+    assert "Line 10 was skipped" in text and "Hands 4 " in text
 
 
 @pytest.mark.parametrize(
