@@ -6,8 +6,11 @@ be running. It forgets no boot's place, so a wrong turn can be undone.
 """
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from gateway.errors import GatewayError
+from gateway.forgery import is_forged
 from protocol import frames
 from protocol.decode import ForeignFrame, FrameError, OtherVersion, decode
 from protocol.messages import RulesMessage, SeatMessage, TableMessage
@@ -45,18 +48,25 @@ class Boot:
 
 
 class Follower:
-    def __init__(self, table: int) -> None:
+    def __init__(self, table: int, key: bytes = b"") -> None:
+        self.table = table
+        self.key = key
         self.boot: Boot | None = None
         self.counts: Counter[str] = Counter()
         """Frames dropped, by reason; and as `missed`, the dealer's frames that never came."""
         self.other_version: int | None = None
-        self._table = table
         self._boots: dict[tuple[bytes, bool], Boot] = {}
 
-    def hear(self, frame: bytes, ms: int) -> DealerMessage | None:
-        """The message, if it is the followed dealer's and says something new."""
-        key = (frame[frames.SESSION_AT : frames.SERIAL_AT], is_locked(frame))
-        boot = self._boots.get(key)
+    def hear(self, frame: bytes, ms: int, forged: bool = False) -> DealerMessage | None:
+        """The message, if it is the followed dealer's and says something new.
+
+        `forged` is the log's word on the frame, which a follower that has a key does not need.
+        """
+        if is_forged(frame, self.key) if self.key else forged:
+            self.counts["forged"] += 1
+            return None
+        name = (frame[frames.SESSION_AT : frames.SERIAL_AT], is_locked(frame))
+        boot = self._boots.get(name)
         if boot and boot is self.boot and self._says_nothing_new(boot, frame, ms):
             return None
         message = self._decode(frame)
@@ -64,10 +74,10 @@ class Follower:
             return None
         header = message.header
         if isinstance(message, TableMessage):
-            if message.table != self._table:
+            if message.table != self.table:
                 self.counts["other_dealer"] += 1
                 return None
-            boot = boot or self._remember(key, Boot(header.dealer, header.boot, header.locked))
+            boot = boot or self._remember(name, Boot(header.dealer, header.boot, header.locked))
             if header.serial > boot.serial:
                 if boot is not self.boot and self._should_follow(boot, message, ms):
                     self.boot, boot.followed, boot.serial = boot, True, header.serial - 1
@@ -118,12 +128,12 @@ class Follower:
             return message if isinstance(message, DealerMessage) else None
         return None
 
-    def _remember(self, key: tuple[bytes, bool], boot: Boot) -> Boot:
+    def _remember(self, name: tuple[bytes, bool], boot: Boot) -> Boot:
         if len(self._boots) >= BOOTS_REMEMBERED:
             others = (item for item in self._boots.items() if item[1] is not self.boot)
             oldest, _ = min(others, key=lambda item: (item[1].followed, item[1].table_at))
             del self._boots[oldest]
-        self._boots[key] = boot
+        self._boots[name] = boot
         return boot
 
     def _should_follow(self, boot: Boot, table: TableMessage, ms: int) -> bool:
@@ -154,3 +164,18 @@ def _slot(frame: bytes) -> int:
 
 def _body(frame: bytes, locked: bool) -> bytes:
     return frame[frames.HEADER_SIZE : -frames.TAG_SIZE if locked else None]
+
+
+def trust_notes(follower: Follower) -> Iterator[str]:
+    """What the reader of a whole log should know. It is an error if the key fitted nothing."""
+    table, key, forged = follower.table, follower.key, follower.counts["forged"]
+    if forged and follower.boot is None:
+        cure = "is that table open, or locked with another?" if key else "give the right --key."
+        whose = "the key" if key else "the key that its gateway had"
+        raise GatewayError(f"no frame of table {table} fits {whose}: {cure}")
+    if forged:
+        yield f"Table {table}: frames that failed the key were dropped: {forged:,}."
+    if follower.boot and follower.boot.locked and not key:
+        yield f"Table {table} is locked, and without --key its frames cannot be verified."
+    if follower.other_version is not None:
+        yield f"Table {table}: frames of radio protocol {follower.other_version} were not read."

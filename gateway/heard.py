@@ -16,6 +16,8 @@ class Heard(NamedTuple):
     """The bridge's own stopwatch, which wraps at 2**30."""
     forged: bool = False
     """It failed the table's key. Kept in the log, so that a replay without the key agrees."""
+    rewound: bool = False
+    """It opens a log that began before the last one ended, so what came before does not apply."""
 
 
 class Clock:

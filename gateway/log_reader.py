@@ -5,6 +5,7 @@ import io
 import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
@@ -32,33 +33,30 @@ _OTHER_FILES = {
 
 def read_logs(paths: Iterable[Path], report: Report) -> Iterator[Heard]:
     """The frames of each file in turn; `-` is standard input. `report` hears of skipped lines."""
-    for path in paths:
+    reached: dict[int, int] = {}
+    for path in chain.from_iterable(map(_files, paths)):
         if str(path) == "-":
-            yield from read_stream(sys.stdin.buffer, "standard input", report)
-        elif path.is_dir():
-            files = sorted(path.glob("*.jsonl")) + sorted(path.glob("*.jsonl.gz"))
-            if not files:
-                raise GatewayError(f"the folder {path} has no radio logs (*.jsonl) in it")
-            yield from read_logs(sorted(files), report)
-        else:
-            try:
-                file = path.open("rb")
-            except OSError as error:
-                raise GatewayError(f"cannot read {path}: {error.strerror}") from None
-            with file:
-                yield from read_stream(file, str(path), report)
+            yield from _Reader("standard input", report, reached).read(sys.stdin.buffer)
+            continue
+        try:
+            file = path.open("rb")
+        except OSError as error:
+            raise GatewayError(f"cannot read {path}: {error.strerror}") from None
+        with file:
+            yield from _Reader(str(path), report, reached).read(file)
 
 
 def read_stream(stream: BinaryIO, name: str, report: Report) -> Iterator[Heard]:
-    reader = _Reader(name, report)
-    try:
-        yield from reader.read(_as_text(stream))
-    except (EOFError, zlib.error, gzip.BadGzipFile):
-        if not reader.started:
-            raise GatewayError(f"{name} is a damaged gzip file") from None
-        report(f"{name}: the gzip data is cut short or damaged after line {reader.number}")
-    if not reader.started:
-        raise GatewayError(f"{name} is not a radio log: it is empty")
+    return _Reader(name, report, {}).read(stream)
+
+
+def _files(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    found = [*path.glob("[!.]*.jsonl"), *path.glob("[!.]*.jsonl.gz")]  # macOS leaves ._ files
+    if not found:
+        raise GatewayError(f"the folder {path} has no radio logs (*.jsonl) in it")
+    return sorted(found)
 
 
 class _Peeked(io.RawIOBase):
@@ -88,22 +86,39 @@ def _as_text(stream: BinaryIO) -> TextIO:
 class _Reader:
     """A record may have been wrapped or indented over several lines, so it runs to its brace."""
 
-    def __init__(self, name: str, report: Report) -> None:
-        self.started = False
-        self.number = 0
+    def __init__(self, name: str, report: Report, reached: dict[int, int]) -> None:
         self._name = name
         self._report = report
+        self._reached = reached  # the time of each table's last frame, in this file or before
+        self._headers = 0
+        self._number = 0
         self._record = ""
         self._record_at = 0
 
-    def read(self, text: TextIO) -> Iterator[Heard]:
+    def read(self, stream: BinaryIO) -> Iterator[Heard]:
+        name, reached, headers = self._name, self._reached, 0
+        try:
+            for heard in self._frames(_as_text(stream)):
+                if headers != self._headers:
+                    headers = self._headers
+                    heard = heard._replace(rewound=heard.ms < reached.get(heard.table, 0))
+                reached[heard.table] = heard.ms
+                yield heard
+        except (EOFError, zlib.error, gzip.BadGzipFile):
+            if not self._headers:
+                raise GatewayError(f"{name} is a damaged gzip file") from None
+            self._report(f"{name}: the gzip data is cut short or damaged after line {self._number}")
+        if not self._headers:
+            raise GatewayError(f"{name} is not a radio log: it is empty")
+
+    def _frames(self, text: TextIO) -> Iterator[Heard]:
         while line := text.readline(LONGEST_LINE + 1):
-            self.number += 1
-            if self.started and not self._record and (heard := parse_usual_line(line)):
+            self._number += 1
+            if self._headers and not self._record and (heard := parse_usual_line(line)):
                 yield heard
             elif len(line) > LONGEST_LINE and not line.endswith("\n"):
                 yield from self._finish_record()
-                self._skip(self.number, line, f"it is longer than {LONGEST_LINE} characters")
+                self._skip(self._number, line, f"it is longer than {LONGEST_LINE} characters")
                 while line and not line.endswith("\n"):
                     line = text.readline(LONGEST_LINE)
             elif line := line.strip(_PADDING):
@@ -114,7 +129,7 @@ class _Reader:
         if line.startswith("{") or len(self._record) > LONGEST_LINE:
             yield from self._finish_record()
         if not self._record:
-            self._record_at = self.number
+            self._record_at = self._number
         self._record += line
         if line.endswith("}") or not self._record.startswith("{"):
             yield from self._finish_record()
@@ -130,7 +145,7 @@ class _Reader:
             return
         if isinstance(record, dict) and "format" in record:
             self._check_header(record)
-        elif not self.started:
+        elif not self._headers:
             self._skip(self._record_at, text, "")
         elif isinstance(record, Heard):
             yield record
@@ -147,10 +162,10 @@ class _Reader:
                 f"{self._name} is a version {version} radio log, and this bittable reads "
                 f"version {VERSION}: upgrade bittable"
             )
-        self.started = True
+        self._headers += 1
 
     def _skip(self, number: int, text: str, why: str) -> None:
-        if self.started:
+        if self._headers:
             self._report(f"{self._name}: line {number} skipped: {why}")
             return
         kinds = (kind for start, kind in _OTHER_FILES.items() if text.startswith(start))

@@ -6,7 +6,7 @@ from itertools import chain, islice
 from typing import TextIO
 
 from gateway.commentary import commentary
-from gateway.forgery import trust_notes
+from gateway.follower import trust_notes
 from gateway.log_format import to_json
 from gateway.pacing import Pacer, Step
 from gateway.summary import Summary, write_csv
@@ -54,7 +54,7 @@ def print_csv(steps: Iterable[Step], out: TextIO) -> None:
     write_csv(results(), out)
 
 
-def checked(steps: Iterable[Step], key: bytes, report: Callable[[str], None]) -> Iterator[Step]:
+def checked(steps: Iterable[Step], report: Callable[[str], None]) -> Iterator[Step]:
     """The same steps, once the first has been read, so that a wrong file fails before any output.
 
     At the end it says what the key, or the lack of one, means for what was shown.
@@ -68,7 +68,7 @@ def checked(steps: Iterable[Step], key: bytes, report: Callable[[str], None]) ->
             views[step[0].table] = step[1]
             yield step
         for view in views.values():
-            for note in trust_notes(view.table, view.follower, key):
+            for note in trust_notes(view.follower):
                 report(note)
 
     return all_steps()

@@ -35,8 +35,8 @@ class _Replay:
     def __init__(self, client: aiomqtt.Client, root: str) -> None:
         self._client = client
         self._root = root
-        self._latest: dict[TableView, int] = {}  # the time of each table's last frame
-        self._sent: dict[TableView, int] = {}  # its `changes` when its state was last sent
+        self._latest: dict[int, tuple[TableView, int]] = {}  # by table, with its last frame's time
+        self._changed: set[int] = set()
 
     async def play(self, steps: Iterator[Step], pacer: Pacer) -> None:
         began = states_at = time.monotonic()
@@ -46,18 +46,17 @@ class _Replay:
             for event in events:
                 await self._client.publish(f"{topic}/event", to_json(event), qos=1)
             await self._client.publish(f"{topic}/radio", to_json(describe_frame(heard)))
-            self._latest[view] = heard.ms
+            self._latest[heard.table] = view, heard.ms
+            self._changed.add(heard.table)
             if time.monotonic() >= states_at:
                 states_at = time.monotonic() + STATE_EVERY_S
-                for table in self._latest:
-                    if self._sent.get(table) != table.changes:
-                        await self._retain(table, over=False)
+                while self._changed:
+                    await self._retain(self._changed.pop(), over=False)
         for table in self._latest:
             await self._retain(table, over=True)
 
-    async def _retain(self, view: TableView, over: bool) -> None:
-        self._sent[view] = view.changes
-        state = view.state(self._latest[view], REPLAY_ID)
+    async def _retain(self, table: int, over: bool) -> None:
+        view, ms = self._latest[table]
+        state = view.state(ms, REPLAY_ID)
         payload = to_json(state | {"heard": False} if over else state)
-        topic = f"{self._root}/table/{view.table}/state"
-        await self._client.publish(topic, payload, qos=1, retain=True)
+        await self._client.publish(f"{self._root}/table/{table}/state", payload, qos=1, retain=True)

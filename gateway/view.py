@@ -8,7 +8,6 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 
 from gateway.follower import BOOTS_REMEMBERED, Boot, DealerMessage, Follower
-from gateway.forgery import is_forged
 from gateway.heard import Heard, iso_time
 from gateway.rounds import IN_PLAY, Round, Rounds, Teller
 from gateway.seat_view import SeatView
@@ -94,23 +93,16 @@ class _Session:
 class TableView:
     def __init__(self, table: int, key: bytes = b"") -> None:
         self.table = table
-        self.follower = Follower(table)
+        self.follower = Follower(table, key)
         self.changes = 0
         """Steps whenever `state` may have changed, other than by the passing of time."""
-        self._key = key
         self._sessions: dict[Boot, _Session] = {}
         self._session: _Session | None = None
         self._results: deque[Event] = deque(maxlen=RESULTS_SHOWN)
 
     def hear(self, frame: bytes, ms: int, forged: bool = False) -> list[Event]:
-        """Take any bytes, heard at `ms` since 1970, and return the events that they prove.
-
-        `forged` is the log's word on the frame, which a view that has a key does not need.
-        """
-        if is_forged(frame, self._key) if self._key else forged:
-            self.follower.counts["forged"] += 1
-            return []
-        message = self.follower.hear(frame, ms)
+        """Take any bytes, heard at `ms` since 1970, and return the events that they prove."""
+        message = self.follower.hear(frame, ms, forged)
         boot, session = self.follower.boot, self._session
         if message is None or boot is None:
             return []
@@ -147,7 +139,7 @@ class TableView:
             "gateway": gateway,
             "heard": self.is_heard(ms),
             "locked": bool(boot and boot.locked),
-            "verified": bool(boot and self._key),
+            "verified": bool(boot and self.follower.key),
             "session": None,
             "game": None,
             "phase": None,
@@ -167,5 +159,7 @@ def watch(log: Iterable[Heard], key: bytes = b"") -> Iterator[tuple[Heard, Table
     """Each frame of a log, with its table's view just after it and the events that it gave."""
     views: dict[int, TableView] = {}
     for heard in log:
-        view = views.get(heard.table) or views.setdefault(heard.table, TableView(heard.table, key))
+        if heard.rewound or heard.table not in views:
+            views[heard.table] = TableView(heard.table, key)
+        view = views[heard.table]
         yield heard, view, view.hear(heard.frame, heard.ms, heard.forged)

@@ -68,7 +68,7 @@ def replay(
         speed = 1 if mqtt or sys.stdout.isatty() else 0
     pacer = Pacer(speed, idle_limit)
     secret = read_key(key) if key else b""
-    steps = show.checked(select(read_logs(files, warn), secret, table, from_round), secret, warn)
+    steps = show.checked(select(read_logs(files, warn), secret, table, from_round), warn)
     if mqtt:
         from gateway import loop
         from gateway.broker import REPLAY_PREFIX, check_site, parse_broker

@@ -1,0 +1,78 @@
+"""What an audit found, what it checked, and what it could not."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import NamedTuple
+
+from gateway.commentary import counted
+
+
+class Place(NamedTuple):
+    table: int
+    session: int
+    round: int
+    seat: int = 0
+
+    def at(self, seat: int) -> "Place":
+        return self._replace(seat=seat)
+
+    def __str__(self) -> str:
+        seat = f", seat {self.seat}" if self.seat else ""
+        return f"round {self.round}{seat} (table {self.table}, session {self.session})"
+
+
+class Checked(Enum):
+    ROUND = ("round", "rounds")
+    HAND = ("hand", "hands")
+    DRAW = ("dealer's draw", "dealer's draws")
+    PAYMENT = ("payment", "payments")
+    CARD = ("card dealt", "cards dealt")
+    ANSWER = ("bulls-and-cows answer", "bulls-and-cows answers")
+
+
+class Unchecked(Enum):
+    RESULT = "hands or races whose result was not heard"
+    ROUND = "rounds of which nothing was heard"
+    RULES = "bets and dealer's draws, as the house rules were not heard"
+    PAYMENT = "payments, as the balance before them was not heard"
+    DRAW = "dealer's draws that depend on a hand which may not have been heard"
+    SHOE = "rounds' cards against other rounds', as the shuffle count was not heard"
+    SECRET = "answers, as their secret was never shown"
+    GUESS = "guesses that were not heard"
+    MALFORMED = "frames that could not be decoded"
+    OTHER_DEALER = "frames of a dealer that was not being followed"
+    LINE = "damaged parts of the log"
+
+
+@dataclass
+class Findings:
+    mismatches: dict[tuple[Place, str], None] = field(default_factory=dict)  # an ordered set
+    checked: Counter[Checked] = field(default_factory=Counter)
+    unchecked: Counter[Unchecked] = field(default_factory=Counter)
+    notes: list[str] = field(default_factory=list)
+
+    def mismatch(self, place: Place, what: str) -> None:
+        self.mismatches[place, what] = None
+
+    def expect(self, place: Place, what: str, said: object, rules_give: object) -> None:
+        if said != rules_give:
+            self.mismatch(place, f"{what} is {said}, but the rules give {rules_give}")
+
+    def lines(self) -> Iterator[str]:
+        for place, what in self.mismatches:
+            yield f"MISMATCH in {place}: {what}"
+        done = [counted(self.checked[kind], *kind.value) for kind in Checked if self.checked[kind]]
+        yield f"Checked {', '.join(done)}." if done else "Nothing to check: the log has no rounds."
+        for kind in Unchecked:
+            if self.unchecked[kind]:
+                yield f"Not checked: {kind.value}: {self.unchecked[kind]:,}"
+        yield from self.notes
+        if done and not self.mismatches:
+            yield "No mismatch."
+
+    def verdict(self) -> str:
+        rounds = list(dict.fromkeys(place.round for place, _ in self.mismatches))
+        named = ", ".join(f"round {number}" for number in rounds[:10])
+        return f"the log breaks the rules in {named}{' and more' if len(rounds) > 10 else ''}"

@@ -1,0 +1,50 @@
+"""`bittable play --headless`: bots play, and a listener reports them as a gateway would."""
+
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+
+from bittable.simulator.headless import play_rounds
+from bittable.simulator.room import Room
+from bittable.strategy.skills import Skill
+from gateway.commentary import commentary
+from gateway.heard import Heard
+from gateway.log_writer import LogWriter
+from gateway.summary import Summary
+from gateway.view import TableView
+
+TABLE = 1
+START_MS = 946_684_800_000  # 1 January 2000: a fixed clock, so that a seed fixes the whole log
+_PRINTED = ("round_started", "result", "gap")
+
+
+def play_headless(
+    game: str,
+    bots: int,
+    rounds: int,
+    loss: float,
+    seed: int,
+    log: Path | None,
+    skill: Skill = Skill.average,
+) -> None:
+    """Prints each round's results, and then the standings."""
+    room, view, summary = Room(seed, loss), TableView(TABLE), Summary()
+    with ExitStack() as stack:
+        writer = log and stack.enter_context(LogWriter(log, TABLE, START_MS, "simulator"))
+
+        def hear(frame: bytes, ms: float, rssi: int) -> None:
+            heard = Heard(START_MS + int(ms), TABLE, frame, rssi)
+            if writer:
+                writer.write(heard)
+            for event in view.hear(frame, heard.ms):
+                summary.add(event)
+                if event["type"] in _PRINTED:
+                    print("" if event["type"] == "round_started" else "  ", end="")
+                    print(commentary(event))
+
+        room.listen(hear, TABLE)
+        play_rounds(room, game, bots, rounds, skill, TABLE)
+    print("\n".join(summary.standings(TABLE)), flush=True)
+    if log and writer:
+        kept = "" if log.is_dir() or writer.paths[0] == log else f" ({log} exists, and was kept)"
+        print(f"Radio log: {' '.join(map(str, writer.paths))}{kept}", file=sys.stderr)
