@@ -65,7 +65,7 @@ class DealerNode:
         if table.card:
             table.card.step(now)
         self._show(now)
-        return busy or self._pages_due
+        return busy or self._pages_due or not table.link.rules  # the rules wait for the card
 
     def _serve_radio(self, now: int) -> object:
         """Answer each frame heard. With none, send only one, so that a burst is spread out."""

@@ -44,7 +44,7 @@ def parse_config(data: bytes) -> tuple[tuple[int, ...], int]:
             raise unexpected(byte)
     words = text.split()
     if len(words) != _NUMBERS:
-        if words and max(map(len, words)) == _WIDTH:
+        if words and 1 < max(map(len, words)) <= _WIDTH:
             raise ValueError("%d numbers, not 14" % len(words))
         text = "".join(words)
         if len(text) != _NUMBERS * _WIDTH:

@@ -80,21 +80,31 @@ class FatVolume:
     def runs(self, cluster: int, sectors: int) -> Generator[None, None, "Runs"]:
         """Follow a chain for so many sectors, or as far as it goes."""
         runs: Runs = []
-        width, link_format = (4, "<I") if self._root_cluster else (2, "<H")
-        previous = 0
+        last = 0
         while sectors and 2 <= cluster < self._clusters + 2 and len(runs) < 2 * MOST_PIECES:
-            if cluster != previous + 1:
+            if cluster != last + 1:
                 runs += [self._clusters_at + (cluster - 2) * self._cluster_size, 0]
-            taken = min(sectors, self._cluster_size)
+            first = last = cluster
+            if sectors > self._cluster_size:
+                last, cluster = yield from self._follow(first)
+            taken = min(sectors, (last + 1 - first) * self._cluster_size)
             runs[-1] += taken
             sectors -= taken
-            previous = cluster
-            if sectors:
-                at = cluster * width
-                if self._fat + at // SECTOR != self._held:
-                    yield from self.sector(self._fat + at // SECTOR)
-                cluster = unpack_from(link_format, self._data, at % SECTOR)[0] & 0x0FFFFFFF
         return runs
+
+    def _follow(self, cluster: int) -> Generator[None, None, tuple[int, int]]:
+        """Pass the clusters that lie side by side, within one sector of the FAT.
+
+        Return the last of them and its link. A log may have 4,096, so the loop is kept bare.
+        """
+        count, kind = (128, "I") if self._root_cluster else (256, "H")
+        data = yield from self.sector(self._fat + cluster // count)
+        links = unpack_from("<%d%s" % (count, kind), data)
+        for link in links[cluster % count : -1]:
+            if link != cluster + 1:
+                break
+            cluster = link
+        return cluster, links[cluster % count] & 0x0FFFFFFF
 
     def find(self, cluster: int, names: Sequence[bytes]) -> Generator[None, None, "Entries"]:
         """Look for `names` in a directory, which for cluster 0 is the root.

@@ -1,5 +1,7 @@
 """However config.txt or a picture is saved, it is read rightly or refused with the reason."""
 
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -65,7 +67,7 @@ def test_config_is_the_same_however_it_was_saved(text):
 )
 def test_a_doubtful_config_is_refused_with_its_reason(text, reason):
     for data in in_every_encoding(text):
-        with pytest.raises(ValueError, match=f"^{reason}$"):
+        with pytest.raises(ValueError, match=f"^{re.escape(reason)}$"):
             parse_config(data)
 
 
