@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from bittable.cli.page_options import LOOPBACK, AllowHost, Host, NamesFile, Port
+
 
 def gateway(
     serial: Annotated[
@@ -35,11 +37,19 @@ def gateway(
     key: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A locked table's key: drop forgeries.")
     ] = None,
+    page: Annotated[bool, typer.Option(help="Serve the spectator page.")] = True,
+    names: NamesFile = None,
+    host: Host = LOOPBACK,
+    port: Port = None,
+    allow_host: AllowHost = None,
 ) -> None:
-    """Listen to a table through a bridge micro:bit: log it, and publish it to MQTT.
+    """Listen to a table through a bridge micro:bit: log it, publish it, and show it.
 
     Example: bittable gateway --table 3 --mqtt mqtts://club@broker.example.org
     """
+    from bittable.web import spectators
+    from bittable.web.names import read_names
+    from bittable.web.server import Listening
     from gateway import loop
     from gateway.bridge_link import attach, follow_bridge
     from gateway.broker import LIVE_PREFIX, check_site, parse_broker
@@ -52,6 +62,7 @@ def gateway(
     broker = parse_broker(mqtt, ca_file) if mqtt else None
     secret = read_key(key) if key else b""
     check_site(site)
+    seat_names, listening = read_names(names), Listening(host, port, allow_host or ())
     bridge = attach(serial)
     terminal = Terminal()
 
@@ -64,8 +75,9 @@ def gateway(
             terminal.say(f"Radio log: {running.log.paths[0]}")
             terminal.say(f"Broker:    {running.broker}{own}")
             terminal.say(f"Topics:    {LIVE_PREFIX}/{site}/table/{table}/#")
-            await loop.first_to_end(
-                follow_bridge(running, bridge, serial, terminal.say), terminal.report(running)
-            )
+            jobs = [follow_bridge(running, bridge, serial, terminal.say), terminal.report(running)]
+            if page:
+                jobs.append(spectators.watch(running.broker, seat_names, listening, alone=False))
+            await loop.first_to_end(*jobs)
 
     loop.run(serve())

@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from bittable.cli.page_options import LOOPBACK, AllowHost, Host, NamesFile, Open, Port
+
 Logs = Annotated[
     list[Path],
     typer.Argument(
@@ -27,6 +29,10 @@ def replay(
     json: Annotated[bool, typer.Option("--json", help="Print every event, one a line.")] = False,
     summary: Annotated[bool, typer.Option("--summary", help="Print the standings.")] = False,
     csv: Annotated[bool, typer.Option("--csv", help="Print the results as CSV.")] = False,
+    web: Annotated[bool, typer.Option("--web", help="Play it in the browser.")] = False,
+    html: Annotated[
+        Path | None, typer.Option(metavar="OUT", help="Write that page as one file.")
+    ] = None,
     mqtt: Annotated[
         str | None, typer.Option(metavar="URL", help="Publish under bittable-replay/v1/.")
     ] = None,
@@ -51,6 +57,11 @@ def replay(
     ] = None,
     table: Table = None,
     key: Key = None,
+    names: NamesFile = None,
+    host: Host = LOOPBACK,
+    port: Port = None,
+    allow_host: AllowHost = None,
+    open_browser: Open = True,
 ) -> None:
     """Play a radio log back, as commentary unless another form is chosen.
 
@@ -61,9 +72,12 @@ def replay(
     from gateway.log_reader import read_logs
     from gateway.pacing import Pacer, select
 
-    forms = {"--json": json, "--summary": summary, "--csv": csv, "--mqtt": mqtt}
+    forms: dict[str, object] = {"--json": json, "--summary": summary, "--csv": csv, "--mqtt": mqtt}
+    forms |= {"--web": web, "--html": html}
     if len(chosen := [name for name, given in forms.items() if given]) > 1:
         raise typer.BadParameter(f"choose one of {' and '.join(chosen)}")
+    if names and not (web or html):
+        raise typer.BadParameter("it needs --web or --html", param_hint="--names")
     if speed is None:
         speed = 1 if mqtt or sys.stdout.isatty() else 0
     pacer = Pacer(speed, idle_limit)
@@ -77,6 +91,19 @@ def replay(
         broker = parse_broker(mqtt, ca_file)
         warn(f"Replaying to {broker}, under {REPLAY_PREFIX}/{check_site(site)}/")
         loop.run(publish_replay(steps, pacer, broker, site))
+    elif web or html:
+        from bittable.web import replay as page
+        from bittable.web.film import make_film
+        from bittable.web.names import read_names
+        from bittable.web.server import Listening
+        from gateway import loop
+
+        film = make_film(steps, read_names(names), speed)
+        if html:
+            page.write_page(film, html)
+            warn(f"Wrote {html}")
+        else:
+            loop.run(page.serve(film, Listening(host, port, allow_host or ()), open_browser))
     elif json:
         show.print_json(steps, sys.stdout)
     elif summary:

@@ -1,0 +1,111 @@
+"""`bittable play`."""
+
+import secrets
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from bittable.cli.page_options import LOOPBACK, AllowHost, Host, NamesFile, Open, Port
+
+HEADLESS_ROUNDS = 10
+_FOR_THE_PAGE = ("table", "mqtt", "ca_file", "site", "names", "host", "port", "allow_host")
+
+
+def play(
+    context: typer.Context,
+    headless: Annotated[
+        bool, typer.Option("--headless", help="No page: bots play as fast as they can.")
+    ] = False,
+    game: Annotated[
+        Literal["blackjack", "bulls"], typer.Option(help="The game to begin with.")
+    ] = "blackjack",
+    bots: Annotated[int, typer.Option(metavar="N", min=0, max=32, help="How many bots.")] = 2,
+    skill: Annotated[
+        Literal["beginner", "average", "best"], typer.Option(help="How well they play.")
+    ] = "average",
+    rounds: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, help=f"With --headless. Default: {HEADLESS_ROUNDS}."),
+    ] = None,
+    loss: Annotated[
+        float, typer.Option(metavar="P", help="The chance, 0 to 1, that a radio misses a frame.")
+    ] = 0,
+    seed: Annotated[
+        int | None, typer.Option(metavar="N", help="The same seed deals the same. Default: any.")
+    ] = None,
+    log: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="The radio log. Default: radio-logs/, or none with --headless."
+        ),
+    ] = None,
+    table: Annotated[int, typer.Option(min=1, max=16, help="The table's number.")] = 1,
+    mqtt: Annotated[
+        str | None,
+        typer.Option(metavar="URL", help="Use this broker. Default: start one on this computer."),
+    ] = None,
+    ca_file: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The authority to trust for mqtts://.")
+    ] = None,
+    site: Annotated[
+        str, typer.Option(metavar="NAME", help="Keeps rooms on one broker apart.")
+    ] = "local",
+    names: NamesFile = None,
+    host: Host = LOOPBACK,
+    port: Port = None,
+    allow_host: AllowHost = None,
+    open_browser: Open = True,
+) -> None:
+    """Play at a virtual table in the browser. No micro:bit is needed.
+
+    Example: bittable play --bots 5 --loss 0.3
+    """
+    from bittable.strategy.skills import Skill
+
+    if not 0 <= loss <= 1:
+        raise typer.BadParameter("it is a chance from 0 to 1, such as 0.3", param_hint="--loss")
+    seed = secrets.randbelow(1_000_000) if seed is None else seed
+    if headless:
+        from bittable.simulator.report import play_headless
+
+        _check_headless(context, bots)
+        play_headless(game, bots, rounds or HEADLESS_ROUNDS, loss, seed, log, Skill(skill))
+        return
+    if rounds:
+        raise typer.BadParameter("it needs --headless", param_hint="--rounds")
+    if bots == 32:
+        raise typer.BadParameter("one of the 32 seats is yours: 31 at most", param_hint="--bots")
+    if ca_file and not mqtt:
+        raise typer.BadParameter("it needs --mqtt mqtts://...", param_hint="--ca-file")
+
+    from bittable.web.desk import Desk
+    from bittable.web.names import read_names
+    from bittable.web.play import play as serve
+    from bittable.web.server import Listening
+    from gateway import loop
+    from gateway.broker import check_site, parse_broker
+
+    desk = Desk(table, seed, Skill(skill))
+    desk.open(game, bots)
+    desk.room.ether.loss = loss
+    loop.run(
+        serve(
+            desk,
+            broker=parse_broker(mqtt, ca_file) if mqtt else None,
+            site=check_site(site),
+            log=log,
+            names=read_names(names),
+            listening=Listening(host, port, allow_host or ()),
+            open_browser=open_browser,
+        )
+    )
+
+
+def _check_headless(context: typer.Context, bots: int) -> None:
+    if not bots:
+        raise typer.BadParameter("--headless needs at least one", param_hint="--bots")
+    for option in context.command.params:
+        value = context.params[option.name or ""]
+        if option.name in _FOR_THE_PAGE and value not in (option.default, ()):
+            raise typer.BadParameter("it is of no use with --headless", param_hint=option.opts[0])

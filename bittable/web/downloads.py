@@ -1,0 +1,36 @@
+"""Offers the hex files. Each is built when it is first asked for."""
+
+import asyncio
+
+from aiohttp import web
+
+from bittable.errors import UserError
+
+
+def add_downloads(app: web.Application, table: int) -> None:
+    built: dict[str, str] = {}
+    one_at_a_time = asyncio.Lock()
+
+    async def send(request: web.Request) -> web.Response:
+        role = request.match_info["role"]
+        async with one_at_a_time:
+            if role not in built:
+                try:
+                    built[role] = await asyncio.to_thread(_build, role, table)
+                except UserError as error:
+                    raise web.HTTPInternalServerError(text=f"{role}.hex: {error}") from None
+        return web.Response(
+            body=built[role].encode("ascii"),
+            content_type="application/octet-stream",
+            headers={"Content-Disposition": f'attachment; filename="{role}.hex"'},
+        )
+
+    app.router.add_get("/hex/{role:dealer|player|bridge}.hex", send)
+
+
+def _build(role: str, table: int) -> str:
+    # Imported here, since most visits never need the build's libraries.
+    from bittable.kit.build import build_universal
+    from bittable.kit.settings import Settings
+
+    return build_universal(role, Settings(table=table)).hex_text

@@ -1,0 +1,157 @@
+"""Turns a `state` payload into what the page draws. Nothing of it passes unchecked."""
+
+from collections.abc import Collection
+from typing import Any
+
+from bittable.web.names import Names
+from games import blackjack
+from gateway.commentary import commentary
+from gateway.words import CARDS, GAMES, PHASES, STATES, WON_BY, Json
+from protocol.frames import SEATS
+
+MAX_CARDS = 5
+MAX_GUESSES = 12
+MAX_ROUNDS = 40  # in the chart
+MAX_COMMENT = 200
+
+_CARD_IDS = {name: card for card, name in enumerate(CARDS)}
+_SEAT_STATES = {*STATES.values(), "waiting", "sitting_out"}
+_POINTS = 1 << 31
+_ROUNDS = 1 << 16
+
+
+class Junk(ValueError):
+    """Not what docs/mqtt.md describes."""
+
+
+def table_state(payload: Any, table: int, names: Names) -> Json:
+    """Words that a later release added become None; anything else out of place is Junk."""
+    try:
+        seats = [_seat(seat, table, names) for seat in _list(payload["seats"], SEATS)]
+        if len({seat["seat"] for seat in seats}) < len(seats):
+            raise Junk
+        rules = payload["rules"]
+        return {
+            "game": _word(payload["game"], GAMES.values()),
+            "phase": _word(payload["phase"], PHASES.values()),
+            "paused": payload["paused"] is True,
+            "round": _number(payload["round"], 0, _ROUNDS),
+            "seconds_left": _number(payload["seconds_left"], 0, _ROUNDS),
+            "stick_total": None if rules is None else _number(rules["stick_total"], 0, 255),
+            "dealer": _hand(payload["dealer"]),
+            "seats": seats,
+        }
+    except (LookupError, TypeError):
+        raise Junk from None
+
+
+def histories(payload: Json) -> dict[int, Any]:
+    """Of a payload that `table_state` took. Cheap to compare, so that `chart` is seldom needed."""
+    return {seat["seat"]: seat.get("history", []) for seat in payload["seats"]}
+
+
+def chart(by_seat: dict[int, Any], latest_round: int) -> Json:
+    """Each seat's balance after each of the last hands; None before the first that is known."""
+    try:
+        known = {
+            seat: {
+                _number(number, 0, _ROUNDS): _number(balance, -_POINTS, _POINTS)
+                for number, balance in _list(history, MAX_ROUNDS)
+            }
+            for seat, history in by_seat.items()
+        }
+    except (TypeError, ValueError):
+        raise Junk from None
+    played = {number for balances in known.values() for number in balances}
+    rounds = sorted(played, key=lambda number: (number - latest_round - 1) % _ROUNDS)[-MAX_ROUNDS:]
+    from_the_start = rounds[:1] == [1]
+    lines = {}
+    for seat, balances in known.items():
+        line: list[int | None] = [0 if 1 in balances else None] if from_the_start else []
+        for number in rounds:
+            line.append(balances.get(number, line[-1] if line else None))
+        lines[seat] = line
+    return {"rounds": [0, *rounds] if from_the_start else rounds, "balances": lines}
+
+
+def comment(event: Any, table: int, names: Names) -> Json:
+    try:
+        seat = _number(event.get("seat", 0), 0, SEATS)
+    except AttributeError:
+        raise Junk from None
+    name = names.of(table, seat)
+    try:
+        text = commentary(event, {seat: name} if name else None)
+    except ArithmeticError:  # JSON has infinities
+        raise Junk from None
+    if not 0 < len(text) <= MAX_COMMENT:
+        raise Junk
+    return {"kind": event["type"], "seat": seat, "text": text}
+
+
+def _seat(seat: Any, table: int, names: Names) -> Json:
+    number = _number(seat["seat"], 1, SEATS)
+    return {
+        "seat": number,
+        "name": names.of(table, number),
+        "present": seat["present"] is True,
+        "state": _word(seat["state"], _SEAT_STATES),
+        **_hand(seat),
+        "bet": None if seat["bet"] is None else _number(seat["bet"], 0, _ROUNDS),
+        "turns": _number(seat["turns"], 0, 255),
+        "guesses": [_guess(guess) for guess in _list(seat["guesses"], MAX_GUESSES)],
+        "result": None if seat["result"] is None else _result(seat["result"]),
+        "balance": _number(seat["balance"], -_POINTS, _POINTS),
+        "has_hands": bool(seat.get("history")),
+        "wins": _number(seat["wins"], 0, 255),
+    }
+
+
+def _hand(holder: Any) -> Json:
+    """The dealer's word on the total comes first. It does not give every one, so we count those."""
+    cards, total = _list(holder["cards"], MAX_CARDS), holder["total"]
+    ids = bytes(_CARD_IDS[card] for card in cards)
+    if total is None and cards:
+        total = blackjack.total(ids)
+    return {"cards": cards, "total": _number(total, 0, 255) if cards else None}
+
+
+def _guess(guess: Any) -> Json:
+    return {
+        "turn": _number(guess["turn"], 1, 255),
+        "guess": _code(guess["guess"]),
+        "bulls": _number(guess["bulls"], 0, 4),
+        "cows": _number(guess["cows"], 0, 4),
+    }
+
+
+def _result(result: Any) -> Json:
+    if "secret" in result:
+        return {"secret": _code(result["secret"]), "solved": result["solved"] is True}
+    return {
+        "won": result["winner"] == "player",
+        "by": _word(result["by"], WON_BY),
+        "winnings": _number(result["winnings"], -_ROUNDS, _ROUNDS),
+    }
+
+
+def _number(value: Any, low: int, high: int) -> int:
+    if type(value) is not int or not low <= value <= high:
+        raise Junk
+    return value
+
+
+def _list(value: Any, longest: int) -> list[Any]:
+    if type(value) is not list or len(value) > longest:
+        raise Junk
+    return value
+
+
+def _word(value: Any, known: Collection[str]) -> str | None:
+    return value if type(value) is str and value in known else None
+
+
+def _code(value: Any) -> str:
+    if type(value) is not str or len(value) != 4 or not (value.isascii() and value.isdecimal()):
+        raise Junk
+    return value

@@ -1,0 +1,160 @@
+"""Puts an application on a port, and tells the user where it is."""
+
+import asyncio
+import errno
+import io
+import os
+import socket
+import sys
+import webbrowser
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from threading import Thread
+
+import psutil
+import segno
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from bittable.errors import UserError
+from bittable.web import guard
+
+STATIC = Path(__file__).with_name("static")
+FIRST_PORT = 8000
+SPARE_PORTS = 20
+_BACKLOG = 1024  # every viewer reconnects at once after a restart
+# Windows takes these from the registry, where .js is often text/plain, and modules then fail.
+_TYPES = {
+    ".css": "text/css",
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
+_IN_USE = {errno.EADDRINUSE, 10013, 10048}  # Windows also reserves whole ranges of ports
+
+
+@dataclass(frozen=True)
+class Listening:
+    """Where the user asked a server to listen."""
+
+    host: str = "127.0.0.1"
+    port: int | None = None
+    """None takes the first free one from FIRST_PORT."""
+    names: Sequence[str] = ()
+    """Further names by which browsers may reach it."""
+
+
+@dataclass(frozen=True)
+class Address:
+    local: str
+    shared: str | None
+    """What other devices should open; None when only this computer can."""
+
+
+def new_app(listening: Listening) -> web.Application:
+    app = web.Application(middlewares=[guard.guard([listening.host, *listening.names])])
+    app.on_response_prepare.append(guard.add_headers)
+    for path in STATIC.iterdir():
+        if path.suffix in _TYPES and path.suffix != ".html":
+            app.router.add_get(f"/static/{path.name}", file(path.name))
+    return app
+
+
+def file(name: str) -> Handler:
+    path = STATIC / name
+    headers = {"Content-Type": f"{_TYPES[path.suffix]}; charset=utf-8"}
+
+    async def send(_: web.Request) -> web.FileResponse:
+        return web.FileResponse(path, headers=headers)
+
+    return send
+
+
+@asynccontextmanager
+async def serving(app: web.Application, listening: Listening) -> AsyncIterator[Address]:
+    with _listen(listening) as listener:
+        runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.25)
+        await runner.setup()
+        try:
+            await web.SockSite(runner, listener, backlog=_BACKLOG).start()
+            yield _address(*listener.getsockname()[:2])
+        finally:
+            await runner.cleanup()
+
+
+def _listen(listening: Listening) -> socket.socket:
+    host, wanted = listening.host, listening.port
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    ports = [*range(FIRST_PORT, FIRST_PORT + SPARE_PORTS), 0] if wanted is None else [wanted]
+    for port in ports:
+        try:
+            return socket.create_server((host, port), family=family)
+        except (OSError, TypeError) as error:  # TypeError: a name that cannot be encoded
+            code = getattr(error, "errno", None)
+            if code not in _IN_USE:
+                reason = os.strerror(code) if code and code > 0 else "no such address here"
+                raise UserError(f"cannot listen on {host}, port {port}: {reason}") from None
+    raise UserError(f"port {wanted} is in use: choose another with --port, or leave --port out")
+
+
+def _address(bound: str, port: int) -> Address:
+    def url(host: str) -> str:
+        return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+    if guard.is_loopback(bound):
+        return Address(url(bound), None)
+    if bound == "0.0.0.0":
+        return Address(url("127.0.0.1"), url(_network_address()))
+    if bound == "::":
+        return Address(url("::1"), url(socket.gethostname()))
+    return Address(url(bound), url(bound))
+
+
+def _network_address() -> str:
+    """The likeliest for a phone: Wi-Fi is mostly 192.168 or 10, and containers take 172."""
+    running = {name for name, status in psutil.net_if_stats().items() if status.isup}
+    addresses = [
+        str(entry.address)
+        for name, entries in psutil.net_if_addrs().items()
+        for entry in entries
+        if name in running
+        and entry.family == socket.AF_INET
+        and not guard.is_loopback(entry.address)
+    ]
+    addresses.sort(key=lambda address: (address[:4] in ("169.", "172."), address[:8] != "192.168."))
+    return addresses[0] if addresses else socket.gethostname()
+
+
+def announce(what: str, address: Address, path: str = "/") -> None:
+    print(f"{what}: {address.local}{path}", file=sys.stderr, flush=True)
+    if address.shared:
+        print(f"On this network: {address.shared}{path}", file=sys.stderr)
+        print(_terminal_qr(address.shared + path), file=sys.stderr, flush=True)
+
+
+def _terminal_qr(url: str) -> str:
+    drawing = io.StringIO()
+    blocks = (sys.stderr.encoding or "").lower().startswith("utf")
+    segno.make_qr(url).terminal(drawing, compact=blocks, border=2)
+    return drawing.getvalue()
+
+
+def qr_svg(url: str) -> bytes:
+    picture = io.BytesIO()
+    segno.make_qr(url).save(picture, kind="svg", border=3, light="#fff", omitsize=True)
+    return picture.getvalue()
+
+
+def open_browser(url: str) -> None:
+    """Without a desktop, `webbrowser` would take over the terminal with a text browser."""
+    desktop = sys.platform != "linux" or any(
+        os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")
+    )
+    if desktop:
+        Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+
+
+async def forever() -> None:
+    await asyncio.Event().wait()

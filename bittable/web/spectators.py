@@ -1,0 +1,75 @@
+"""The spectator page: MQTT comes in, pages go out, and nothing goes back."""
+
+import asyncio
+import sys
+import time
+from typing import NoReturn
+
+from aiohttp import web
+
+from bittable.web import server
+from bittable.web.gallery import MAX_ID, THE_LIST, TOPICS, Gallery
+from bittable.web.names import Names
+from bittable.web.viewers import Audience
+from gateway.broker import Broker, BrokerAway, BrokerRefused, connect
+from gateway.loop import first_to_end
+
+TICK_SECONDS = 0.2
+RETRY_SECONDS = (0.25, 0.5, 1, 2)
+
+
+def add_spectators(app: web.Application, names: Names, path: str) -> Gallery:
+    gallery = Gallery(names)
+    audience = Audience(app)
+
+    async def live(request: web.Request) -> web.WebSocketResponse:
+        with gallery.admit(request.query.get("table", THE_LIST)[:MAX_ID]) as viewer:
+            return await audience.attend(request, viewer)
+
+    app.router.add_get(path, server.file("watch.html"))
+    app.router.add_get("/live", live)
+    return gallery
+
+
+async def feed(gallery: Gallery, broker: Broker, *, alone: bool) -> None:
+    """For ever. Unless `alone`, a gateway reports the broker's faults, and must not be stopped."""
+    await first_to_end(_subscribe(gallery, broker, alone), _tick(gallery))
+
+
+async def watch(
+    broker: Broker, names: Names, listening: server.Listening, *, alone: bool = True
+) -> None:
+    app = server.new_app(listening)
+    gallery = add_spectators(app, names, "/")
+    async with server.serving(app, listening) as address:
+        server.announce("Spectators", address)
+        await feed(gallery, broker, alone=alone)
+
+
+async def _subscribe(gallery: Gallery, broker: Broker, alone: bool) -> NoReturn:
+    failures, has_connected = 0, False
+    while True:
+        try:
+            async with connect(broker) as client:
+                # A state that is lost is replaced within a second, and QoS 0 spares the broker.
+                await client.subscribe([(topic, int(topic.endswith("event"))) for topic in TOPICS])
+                if failures and alone:
+                    print(f"Connected to {broker}.", file=sys.stderr)
+                failures, has_connected = 0, True
+                gallery.set_connected(True)
+                async for message in client.messages:
+                    gallery.hear(message.topic.value, message.payload, time.monotonic())
+        except (BrokerAway, BrokerRefused) as error:
+            if alone and isinstance(error, BrokerRefused) and not has_connected:
+                raise
+            if alone and not failures:
+                print(f"bittable: {str(error).rstrip('.')}. Still trying.", file=sys.stderr)
+        gallery.set_connected(False)
+        await asyncio.sleep(RETRY_SECONDS[min(failures, len(RETRY_SECONDS) - 1)])
+        failures += 1
+
+
+async def _tick(gallery: Gallery) -> NoReturn:
+    while True:
+        gallery.tick(time.monotonic())
+        await asyncio.sleep(TICK_SECONDS)

@@ -1,0 +1,88 @@
+// Builds and updates elements. Text only ever goes in as text: nothing here parses markup.
+
+const SVG = "http://www.w3.org/2000/svg";
+
+function fill(element, classes, attributes, children) {
+  if (classes.length) element.setAttribute("class", classes.join(" "));
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (name.startsWith("--")) element.style.setProperty(name, value);
+    else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
+  }
+  element.append(...present(children));
+  return element;
+}
+
+const present = (children) => children.flat().filter((child) => child !== false && child != null);
+
+/** html("p.note", { title: "x" }, "text", child) */
+export function html(selector, attributes = {}, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  return fill(document.createElement(tag || "div"), classes, attributes, children);
+}
+
+export function svg(selector, attributes = {}, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  return fill(document.createElementNS(SVG, tag), classes, attributes, children);
+}
+
+export const byId = (id) => document.getElementById(id);
+
+/** Leaves unchanged text alone, so that a live region does not speak again. */
+export function setText(element, text) {
+  if (element.textContent !== String(text)) element.textContent = text;
+}
+
+const drawn = new WeakMap();
+
+/** Replaces the children only when `data` has changed, which keeps focus and animations. */
+export function redraw(element, data, draw) {
+  const signature = JSON.stringify(data);
+  if (drawn.get(element) === signature) return;
+  drawn.set(element, signature);
+  element.replaceChildren(...present([draw(data)]));
+}
+
+/** Keeps one part, { element, update }, for each item. Returns the function that takes the items. */
+export function keyedList(parent, keyOf, makePart) {
+  let parts = new Map();
+  return (items, ...context) => {
+    const kept = new Map(items.map((item, index) => {
+      const key = keyOf(item, index);
+      return [key, parts.get(key) ?? makePart(item, index)];
+    }));
+    for (const [key, part] of parts) if (!kept.has(key)) part.element.remove();
+    parts = kept;
+    items.forEach((item, index) => {
+      const part = parts.get(keyOf(item, index));
+      part.update?.(item, ...context);
+      const occupant = parent.children[index];
+      if (occupant !== part.element) parent.insertBefore(part.element, occupant ?? null);
+    });
+  };
+}
+
+/** Gathers any number of calls into one, at the next repaint. */
+export function oncePerFrame(draw) {
+  let asked = false;
+  return () => {
+    if (asked) return;
+    asked = true;
+    requestAnimationFrame(() => {
+      asked = false;
+      draw();
+    });
+  };
+}
+
+export const range = (count) => Array.from({ length: count }, (_, index) => index);
+export const plural = (count, noun, nouns = `${noun}s`) => `${count} ${count === 1 ? noun : nouns}`;
+export const signed = (number) => (number > 0 ? `+${number}` : String(number).replace("-", "−"));
+
+export function clock(seconds) {
+  const whole = Math.max(0, Math.floor(seconds));
+  const two = (number) => String(number).padStart(2, "0");
+  const minutes = Math.floor(whole / 60);
+  const start = minutes < 60 ? minutes : `${Math.floor(minutes / 60)}:${two(minutes % 60)}`;
+  return `${start}:${two(whole % 60)}`;
+}

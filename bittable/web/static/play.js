@@ -1,0 +1,75 @@
+// The virtual table: every board, the felt, and the air between them.
+
+import { airPanel } from "./air.js";
+import { coach, openDesk } from "./desk.js";
+import { byId, keyedList } from "./dom.js";
+import { hands } from "./hands.js";
+import { station } from "./stations.js";
+
+let room = { boards: [] };
+let chosen;
+let screen;
+let pixels;
+
+const withRole = (...roles) => room.boards.filter(({ role }) => roles.includes(role));
+const selected = () => withRole("player").find(({ id }) => id === chosen) ?? withRole("player")[0];
+
+const { send, felt } = openDesk(`/boards${location.search}`, {
+  ownSeat: () => selected()?.seat,
+  connection: (up) => up && air.clear(),
+  air: (message) => air.add(message),
+  room(message) {
+    room = message;
+    draw();
+  },
+  screen(message) {
+    pixels = message.pixels;
+    screen?.show(pixels);
+  },
+});
+const air = airPanel(send);
+const press = hands(send, () => ({ player: selected()?.id, dealer: withRole("dealer")[0]?.id }));
+
+function invite({ link }) {
+  const address = new URL(link, room.shared ?? location.href).href;
+  byId("invite-link").href = byId("invite-link").textContent = address;
+  if (room.shared) byId("invite-code").src = `${link}/qr.svg`;
+  byId("invite-code").hidden = !room.shared;
+  byId("invite-local").hidden = Boolean(room.shared);
+  byId("invite").showModal();
+}
+
+function makeStation(board) {
+  const made = station(board, { press, send, invite });
+  if (made.screen) {
+    screen = made.screen;
+    if (pixels) screen.show(pixels);
+  }
+  if (board.role === "player") {
+    const choose = () => {
+      chosen = board.id;
+      draw();
+    };
+    for (const event of ["pointerdown", "focusin"]) made.element.addEventListener(event, choose);
+  }
+  return made;
+}
+
+const showStations = keyedList(byId("stations"), ({ id }) => id, makeStation);
+const showBots = keyedList(byId("bots"), ({ id }) => id, makeStation);
+
+function draw() {
+  const { advice } = selected() ?? withRole("dealer")[0];
+  const context = { selected: selected()?.id, suggested: advice.keys };
+  coach(advice.text);
+  showStations(withRole("dealer", "player"), context);
+  showBots(withRole("bot"), context);
+  air.showLoss(room.loss);
+  byId("add-bot").disabled = byId("add-player").disabled = room.full;
+}
+
+byId("listeners").prepend(felt);
+byId("invite-close").onclick = () => byId("invite").close();
+for (const role of ["bot", "player"]) byId(`add-${role}`).onclick = () => send({ do: "add", role });
+// After a click, Enter should be the keypad's D and not that button again.
+addEventListener("click", ({ detail, target }) => detail && target.closest("button")?.blur());

@@ -1,0 +1,88 @@
+// The replay controls, over the same stage as the spectator page.
+
+import { byId, clock, html, setText } from "./dom.js";
+import { unpack } from "./film.js";
+import { gameName } from "./seats.js";
+import { stage } from "./stage.js";
+
+const LONGEST_FRAME_MS = 250; // a hidden tab gets no frames, and should not leap on its return
+
+const reels = await unpack(byId("film").textContent);
+const table = stage();
+const scrubber = byId("scrubber");
+let reel;
+let position = 0; // in ms
+let playing = false;
+let drawn;
+
+function seek(ms, hushed = false) {
+  position = Math.min(Math.max(ms, 0), reel.length);
+  const scene = reel.sceneAt(position);
+  scrubber.value = position === reel.length ? scrubber.max : Math.floor(position / 1000);
+  const time = `${clock(position / 1000)} of ${clock(reel.length / 1000)}`;
+  scrubber.setAttribute("aria-valuetext", time);
+  setText(byId("position"), time);
+  if (scene.index === drawn) return;
+  drawn = scene.index;
+  table.update(scene, hushed);
+  byId("rounds").selectedIndex = 1 + reel.rounds.findLastIndex(({ at }) => at <= position);
+}
+
+/** A jump replaces the whole commentary, which a screen reader should not read out. */
+const jump = (ms) => seek(ms, true);
+
+function setPlaying(wanted) {
+  if (wanted && position === reel.length) jump(0);
+  playing = wanted;
+  setText(byId("play"), playing ? "Pause" : "Play");
+}
+
+function step(forward) {
+  setPlaying(false);
+  const { moments, length } = reel;
+  seek(forward ? moments.find((at) => at > position) ?? length : moments.findLast((at) => at < position) ?? 0);
+}
+
+function run(now, before = now) {
+  if (playing) {
+    seek(position + Math.min(now - before, LONGEST_FRAME_MS) * Number(byId("speed").value));
+    if (position === reel.length) setPlaying(false);
+  }
+  requestAnimationFrame((next) => run(next, now));
+}
+
+function load(index) {
+  reel = reels[index];
+  drawn = null;
+  const day = new Date(reel.began).toLocaleString([], { dateStyle: "long", timeStyle: "short" });
+  setText(byId("title"), `${reel.title}, recorded ${day}`);
+  scrubber.max = Math.ceil(reel.length / 1000);
+  byId("rounds").replaceChildren(html("option", { value: 0 }, "Start"), ...reel.rounds.map(({ at, round, game }) =>
+    html("option", { value: at }, `${round}: ${gameName(game)}`)));
+  jump(reel.opening);
+}
+
+byId("main").append(table.element);
+byId("play").onclick = () => setPlaying(!playing);
+byId("back").onclick = () => step(false);
+byId("forward").onclick = () => step(true);
+scrubber.oninput = () => jump(1000 * scrubber.value);
+byId("rounds").onchange = ({ target }) => jump(Number(target.value));
+byId("table").onchange = ({ target }) => load(target.selectedIndex);
+byId("table").append(...reels.map(({ title }) => html("option", {}, title)));
+byId("choose-table").hidden = reels.length < 2;
+addEventListener("keydown", (event) => {
+  if (event.target.matches("input, select") || event.altKey || event.metaKey) return;
+  if (event.key === " " && !event.target.matches("button")) setPlaying(!playing);
+  else if (event.key === "ArrowLeft" || event.key === "ArrowRight") step(event.key === "ArrowRight");
+  else return;
+  event.preventDefault();
+});
+
+load(0);
+const speed = byId("speed");
+if (![...speed.options].some(({ value }) => Number(value) === reel.speed)) {
+  speed.append(html("option", { value: reel.speed }, `${reel.speed}×`));
+}
+speed.value = reel.speed;
+requestAnimationFrame(run);

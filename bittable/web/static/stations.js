@@ -1,0 +1,61 @@
+// A board on the desk with what is wired to it, and its switches.
+
+import { html, redraw, setText } from "./dom.js";
+import { keypad, ledSign, microbit, oled } from "./hardware.js";
+import { seatColour } from "./seats.js";
+
+const shortcut = (key) => html("kbd", { "aria-hidden": "true" }, key);
+
+function title({ role, seat }) {
+  if (role === "dealer") return "Dealer";
+  return seat ? `Seat ${seat}` : role === "bot" ? "Bot" : "Player";
+}
+
+/** `desk` has press(board, key, down) and send(message); invite(board) is for the host only. */
+export function station({ id, role }, desk) {
+  const press = (key, down) => desk.press(id, key, down);
+  const order = (what, more) => desk.send({ do: what, board: id, ...more });
+  const small = (label, onclick) => html("button.button.small", { type: "button", onclick }, label);
+  const board = microbit(role !== "bot" && press);
+  const screen = role === "dealer" && oled();
+  const heading = html("h2");
+  let latest;
+  const power = small("", () => order("power", { on: !latest.powered }));
+  const both = small("Hold A+B", () => order("both"));
+  both.dataset.key = "both";
+  const [left, right] = role === "dealer" ? "QW" : "ZX";
+  const hosted = desk.invite && role !== "dealer";
+  const element = html(`section.station.${role}`, { "data-board": id },
+    heading,
+    html(".wired", {},
+      html(".board", {}, board.element, role !== "bot" && html(".under", {}, shortcut(left), both, shortcut(right))),
+      screen && screen.element,
+      role === "player" && keypad(press)),
+    html(".switches", {}, power,
+      hosted && role === "player" && small("Open on a phone", () => desk.invite(latest)),
+      hosted && small("Remove", () => order("remove"))));
+  return {
+    element,
+    screen,
+    update(state, { selected, suggested }) {
+      latest = state;
+      element.style.setProperty("--seat", role === "dealer" ? "#ff5a4d" : seatColour(state.seat));
+      element.setAttribute("aria-label", title(state));
+      element.classList.toggle("selected", id === selected);
+      element.classList.toggle("off", !state.powered);
+      redraw(heading, [title(state), id === selected], ([name, yours]) =>
+        [name, yours && html("span.yours", {}, "You")]);
+      setText(power, state.powered ? "Cut power" : "Power on");
+      board.show(state.leds, state.meaning);
+      if (screen) screen.describe(state.meaning);
+      for (const button of element.querySelectorAll("[data-key]")) {
+        const wanted = suggested.some(([board, key]) => board === id && key === button.dataset.key);
+        button.classList.toggle("suggested", wanted);
+      }
+    },
+  };
+}
+
+export function drawLegend(list, signs) {
+  redraw(list, signs, () => signs.map(({ leds, meaning }) => html("li", {}, ledSign(leds), meaning)));
+}

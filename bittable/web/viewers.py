@@ -1,0 +1,110 @@
+"""Sends updates to browsers, so that a slow one holds no one up and fills no memory."""
+
+import asyncio
+import json
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+
+from aiohttp import WSMsgType, web
+
+MAX_VIEWERS = 2000
+MAX_NEWS = 64  # messages waiting for one viewer; older ones are dropped
+MAX_INCOMING_BYTES = 1024
+STALLED_SECONDS = 20  # a viewer that takes nothing for this long is cut off
+PULSE_SECONDS = 5  # the page reconnects when it hears nothing for three of these
+_PULSE = b'{"type":"pulse"}'
+
+
+def encode(kind: str, **fields: object) -> bytes:
+    """Done once for a message, however many will get it."""
+    return json.dumps({"type": kind, **fields}, separators=(",", ":")).encode()
+
+
+class Viewer:
+    """What waits for one browser. Nothing here blocks the sender."""
+
+    def __init__(self) -> None:
+        self._latest: dict[str, bytes] = {}
+        self._news: deque[bytes] = deque(maxlen=MAX_NEWS)
+        self._waiting = asyncio.Event()
+
+    def show(self, subject: str, message: bytes) -> None:
+        """Replaces any unsent message on that subject."""
+        self._latest[subject] = message
+        self._waiting.set()
+
+    def tell(self, message: bytes) -> None:
+        self._news.append(message)
+        self._waiting.set()
+
+    async def next_message(self) -> bytes:
+        while not (self._latest or self._news):
+            self._waiting.clear()
+            await self._waiting.wait()
+        if self._latest:
+            return self._latest.pop(next(iter(self._latest)))
+        return self._news.popleft()
+
+
+class Audience:
+    """The open sockets of one route."""
+
+    def __init__(self, app: web.Application) -> None:
+        self._sockets: dict[Viewer, web.Request] = {}
+        self._pulse: asyncio.TimerHandle | None = None
+        app.on_startup.append(self._start)
+        app.on_shutdown.append(self._stop)
+
+    async def attend(
+        self,
+        request: web.Request,
+        viewer: Viewer,
+        on_text: Callable[[str], None] = lambda text: None,
+    ) -> web.WebSocketResponse:
+        """Returns when the browser has gone."""
+        if len(self._sockets) >= MAX_VIEWERS:
+            raise web.HTTPServiceUnavailable(text=f"This server is full: {MAX_VIEWERS} viewers.")
+        # Compression would be done for each viewer in turn, and is most of the cost of sending.
+        socket = web.WebSocketResponse(
+            compress=False, max_msg_size=MAX_INCOMING_BYTES, heartbeat=STALLED_SECONDS
+        )
+        await socket.prepare(request)
+        self._sockets[viewer] = request
+        sending = asyncio.create_task(_send(request, socket, viewer))
+        try:
+            async for message in socket:
+                if message.type is WSMsgType.TEXT:
+                    on_text(message.data)
+        finally:
+            del self._sockets[viewer]
+            sending.cancel()
+        return socket
+
+    async def _start(self, _: web.Application) -> None:
+        self._beat()
+
+    def _beat(self) -> None:
+        for viewer in self._sockets:
+            viewer.show("pulse", _PULSE)
+        self._pulse = asyncio.get_running_loop().call_later(PULSE_SECONDS, self._beat)
+
+    async def _stop(self, _: web.Application) -> None:
+        if self._pulse:
+            self._pulse.cancel()
+        for request in self._sockets.values():
+            _cut_off(request)
+
+
+async def _send(request: web.Request, socket: web.WebSocketResponse, viewer: Viewer) -> None:
+    with suppress(ConnectionError, TimeoutError):
+        while True:
+            message = await viewer.next_message()
+            async with asyncio.timeout(STALLED_SECONDS):
+                await socket.send_frame(message, WSMsgType.TEXT)
+    _cut_off(request)
+
+
+def _cut_off(request: web.Request) -> None:
+    if request.transport:
+        request.transport.abort()
