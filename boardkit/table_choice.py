@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from boardkit.buttons import BUTTON_A, BUTTON_B, HELD, Buttons
+from boardkit.buttons import BUTTON_A, BUTTON_B, Buttons
 from boardkit.leds import Leds
 from boardkit.saved_table import LAST_TABLE, TABLE_FILE
 from boardkit.signs import TABLE_ICON, number_pictures
 
 if TYPE_CHECKING:
     from boardkit.hardware import Board, Node, OpenFile
+
+UNTIL_LET_GO_MS = 60_000  # a node that starts with B still down runs its wiring check
 
 
 class TableChoice:
@@ -32,7 +34,7 @@ class TableChoice:
     def step(self, now: int) -> object:
         if self.node:
             return self.node.step(now - self._chosen_at)
-        button = self._buttons.gesture(now, 0) & ~HELD
+        button = self._buttons.gesture(now, UNTIL_LET_GO_MS)
         if button == BUTTON_A:
             self._table = self._table % LAST_TABLE + 1
         self._leds.cycle(number_pictures(self._table), now)

@@ -1,0 +1,30 @@
+"""Finds text and cards in what an OLED shows."""
+
+from dealer_node.card_art import BUILT_IN_PICTURES, PICTURE_SIZE, PICTURE_WIDTH
+from dealer_node.font import FONT, GLYPH_WIDTH
+
+
+def pages(oled):
+    return [
+        bytes(sum(oled.pixel(x, 8 * page + y) << y for y in range(8)) for x in range(128))
+        for page in range(8)
+    ]
+
+
+def shows(oled, text):
+    starts = [(ord(character) - ord(" ")) * GLYPH_WIDTH for character in text]
+    wanted = b"\0".join(FONT[start : start + GLYPH_WIDTH] for start in starts)
+    without_underline = [bytes(column & 0x7F for column in page) for page in pages(oled)]
+    return any(wanted in page for page in without_underline)
+
+
+def cards_shown(oled):
+    """The whole cards, from the left."""
+    screen, cards = pages(oled), []
+    pictures = [BUILT_IN_PICTURES[n * PICTURE_SIZE :][:PICTURE_SIZE] for n in range(17)]
+    for left in (0, 26, 52, 78, 103):
+        columns = [page[left + 1 :][:PICTURE_WIDTH] for page in screen]
+        suit, face = b"".join(columns[2:5]), b"".join(columns[5:8])
+        if suit in pictures[13:] and face in pictures[:13]:
+            cards.append(13 * pictures[13:].index(suit) + pictures.index(face))
+    return cards
