@@ -5,19 +5,17 @@ The spare flash starts with the table that unpacks chunks, and then a directory 
 """
 
 from gc import collect
-from sys import print_exception  # type: ignore[attr-defined]
 from typing import Any
 
 from machine import mem8, mem16, mem32
-from microbit import display, reset
 from micropython import opt_level
 
+from boardkit.loader_failure import give_up
 from boardkit.loader_thumb import unpack
 
 PAIRS = 0x68000
 DIRECTORY = PAIRS + 512
 RESIDENT = 0
-FAILED_TO_LOAD = "E0"
 
 # A directory record. One of size 0 ends the directory.
 NAMESPACE = 0  # RESIDENT, or the number of an overlay
@@ -52,8 +50,4 @@ try:
     opt_level(3)  # keeps line numbers, which say nothing about linked code, out of the heap
     load(RESIDENT)
 except BaseException as error:
-    try:
-        print_exception(error)
-        display.scroll(FAILED_TO_LOAD)
-    finally:
-        reset()
+    give_up(error)

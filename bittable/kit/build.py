@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+
+from universal_hex import BoardId, IndividualHex, create_uhex
 
 from bittable.errors import UserError
 
-from .firmware import V2, Contents
-from .linker import v2
+from .firmware import V1, V2, Contents, Firmware
+from .linker import v1, v2
 from .linker.names import NameMap
 from .settings import Settings
 
@@ -17,22 +20,50 @@ PROJECT = Path(__file__).parents[2]
 
 @dataclass(frozen=True)
 class Built:
-    """One program for one kind of board."""
+    """One program for one version of the board."""
 
-    hex_text: str
-    room_left: int  # bytes of flash
+    firmware: Firmware
     contents: Contents
+    room_left: int  # bytes of flash
     names: NameMap
 
+    @cached_property
+    def hex_text(self) -> str:
+        return self.firmware.hex_text(self.contents)
 
-def build_entry(entry: str, settings: Settings, roots: Sequence[Path] = ()) -> Built:
+
+@dataclass(frozen=True)
+class Universal:
+    """One role for both versions."""
+
+    v1: Built
+    v2: Built
+
+    @cached_property
+    def hex_text(self) -> str:
+        halves = [(self.v1.hex_text, BoardId.V1), (self.v2.hex_text, BoardId.V2)]
+        return str(create_uhex([IndividualHex(*half) for half in halves]))
+
+
+def build_entry(
+    entry: str, settings: Settings, roots: Sequence[Path] = (), board: int = 2
+) -> Built:
     """Builds any module as a board's program. `roots` are searched before the project."""
-    contents, names = v2.link(entry, [*roots, PROJECT], settings.constants())
-    room_left = V2.room_left(contents)
+    arguments = entry, [*roots, PROJECT], settings.constants()
+    if board == 1:
+        firmware, contents, names = V1, v1.link(*arguments), NameMap([])  # a V1 keeps real names
+    else:
+        firmware, (contents, names) = V2, v2.link(*arguments)
+    room_left = firmware.room_left(contents)
     if room_left < 0:
-        raise UserError(f"{entry} is {-room_left:,} bytes too big for a micro:bit V2")
-    return Built(V2.hex_text(contents), room_left, contents, names)
+        raise UserError(f"{entry} is {-room_left:,} bytes too big for a micro:bit V{board}")
+    return Built(firmware, contents, room_left, names)
 
 
-def build_hex(role: str, settings: Settings) -> Built:
-    return build_entry(f"{role}_node.main", settings)
+def build_hex(role: str, settings: Settings, board: int = 2) -> Built:
+    entry = "main_v1" if (role, board) == ("dealer", 1) else "main"
+    return build_entry(f"{role}_node.{entry}", settings, board=board)
+
+
+def build_universal(role: str, settings: Settings) -> Universal:
+    return Universal(build_hex(role, settings, board=1), build_hex(role, settings))

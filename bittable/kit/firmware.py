@@ -52,8 +52,8 @@ class Firmware:
     version: str
     builtins: frozenset[str]
     modules: frozenset[str]
-    spare: range  # flash that neither MicroPython nor its filesystem uses
-    types: Mapping[str, int]  # where these are in flash: `id(bytes)`, as the board would say
+    spare: range  # flash for the program, other than files
+    addresses: Mapping[str, int]  # of these types: `id(bytes)`, as the board would say
 
     @cached_property
     def _stock(self) -> IntelHex:
@@ -74,12 +74,15 @@ class Firmware:
         return frozenset(word[2].decode() for word in found if word[1][0] == len(word[2]))
 
     def room_left(self, contents: Contents) -> int:
-        """In bytes. Negative if the files are too big."""
+        """In bytes. Negative if the program is too big."""
+        spare = len(self.spare) - sum(map(len, contents.flash.values()))
+        if self.board == 1:
+            return spare
         first = filesystem.get_fs_start_address(self._device)
         room = filesystem.get_last_page_address(self._device) - first
         room -= BLOCKS_KEPT_FREE * filesystem.CHUNK_SIZE
         room -= sum(file_room(name, content) for name, content in contents.files.items())
-        return room if room < 0 else room + len(self.spare) - sum(map(len, contents.flash.values()))
+        return room if room < 0 else room + spare
 
     def hex_text(self, contents: Contents) -> str:
         # Added apart from the firmware, since IntelHex takes a second to write all of that.
@@ -115,11 +118,21 @@ def _records(start: int, data: bytes) -> str:
     return "\n".join(lines()) + "\n"
 
 
+V1 = Firmware(
+    board=1,
+    version="1.1.1",
+    builtins=_BUILTINS,
+    modules=_MODULES,
+    # The filesystem's pages, less two at each end: for main.py and for the saved table number.
+    # While those last have no other file it never moves a page. See linker/bytecode/rom.py.
+    spare=range(0x39000, 0x3F000),
+    addresses={"bytes": 0x28D50, "int": 0x2B660, "str": 0x29A30, "tuple": 0x2C190},
+)
 V2 = Firmware(
     board=2,
     version="2.1.2",
     builtins=_BUILTINS | {"delattr", "memoryview", "property"},
     modules=_MODULES | {"log", "power", "uarray", "uerrno", "urandom"},
     spare=range(0x68000, 0x6D000),
-    types={"bytes": 0x5B7F8},
+    addresses={"bytes": 0x5B7F8},
 )

@@ -13,5 +13,7 @@ Each file is one pass. In order:
     rename     shortens names; `names` remembers them
     chunks     prints the source in small pieces
     pairs      packs the pieces
-    v2         runs the passes, and lays the result out for `boardkit/loader.py`
+
+`v2` runs them all, and lays the result out for `boardkit/loader.py`. `v1` stops after `check`,
+and hands over to `bytecode`.
 """

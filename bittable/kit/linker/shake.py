@@ -25,13 +25,18 @@ def definitions(units: Iterable[Unit]) -> defaultdict[str, list[Unit]]:
     return defined
 
 
-def shake(units: list[Unit], modules: Mapping[str, Module], entries: Iterable[str]) -> list[Unit]:
+def shake(
+    units: list[Unit],
+    modules: Mapping[str, Module],
+    entries: Iterable[str],
+    also: Iterable[str] = (),
+) -> list[Unit]:
     """Types are not known, so a method stays if its name is looked up on anything at all."""
     defined = definitions(units)
     live: set[Unit] = set()
     looked_up: set[str] = set()
     unwanted: defaultdict[str, list[ast.AST]] = defaultdict(list)  # methods, by name
-    waiting: list[ast.AST] = []
+    waiting: list[ast.AST] = [ast.Name(symbol) for symbol in also]
 
     def keep(unit: Unit) -> None:
         if unit in live:

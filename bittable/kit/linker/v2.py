@@ -95,7 +95,9 @@ def _store_constants(units: list[Unit]) -> bytes:
                 body = value + bytes(4 - len(value) % 4)
                 address = V2.spare.stop - len(data) - len(body) - 16
                 data = (
-                    struct.pack("<4I", V2.types["bytes"], 0, len(value), address + 16) + body + data
+                    struct.pack("<4I", V2.addresses["bytes"], 0, len(value), address + 16)
+                    + body
+                    + data
                 )
                 node.args = [ast.Constant(address)]
     return data

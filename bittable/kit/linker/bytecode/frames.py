@@ -1,0 +1,74 @@
+"""Which locals are a function's own, and which it shares with functions around and inside it.
+
+List, set and dict comprehensions run in the frame around them. Their names are already distinct,
+and a V1's stack has room for only a few calls.
+"""
+
+import ast
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from ..program import COMPREHENSIONS, names_in, scope_tag
+
+Scope = ast.FunctionDef | ast.Lambda | ast.ClassDef | ast.GeneratorExp
+ITERABLE = "iterable@"  # a generator expression's one parameter
+
+
+@dataclass(frozen=True)
+class Frame:
+    free: list[str]  # closed over; they arrive as the first arguments
+    slots: list[str]  # every local, by number
+    cells: list[str]  # its own locals that inner functions close over
+
+
+def frame(scope: Scope) -> Frame:
+    free = _free(scope)
+    names = (name for part in _inside(scope) for name in names_in(part))
+    inner = list(_inner_scopes(_inside(scope)))
+    theirs = {tag for each in inner for tag in _tags(each)}
+    own = [name for name in names if "@" in name and _tag(name) not in theirs]
+    shared = {name for each in inner for name in _free(each)}
+    slots = list(dict.fromkeys([*free, *parameters(scope), *own]))
+    return Frame(free, slots, [name for name in slots[len(free) :] if name in shared])
+
+
+def parameters(scope: Scope) -> list[str]:
+    if isinstance(scope, ast.FunctionDef | ast.Lambda):
+        given = scope.args
+        return [p.arg for p in (*given.args, *given.kwonlyargs, given.vararg, given.kwarg) if p]
+    return [ITERABLE] if isinstance(scope, ast.GeneratorExp) else []
+
+
+def _tag(name: str) -> str:
+    return name[name.index("@") :]
+
+
+def _free(scope: Scope) -> list[str]:
+    tags = _tags(scope)
+    names = {name for part in _inside(scope) for name in names_in(part) if "@" in name}
+    return sorted(name for name in names if _tag(name) not in tags)
+
+
+def _tags(scope: Scope) -> set[str]:
+    """Those of the scope and of every scope in it."""
+    kinds = (ast.FunctionDef, ast.Lambda, *COMPREHENSIONS)
+    nodes = (node for part in _inside(scope) for node in ast.walk(part))
+    return {scope_tag(scope), *(scope_tag(node) for node in nodes if isinstance(node, kinds))}
+
+
+def _inside(scope: Scope) -> list[ast.AST]:
+    """The parts that run in its own frame."""
+    if isinstance(scope, ast.GeneratorExp):
+        first, *others = scope.generators
+        return [first.target, *first.ifs, *others, scope.elt]
+    return [scope.body] if isinstance(scope, ast.Lambda) else list(scope.body)
+
+
+def _inner_scopes(nodes: Iterable[ast.AST]) -> Iterator[Scope]:
+    for node in nodes:
+        children = list(ast.iter_child_nodes(node))
+        if isinstance(node, Scope):
+            yield node
+            outside = [node.generators[0].iter] if isinstance(node, ast.GeneratorExp) else children
+            children = [child for child in outside if child not in _inside(node)]
+        yield from _inner_scopes(children)
