@@ -1,6 +1,6 @@
 """Builds the hex files."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -36,8 +36,16 @@ class Built:
 class Universal:
     """One role for both versions."""
 
+    role: str
     v1: Built
     v2: Built
+
+    def describe_room(self) -> str:
+        on_v2 = f"{self.v2.room_left:,} bytes of room left on a V2"
+        if self.role == "dealer":
+            return f"{on_v2}; a V1 scrolls NEEDS V2"
+        lacking = " (which has no speaker or logo)" if self.role == "player" else ""
+        return f"{on_v2}, {self.v1.room_left:,} on a V1{lacking}"
 
     @cached_property
     def hex_text(self) -> str:
@@ -66,4 +74,22 @@ def build_hex(role: str, settings: Settings, board: int = 2) -> Built:
 
 
 def build_universal(role: str, settings: Settings) -> Universal:
-    return Universal(build_hex(role, settings, board=1), build_hex(role, settings))
+    return Universal(role, build_hex(role, settings, board=1), build_hex(role, settings))
+
+
+def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Replaces none of them until all are written, so a full disk leaves the last build whole."""
+    if folder.exists() and not folder.is_dir():
+        raise UserError(f"{folder} is a file, and --out needs a folder")
+    if (folder / "DETAILS.TXT").exists() and (folder / "MICROBIT.HTM").exists():
+        raise UserError(f"{folder} is a micro:bit, which takes one file: use `bittable flash`")
+    folder.mkdir(parents=True, exist_ok=True)
+    drafts = {name: folder / f".{name}.part" for name in files}
+    try:
+        for name, draft in drafts.items():
+            draft.write_bytes(files[name])
+        for name, draft in drafts.items():
+            draft.replace(folder / name)
+    finally:
+        for draft in drafts.values():
+            draft.unlink(missing_ok=True)

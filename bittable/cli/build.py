@@ -1,0 +1,56 @@
+"""bittable build"""
+
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bittable.cli.build_options import with_settings
+
+if TYPE_CHECKING:
+    from bittable.kit.settings import Settings
+
+
+class Role(StrEnum):
+    dealer = "dealer"
+    player = "player"
+    bridge = "bridge"
+
+
+@with_settings
+def build(
+    settings: "Settings",
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where the files go.")] = Path("build"),
+    kit: Annotated[
+        bool, typer.Option("--zip", help="Also pack a kit for a laptop that has no Python.")
+    ] = False,
+    explain: Annotated[
+        Role | None,
+        typer.Option(help="Write nothing: put real names into a V2's traceback, read from stdin."),
+    ] = None,
+) -> None:
+    """Write dealer.hex, player.hex and bridge.hex.
+
+    Each runs on a micro:bit V1 or V2, except that the dealer needs a V2.
+
+    Example: bittable build --out build --table 3 --lock
+    """
+    from bittable.kit.build import ROLES, build_hex, build_universal, write_files
+
+    if explain:
+        traceback = sys.stdin.buffer.read().decode(errors="replace")
+        typer.echo(build_hex(explain, settings).names.explain(traceback))
+        return
+    built = {f"{role}.hex": build_universal(role, settings) for role in ROLES}
+    files = {name: each.hex_text.encode() for name, each in built.items()}
+    notes = {name: each.describe_room() for name, each in built.items()}
+    if kit:
+        from bittable.kit.teacher_kit import KIT_NAME, pack_kit
+
+        files[KIT_NAME] = pack_kit(files, settings)
+        notes[KIT_NAME] = "those three, the SD card's files, the player's card and instructions"
+    write_files(out, files)
+    for name, note in notes.items():
+        typer.echo(f"{out / name}: {note}")

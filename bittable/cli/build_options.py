@@ -1,0 +1,102 @@
+"""The settings that `bittable build` and `bittable flash` share."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from boardkit import settings as defaults
+
+if TYPE_CHECKING:
+    from bittable.kit.settings import Settings
+
+KEY_FILE = Path("bittable.key")
+
+
+def _flag(name: str, text: str) -> Any:
+    return typer.Option(name, help=text)
+
+
+def _text(metavar: str, text: str) -> Any:
+    return typer.Option(metavar=metavar, help=text, show_default=False)
+
+
+def _settings(
+    table: Annotated[
+        int, typer.Option(min=1, max=16, metavar="N", help="The table that boards start at.")
+    ] = defaults.TABLE,
+    lock: Annotated[
+        bool, _flag("--lock", f"Lock the table with the key in {KEY_FILE}, made if missing.")
+    ] = False,
+    key: Annotated[
+        Path | None,
+        _text("FILE", "Lock it with this key file. With --lock, it is made if missing."),
+    ] = None,
+    turn_seconds: Annotated[
+        int, typer.Option(min=5, max=240, metavar="N", help="Time to finish a Blackjack hand.")
+    ] = defaults.TURN_SECONDS,
+    sound: Annotated[bool, _flag("--sound", "V2 players beep for a turn, a win, a loss.")] = False,
+    keypad_rows: Annotated[str | None, _text("PINS", "Top to bottom: P0,P1,P2,P8.")] = None,
+    keypad_columns: Annotated[str | None, _text("PINS", "Left to right: P13,P14,P15,P16.")] = None,
+    keypad_layout: Annotated[
+        str | None, _text("KEYS", "By rows: '123A 456B 789C *0#D', or '123 456 789 *0#'.")
+    ] = None,
+    card_select: Annotated[str, _text("PIN", "The SD card's select line: P16.")] = (
+        defaults.CARD_SELECT
+    ),
+    sh1106: Annotated[bool, _flag("--sh1106", "The OLED is an SH1106 (most 1.3 inch).")] = False,
+    upside_down: Annotated[bool, _flag("--upside-down", "Turn the OLED's picture over.")] = False,
+) -> "Settings":
+    from dataclasses import replace
+
+    from bittable.kit.key import make_key_file
+    from bittable.kit.pins import parse_pins
+    from bittable.kit.settings import Settings, parse_keypad
+    from gateway.keyfile import read_key
+
+    try:
+        rows, columns, legend = parse_keypad(keypad_rows, keypad_columns, keypad_layout)
+        select, *extra = parse_pins(card_select)
+        if extra:
+            raise ValueError("--card-select takes one pin")
+        settings = Settings(
+            table=table,
+            turn_seconds=turn_seconds,
+            sound=sound,
+            keypad_rows=rows,
+            keypad_columns=columns,
+            keypad_legend=legend,
+            card_select=select,
+            oled_sh1106=sh1106,
+            oled_upside_down=upside_down,
+        )
+    except ValueError as error:
+        raise typer.BadParameter(str(error)) from error
+    if not (lock or key):
+        return settings
+    path = key or KEY_FILE
+    if lock and make_key_file(path):
+        typer.echo(f"Made a key in {path}. Keep it for later builds and the gateway.", err=True)
+    else:
+        typer.echo(f"Locking with the key in {path}.", err=True)
+    return replace(settings, key=read_key(path))
+
+
+def with_settings(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command these options in place of its parameter `settings`, which they fill."""
+    shared = inspect.signature(_settings).parameters
+    own = [
+        each for each in inspect.signature(command).parameters.values() if each.name != "settings"
+    ]
+
+    @functools.wraps(command)
+    def run(**options: Any) -> None:
+        command(settings=_settings(**{name: options.pop(name) for name in shared}), **options)
+
+    parameters = [each.replace(kind=each.KEYWORD_ONLY) for each in (*own, *shared.values())]
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {each.name: each.annotation for each in parameters}
+    return run

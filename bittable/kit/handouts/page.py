@@ -1,0 +1,17 @@
+"""The frame that both pages share. Each fits one side of A4 or US Letter."""
+
+from importlib.resources import files
+
+
+def page(title: str, body: str) -> str:
+    style = files(__package__).joinpath("page.css").read_text(encoding="utf-8")
+    return f"""<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{title}</title>
+<style>
+{style}</style>
+{body.strip()}
+</html>
+"""

@@ -1,0 +1,88 @@
+"""The card that each player keeps: the keys, the LED signs, and grids for guesses."""
+
+from html import escape
+
+from bittable.kit.settings import Settings
+from boardkit import signs
+from player_node.entry import Entry
+from protocol import frames
+
+from .page import page
+from .signs import leds
+
+GUESS_ROWS = 10
+
+
+def sign_meanings() -> list[tuple[list[int], str, str]]:
+    """Pictures, their name, and what to make of them."""
+    entry = Entry()
+    for key in b"47":
+        entry.take(key)
+    icons, (seventeen,) = signs.ICONS, signs.number_pictures(17)
+    return [
+        ([signs.TABLE_ICON, *signs.number_pictures(1)], "Your table", "This is table 1."),
+        ([signs.SEAT_ICON, *signs.number_pictures(7)], "Your seat", "Find it on the screen."),
+        ([signs.NO_DEALER_ICON], "No dealer (blinks)", "Is it on? Is it your table?"),
+        ([signs.WAIT_ICON], "Wait", "Your turn is coming."),
+        ([seventeen], "Your total: 17", "Twist or stick."),
+        ([signs.SENDING_ICON], "Sending", "No need to press again."),
+        ([signs.YOUR_GUESS_ICON], "Your guess", "Enter four digits."),
+        ([entry.picture()], "You pressed 7", "A dot for each digit so far."),
+        ([signs.digit_pair(12) | signs.DIM_RIGHT], "1 bull, 2 cows", "Bulls bright, cows dim."),
+        ([signs.WON_ICON], "You won", "Your total or turns follow."),
+        ([signs.LOST_ICON], "You lost", "Your total or the secret follows."),
+        ([signs.REFUSED_ICON], "Refused", "Wrong key, or too late."),
+        ([signs.PAUSED_ICON], "Paused", "The dealer will go on soon."),
+        ([icons[frames.SIGN_SITTING_OUT]], "Sitting out", "Press A to play again."),
+        ([icons[frames.SIGN_FULL]], "Table full", "All 32 seats are taken."),
+        ([signs.LOCKED_ICON], "Locked", "Ask for this table's player.hex."),
+        ([signs.WRONG_VERSION_ICON], "Wrong version", "Ask for a new player.hex."),
+    ]
+
+
+def player_card(settings: Settings) -> str:
+    def key(action: str) -> str:
+        printed = settings.key_for(action)
+        return f"<kbd>{escape(printed)}</kbd>" if printed else "&ndash;"
+
+    head = "<tr><th><th>Keypad<th>Buttons"
+    sign_list = "\n".join(
+        f'<div class="sign">{"".join(map(leds, pictures))}<span><b>{name}</b>{text}</span></div>'
+        for pictures, name, text in sign_meanings()
+    )
+    rows = "".join(f"<tr><th>{turn + 1}{'<td>' * 6}" for turn in range(GUESS_ROWS))
+    grid = f'<table><tr><th><th colspan="4">Guess<th>Bulls<th>Cows{rows}</table>\n'
+    body = f"""
+<h1>bittable player's card <small>Name ______________________ Table _____ Seat _____</small></h1>
+<p>Switch on, and your micro:bit finds the table by itself. To change table, hold button A as you
+switch on: A steps, B saves. To see your seat and last answer again, press {key("*")} or touch the
+logo.</p>
+<div class="two">
+<section><h2>Blackjack</h2>
+<p>Get nearer to 21 than the dealer, without going over. Pictures are 10; an ace is 11 or 1. An ace
+with a picture is blackjack. You may hold five cards. The dealer wins ties.</p>
+<table>{head}
+<tr><td><b>Twist</b>: take a card<td>{key("A")}<td>A
+<tr><td><b>Stick</b>: stop here<td>{key("B")}<td>B
+</table>
+<p>You have {settings.turn_seconds} seconds for the whole hand.</p></section>
+<section><h2>Bulls and Cows</h2>
+<p>Find your secret: four different digits from 1 to 9. A <b>bull</b> is a right digit in the right
+place; a <b>cow</b> is a right digit in the wrong place. Fewest guesses wins.</p>
+<table>{head}
+<tr><td>Digit<td>{key("1")} to {key("9")}<td>A steps, B accepts
+<tr><td>Delete<td>{key("C")}<td>hold A
+<tr><td>Enter the guess<td>{key("D")}<td>the fourth B
+<tr><td>Give up<td>&ndash;<td>hold A and B
+<tr><td>Play alone (no dealer)<td>{key("D")}<td>B
+</table></section>
+</div>
+<h2>What the lights mean</h2>
+<div class="signs">
+{sign_list}
+</div>
+<h2>Your guesses</h2>
+<div class="grids">
+{grid * 3}</div>
+"""
+    return page("bittable player's card", body)

@@ -1,0 +1,29 @@
+"""Packs all that a teacher needs into one zip file."""
+
+from collections.abc import Mapping
+from io import BytesIO
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from .card_files import prepared_files
+from .handouts.instructions import CARD_FOLDER, PLAYER_CARD, instructions
+from .handouts.player_card import player_card
+from .settings import Settings
+
+KIT_NAME = "bittable-kit.zip"
+
+
+def pack_kit(hex_files: Mapping[str, bytes], settings: Settings) -> bytes:
+    files = {
+        "START-HERE.html": instructions(settings).encode(),
+        PLAYER_CARD: player_card(settings).encode(),
+        **hex_files,
+        **{f"{CARD_FOLDER}/{path}": content for path, content in prepared_files().items()},
+    }
+    packed = BytesIO()
+    with ZipFile(packed, "w") as archive:
+        for name, content in files.items():
+            # No date and no sign of this computer, so that the same input gives the same bytes.
+            entry = ZipInfo(name)
+            entry.create_system, entry.external_attr = 3, 0o100644 << 16
+            archive.writestr(entry, content, ZIP_DEFLATED)
+    return packed.getvalue()
