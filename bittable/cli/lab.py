@@ -151,7 +151,7 @@ def report(
     Example: bittable lab report hands.csv --out report.html
     """
     from bittable.errors import UserError
-    from bittable.lab import files
+    from bittable.lab import files, terminal
     from bittable.lab.report import page
     from bittable.lab.sources import read_results
     from bittable.lab.study import Study
@@ -159,7 +159,7 @@ def report(
     if out.is_file() and (out.samefile(file) or out.suffix.lower() not in (".html", ".htm")):
         raise UserError(f"--out {out} would replace a file that is not a report")
     remarks: list[str] = []
-    study = Study(read_results(file, remarks.append))
+    study = Study(terminal.with_progress(read_results(file, remarks.append), None, "Reading"))
     for remark in remarks:
         _tell(remark)
     if not study.sessions:

@@ -17,7 +17,7 @@ _BAR_WIDTH = 40
 _HAND_SIZES = (2, 3, 4)
 
 
-def with_progress(items: Iterable[Item], count: int, label: str) -> Iterable[Item]:
+def with_progress(items: Iterable[Item], count: int | None, label: str) -> Iterable[Item]:
     if not sys.stderr.isatty():
         return items
     return track(items, label, total=count, console=Console(stderr=True), transient=True)

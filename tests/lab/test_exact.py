@@ -77,7 +77,7 @@ def test_the_text_holds_the_value_the_chart_and_the_config(lab):
     ("arguments", "status", "cause"),
     [
         (["--config", ONES[1:]], 1, "41 digits, not 42"),
-        (["--config", ONES[:-2] + "22"], 1, "stick total 22"),
+        (["--config", ONES[:-2] + "22"], 1, "--config: stick total"),
         (["--config", "absent.txt"], 1, "absent.txt is neither 42 digits nor a file"),
         (["--stick-at", "22"], 2, "neither best nor a total from 2 to 21"),
         (["--lowest-bet", 9, "--highest-bet", 8], 2, "--lowest-bet 9 is above --highest-bet 8"),
