@@ -3,11 +3,12 @@
 docs/gateway.md gives the lines. All that a computer can change here is the table.
 """
 
-from struct import pack, unpack
+from struct import pack_into
 from typing import TYPE_CHECKING, Protocol
 
 from boardkit.settings import V1
-from protocol.frames import TABLES
+from bridge_node.spell_thumb import spell_in_hex
+from protocol.frames import MAX_FRAME, TABLES
 from protocol.tuning import tune
 
 if TYPE_CHECKING:
@@ -20,14 +21,15 @@ if TYPE_CHECKING:
     class Uart(Protocol):
         def read(self, count: int, /) -> bytes | None: ...
 
-        def write(self, data: bytes, /) -> object: ...
+        def write(self, data: bytes | bytearray, /) -> object: ...
 
 
 # Frames come far faster than serial carries them when a whole table presses at once.
 QUEUE_V2 = 254  # the firmware's limit
 QUEUE_V1 = 80  # what the heap allows
 BANNER_EVERY_MS = 1000
-CHECK_MODULUS = 65521  # a prime, so the check depends on every byte and on its place
+RECORD_FORMAT = ">BHIB64s"  # table, counter, microseconds, -dBm, frame
+HEAD_SIZE = 8
 BANNER = b"bittable-bridge 1 table %02d count %04x\n"
 TUNE_COMMAND = b"#table %02d\n"
 TUNE_COMMAND_SIZE = 10
@@ -40,6 +42,8 @@ class BridgeNode:
         self._display = display
         self._count = self._table = 0
         self._typed = b""
+        self._record = bytearray(HEAD_SIZE + MAX_FRAME)
+        self._line = bytearray(b"F " * (1 + HEAD_SIZE + MAX_FRAME))
         display.show("B")
         self._listen_to(table)
 
@@ -73,9 +77,8 @@ class BridgeNode:
 
     def _forward(self, frame: bytes, rssi: int, micros: int) -> None:
         self._count = self._count + 1 & 0xFFFF
-        record = pack(">BHIB", self._table, self._count, micros, -rssi) + frame
-        # Formatting two bytes at a time is the quickest way to hex that the firmware has.
-        pairs, odd = divmod(len(frame), 2)
-        layout = b"F %04x%04x%04x%04x " + b"%04x" * pairs + b"%02x" * odd
-        self._uart.write(layout % unpack(">%dH" % (4 + pairs) + "B" * odd, record))
-        self._uart.write(b" %04x\n" % (int.from_bytes(record, "big") % CHECK_MODULUS))
+        pack_into(RECORD_FORMAT, self._record, 0, self._table, self._count, micros, -rssi, frame)
+        size = HEAD_SIZE + len(frame)
+        check = spell_in_hex(self._line, self._record, size)
+        self._uart.write(self._line[: 2 + 2 * size])
+        self._uart.write(b" %04x\n" % check)

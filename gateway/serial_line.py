@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 LINE_VERSION = 1
 LONGEST_LINE = 256
-CHECK_MODULUS = 65521
+CHECK_MODULUS = 65521  # a prime, so the check depends on every byte and on its place
 _HEAD = struct.Struct(">BHIB")  # table, counter, microseconds, -dBm
 _COUNTS = 1 << 16
 
 # Searched for, so that a whole line counts even after the stump of another.
-_FRAME = re.compile(rb"F ([0-9a-f]{16}) ((?:[0-9a-f]{2})*) ([0-9a-f]{4})\r?\Z")
+_FRAME = re.compile(rb"F ((?:[0-9a-f]{2}){8,}) ([0-9a-f]{4})\r?\Z")
 _BANNER = re.compile(rb"bittable-bridge (\d{1,3})(?: table (\d\d) count ([0-9a-f]{4})\r?\Z| )")
 
 
@@ -64,9 +64,9 @@ class LineReader:
         return parsed
 
     def _frame(self, match: re.Match[bytes]) -> FrameLine | None:
-        record = bytes.fromhex((match[1] + match[2]).decode())
+        record = bytes.fromhex(match[1].decode())
         table, count, micros, weakness = _HEAD.unpack_from(record)
-        if not table or int.from_bytes(record) % CHECK_MODULUS != int(match[3], 16):
+        if not table or int.from_bytes(record) % CHECK_MODULUS != int(match[2], 16):
             return None
         self._catch_up(count - 1)
         self._count = count
