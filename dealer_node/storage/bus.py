@@ -5,7 +5,7 @@ Its owner keeps `now` up to date. A card that fails raises OSError, with words f
 """
 
 from collections.abc import Generator
-from struct import pack
+from struct import pack, pack_into
 from typing import TYPE_CHECKING
 
 from dealer_node.storage.formats import SECTOR
@@ -67,24 +67,27 @@ class CardBus:
                 raise OSError(NO_ANSWER)
             yield
 
-    def crc16(self, data: bytes) -> Generator[None, None, int]:
+    def crc16(self, data: bytes | bytearray, length: int) -> Generator[None, None, int]:
         crc = 0
-        for at in range(0, len(data), _CRC_BYTES_A_STEP):
-            for byte in data[at : at + _CRC_BYTES_A_STEP]:
+        for at in range(0, length, _CRC_BYTES_A_STEP):
+            for byte in data[at : min(length, at + _CRC_BYTES_A_STEP)]:
                 byte ^= crc >> 8
                 byte ^= byte >> 4
                 crc = (crc << 8 ^ byte << 12 ^ byte << 5 ^ byte) & 0xFFFF
             yield
         return crc
 
-    def write_sector(self, sector: int, data: bytes) -> Generator[None, None, None]:
-        """Short data is followed by its CRC and zeros, so that the whole sector's CRC is 0."""
-        crc = yield from self.crc16(data)
+    def write_sector(self, sector: int, data: bytearray, used: int) -> Generator[None, None, None]:
+        """A short sector gets its CRC before its zeros, which makes the CRC of the whole 0."""
+        crc = yield from self.crc16(data, used)
+        if used < SECTOR:
+            pack_into(">H", data, used, crc)
+            crc = 0
         if self.command(_WRITE_BLOCK, sector << self.address_shift):
             raise OSError(NO_ANSWER)
         self.spi.write(pack("BB", IDLE_BYTE, DATA_TOKEN))
         self.spi.write(data)
-        self.spi.write(pack(">H", crc) + bytes(SECTOR - len(data)))
+        self.spi.write(pack(">H", crc))
         if self._read_byte() & 0x1F != _DATA_ACCEPTED:
             raise OSError("Card write failed")
         yield from self.wait_for(IDLE_BYTE)

@@ -119,7 +119,7 @@ class _Loader:
     def _resume(self, data: bytes) -> Generator[None, None, None]:
         whole = []
         for slot in (data[:SECTOR], data[SECTOR:]):
-            if len(data) == SLOTS * SECTOR and not (yield from self._bus.crc16(slot)):
+            if len(data) == SLOTS * SECTOR and not (yield from self._bus.crc16(slot, SECTOR)):
                 whole.append(slot)
         self.saves, standings = newest_standings(whole)
         for standing in standings:

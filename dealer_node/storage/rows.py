@@ -1,6 +1,6 @@
 """Turns a seat's result into a row of hands.csv, and rows into a sector."""
 
-from struct import unpack_from
+from struct import pack_into, unpack_from
 
 from dealer_node.storage.formats import SECTOR
 from games.cards import card_name
@@ -15,6 +15,7 @@ from protocol.frames import (
 )
 
 _CARDS_AT = BLOCK_HEAD_SIZE + 5
+_SPACES = " " * 32
 _WAYS_TO_WIN = ("total", "bust", "blackjack")
 
 
@@ -44,13 +45,22 @@ def log_row(session: int, stick_total: int, seat: int, balance: int, result: byt
     )
 
 
-def log_sector(rows: str) -> bytes:
-    """Filled out with spaces after the first row's session and round, which stay numbers.
+def fill_log_sector(sector: bytearray, rows: list[str]) -> None:
+    """Pad with spaces after the first row's session and round, which stay numbers.
 
     Blank lines would part the rows in a spreadsheet, and spaces anywhere else would be text.
     Two cells share them because spreadsheets give up looking for a number in a very long one.
     """
-    spare = SECTOR - len(rows)
-    session, rest = rows.split(",", 1)
-    rest = rest.replace(",", " " * (spare // 2) + ",", 1)
-    return bytes(session + " " * (spare - spare // 2) + "," + rest, "ascii")
+    for at in range(0, SECTOR, len(_SPACES)):
+        _place(sector, at, _SPACES)
+    spare = SECTOR - sum(map(len, rows))
+    session, round_number, rest = rows[0].split(",", 2)
+    at = _place(sector, 0, session) + spare - spare // 2
+    at = _place(sector, at, "," + round_number) + spare // 2
+    for text in ["," + rest] + rows[1:]:
+        at = _place(sector, at, text)
+
+
+def _place(sector: bytearray, at: int, text: str) -> int:
+    pack_into("%ds" % len(text), sector, at, bytes(text, "ascii"))
+    return at + len(text)

@@ -1,18 +1,23 @@
-"""Saves rounds and standings in the background, a little at each step."""
+"""Saves rounds and standings in the background, a little at each step.
+
+Its buffers are made once: after a few rounds the heap has plenty free, but only in small pieces.
+"""
 
 from collections.abc import Generator
-from struct import pack
+from struct import pack, pack_into
 from typing import TYPE_CHECKING
 
 from dealer_node.storage.formats import (
     MOST_COUNT,
     SECTOR,
     SLOT_HEAD_FORMAT,
+    SLOT_HEAD_SIZE,
     SLOT_MAGIC,
     SLOTS,
     STANDING_FORMAT,
+    STANDING_SIZE,
 )
-from dealer_node.storage.rows import log_row, log_sector
+from dealer_node.storage.rows import fill_log_sector, log_row
 from dealer_node.storage.runs import sector_in_runs
 from protocol.frames import BLOCK_HEAD_SIZE, SEATS
 
@@ -21,6 +26,8 @@ if TYPE_CHECKING:
     from dealer_node.table import Table
 
 MOST_WAITING_ROWS = 2 * SEATS
+_NOTHING_NEW = -1
+_SLOT_FORMAT = SLOT_HEAD_FORMAT + "%ds" % (SECTOR - SLOT_HEAD_SIZE)
 
 
 class CardWriter:
@@ -35,7 +42,9 @@ class CardWriter:
         self._saves = saves
         self._rules = (0, 0)  # session and stick total
         self._results: list[tuple[int, int, bytes]] = []  # seat, balance and result block
-        self._standings: list[bytes] | None = None  # only the latest matter
+        self._sector = bytearray(SECTOR)
+        self._standings = bytearray(SEATS * STANDING_SIZE)  # only the latest matter
+        self._seats_to_save = _NOTHING_NEW
         self._work = self._write_for_ever()
 
     def save_round(self, table: "Table") -> None:
@@ -50,17 +59,18 @@ class CardWriter:
 
     def save_standings(self, table: "Table") -> None:
         if self._slots:
-            self._standings = [
-                pack(
+            self._seats_to_save = len(table.link.seats)
+            for seat in table.link.seats:
+                pack_into(
                     STANDING_FORMAT,
+                    self._standings,
+                    (seat.number - 1) * STANDING_SIZE,
                     seat.player,
                     seat.balance,
                     seat.won & MOST_COUNT,
                     seat.lost & MOST_COUNT,
                     seat.wins & MOST_COUNT,
                 )
-                for seat in table.link.seats
-            ]
 
     def step(self, now: int) -> None:
         self._bus.now = now
@@ -71,7 +81,7 @@ class CardWriter:
             self._bus.deselect()
             self.notice = fault.args[0]
             self._log, self._slots, self._results = [], [], []
-            self._standings = None
+            self._seats_to_save = _NOTHING_NEW
             self._work = self._write_for_ever()
 
     def _write_for_ever(self) -> Generator[None, None, None]:
@@ -81,27 +91,34 @@ class CardWriter:
                 self.notice = "hands.csv is full"
                 self._log = []
                 self._results = []
-            while not self._results and self._standings is None:
+            while not self._results and self._seats_to_save == _NOTHING_NEW:
                 yield
             if self._results:
                 yield from self._write_rows(sector)
                 self._log_end += 1
             else:
-                yield from self._write_standings(self._standings or [])
+                yield from self._write_standings()
 
     def _write_rows(self, sector: int) -> Generator[None, None, None]:
-        rows = ""
+        rows = []
+        room = SECTOR
         while self._results:
             row = log_row(*self._rules + self._results[0])
-            if len(rows) + len(row) > SECTOR:
+            room -= len(row)
+            if room < 0:
                 break
-            rows += row
+            rows.append(row)
             self._results.pop(0)
             yield
-        yield from self._bus.write_sector(sector, log_sector(rows))
+        fill_log_sector(self._sector, rows)
+        yield from self._bus.write_sector(sector, self._sector, SECTOR)
 
-    def _write_standings(self, standings: list[bytes]) -> Generator[None, None, None]:
-        self._standings = None
+    def _write_standings(self) -> Generator[None, None, None]:
+        seats, self._seats_to_save = self._seats_to_save, _NOTHING_NEW
         self._saves += 1
-        slot = pack(SLOT_HEAD_FORMAT, SLOT_MAGIC, self._saves, len(standings)) + b"".join(standings)
-        yield from self._bus.write_sector(sector_in_runs(self._slots, self._saves % SLOTS), slot)
+        # Seats are never taken away, so zeros follow the last.
+        pack_into(_SLOT_FORMAT, self._sector, 0, SLOT_MAGIC, self._saves, seats, self._standings)
+        slot = sector_in_runs(self._slots, self._saves % SLOTS)
+        yield from self._bus.write_sector(
+            slot, self._sector, SLOT_HEAD_SIZE + seats * STANDING_SIZE
+        )
