@@ -1,0 +1,68 @@
+"""Checks what is plugged in: the drives, the serial ports, and which boards are bridges."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from bittable.kit.drives import Drive
+from bittable.kit.flash import refusal
+from gateway.errors import GatewayError
+from gateway.ports import Bridge, open_bridge
+
+from .air import check_air
+from .finding import Finding, Verdict
+
+
+def check_drives(drives: Sequence[Drive]) -> Iterator[Finding]:
+    for drive in drives:
+        if problem := refusal(drive, "bridge"):
+            yield Finding(Verdict.FIX, "drive", f"{drive} is {problem}.")
+        elif drive.failure:
+            cause = f"{drive} did not take its last program: {drive.failure}."
+            yield Finding(Verdict.FIX, "drive", f"{cause} Flash it again.")
+        else:
+            yield Finding(Verdict.OK, "drive", f"{drive} can be flashed.")
+
+
+def check_ports(
+    names: Sequence[str], drives: Sequence[Drive], table: int, key: bytes
+) -> Iterator[Finding]:
+    if not names:
+        yield Finding(Verdict.FIX, "port", _why_no_port(drives))
+        return
+    with ThreadPoolExecutor(len(names)) as pool:
+        found = list(pool.map(_bridge_or_error, names))
+    bridges = [bridge for bridge in found if isinstance(bridge, Bridge)]
+    try:
+        for error in found:
+            if isinstance(error, GatewayError):
+                # Beside a working bridge, it may be a dealer or player that only draws power.
+                yield Finding(Verdict.NOTE if bridges else Verdict.FIX, "port", str(error))
+        if len(bridges) > 1:
+            choose = "there is more than one. Give each gateway its own with --serial."
+            yield Finding(Verdict.NOTE, "bridge", choose)
+        for bridge in bridges:
+            yield Finding(Verdict.OK, "port", f"{bridge.name} is free, and you may open it.")
+            yield Finding(Verdict.OK, "bridge", f"{bridge.name} runs the bridge program.")
+            yield from check_air(bridge, table, key)
+    finally:
+        for bridge in bridges:
+            bridge.port.close()
+
+
+def _bridge_or_error(name: str) -> Bridge | GatewayError:
+    try:
+        return open_bridge(name)
+    except GatewayError as error:
+        return error
+
+
+def _why_no_port(drives: Sequence[Drive]) -> str:
+    if any(not drive.maintenance for drive in drives):
+        return (
+            "a micro:bit has a drive but no serial port. Unplug it and plug it in again; in a "
+            "virtual machine or on a Chromebook, share the USB device with Linux."
+        )
+    return (
+        "no micro:bit's serial port was found. Plug the bridge in with a cable that carries data "
+        "(some only charge), or name its port with --serial."
+    )
