@@ -11,11 +11,16 @@ from machine import mem8, mem16, mem32
 from micropython import opt_level
 
 from boardkit.loader_failure import give_up
-from boardkit.loader_thumb import unpack
+from boardkit.loader_thumb import unpack, wipe_stack
 
 PAIRS = 0x68000
 DIRECTORY = PAIRS + 512
 RESIDENT = 0
+
+# This number always lies on the firmware's stack, so the collector takes it for a pointer and
+# never frees what is there. If that were part of an overlay, all of the overlay would stay.
+NEVER_FREED = 0x20010000
+MOST_OF_THE_WAY = 36_000  # bytes of heap
 
 # A directory record. One of size 0 ends the directory.
 NAMESPACE = 0  # RESIDENT, or the number of an overlay
@@ -32,6 +37,7 @@ def load(namespace: int) -> dict[str, Any]:
     while mem16[record + SIZE]:
         if mem8[record + NAMESPACE] == namespace:
             source = None
+            wipe_stack()
             collect()
             source = bytearray(mem16[record + SIZE])
             file = mem8[record + FILE]
@@ -48,6 +54,9 @@ def load(namespace: int) -> dict[str, Any]:
 
 try:
     opt_level(3)  # keeps line numbers, which say nothing about linked code, out of the heap
+    bytearray(MOST_OF_THE_WAY)
+    while id(object()) < NEVER_FREED:  # leaves something harmless there
+        pass
     load(RESIDENT)
 except BaseException as error:
     give_up(error)
