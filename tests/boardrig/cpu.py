@@ -119,10 +119,10 @@ class Cpu:
             raise Fault(f"EasyDMA reaches RAM only, not {size} bytes at {address:#x}")
         return slice(start, start + size)
 
-    def program_state(self) -> tuple[int, list[int]]:
-        """The stack pointer and registers of the main program, even while it is interrupted."""
+    def program_state(self) -> tuple[int, int, list[int]]:
+        """The PC, stack pointer and registers of the main program, even while it is interrupted."""
         read = self._snapshots[0].reg_read if self._handlers else self.engine.get
-        return read(SP), [read(register) for register in R0_R12]
+        return read(PC), read(SP), [read(register) for register in R0_R12]
 
     # Execution
 

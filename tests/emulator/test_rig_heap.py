@@ -75,6 +75,22 @@ def test_looking_at_the_heap_changes_nothing(version):
     assert run(lambda board: board.heap()) == run(lambda board: None)
 
 
+def test_locals_are_counted_while_the_program_waits_for_spi():
+    source = """
+        def send(kept, data):
+            while True:
+                spi.write(data)
+        spi.init()
+        send(bytearray(20000), bytes(20))
+    """
+    room = Room()
+    board = flash(room, source)
+    room.run(BOOT_MS)
+    for _ in range(200):
+        room.run(0.0031)
+        assert 43_000 < board.heap() < 44_200
+
+
 def test_there_is_no_heap_before_micropython_starts():
     with pytest.raises(ValueError, match="has not started"):
         flash(Room(), "").heap()
