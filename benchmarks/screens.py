@@ -39,7 +39,6 @@ def alone():
     room, dealer = camera.room, camera.dealer
     dealer.hold("button_b")
     room.run_until(lambda: "#" in dealer.oled.picture()[44])
-    camera.take("starting", after_ms=20)
     room.run(600)
     dealer.release("button_b")
     camera.take("wiring-check")

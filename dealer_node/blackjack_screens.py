@@ -22,6 +22,7 @@ FIRST_CARD_PAGE = 2
 CARD_SIDE = bytes((0xFE, 0xFF, 0xFF, 0xFF, 0xFF, 0x7F))
 RESULT_ROWS = 6
 RESULT_COLUMNS = 3  # when there are too many seats for a row each
+RESULT_WIDTH = 43
 DECIDING_ROOM = 17  # characters beside the timer
 
 
@@ -123,16 +124,19 @@ def _draw_result_row(canvas: Canvas, row: int, table: Table, deal: BlackjackRoun
     for column, number in enumerate(numbers[row * columns : (row + 1) * columns]):
         hand, seat = deal.hands[number], table.link.seats[number - 1]
         won, by = outcome(hand, deal.dealer)
-        if won:
-            verdict = "BJ!" if by == BY_BLACKJACK else "WIN"
-        else:
-            verdict = "bust" if by == BY_BUST else "lost"
         if columns == 1:
+            if won:
+                verdict = "BJ!" if by == BY_BLACKJACK else "WIN"
+            else:
+                verdict = "bust" if by == BY_BUST else "lost"
             tally = "%d-%d%+6d" % (seat.won, seat.lost, seat.balance)
             canvas.ends(("%d %-4s %d" % (number, verdict, total(hand)))[: 20 - len(tally)], tally)
         else:
-            canvas.text("%2d" % number, 43 * column)
-            canvas.text(verdict, 43 * column + 14)
+            left = RESULT_WIDTH * column
+            canvas.text("%2d" % number, left + 1)
+            canvas.text("%s%d" % ("+" if won else "-", deal.bet(number)), left + 15)
+            if won:
+                canvas.invert(left, RESULT_WIDTH - 3)
 
 
 def blackjack_leds(table: Table, deal: BlackjackRound, mover: int) -> list[int]:

@@ -50,9 +50,15 @@ class Canvas:
         at = PIXELS_AT + middle - len(text) * CELL + 1
         for character in text:
             for column in _glyph(character):
-                self._buffer[at] = self._buffer[at + 1] = _DOUBLED[column >> 4 * half & 15]
+                tall = _DOUBLED[column & 15] << 1 | _DOUBLED[column >> 4] << 9
+                self._buffer[at] = self._buffer[at + 1] = tall >> 8 * half & 255
                 at += 2
             at += 2
+
+    def invert(self, x: int, width: int) -> None:
+        buffer = self._buffer
+        for at in range(PIXELS_AT + x, PIXELS_AT + x + width):
+            buffer[at] ^= 0xFF
 
     def underline(self) -> None:
         buffer = self._buffer

@@ -23,6 +23,7 @@ QUEUE = 20  # of the largest frames, which is room for 45 guesses
 FRAMES_PER_STEP = 12
 BOTH_HOLD_MS = 2000
 LONE_HOLD_MS = 500
+FIRST_PAGE = 2  # of a redraw: a new card matters more than the words above it
 BANNER_MS = 2000
 ARRIVALS_MS = 5000  # those turned away keep asking more often than this
 
@@ -87,6 +88,7 @@ class DealerNode:
         """Each import here is compiled afresh on a board, so the old scene must go first."""
         table, destination = self.table, self.scene.leaving
         self.scene = Scene(table)
+        table.link.changed = True
         if destination == TO_LOBBY:
             from dealer_node.lobby import Lobby
 
@@ -123,6 +125,8 @@ class DealerNode:
             table.link.changed = True
         if table.link.changed:
             table.link.changed = False
+            if not self._pages_due:
+                self._page = FIRST_PAGE
             self._pages_due = PAGES if oled.address else 0
             self._led_pictures = [PAUSED_ICON] if paused else self.scene.led_pictures()
         if self._pages_due:

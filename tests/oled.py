@@ -5,10 +5,8 @@ from dealer_node.font import FONT, GLYPH_WIDTH
 
 
 def pages(oled):
-    return [
-        bytes(sum(oled.pixel(x, 8 * page + y) << y for y in range(8)) for x in range(128))
-        for page in range(8)
-    ]
+    """As drawn, if the screen is on and upright."""
+    return [bytes(oled.ram[128 * page :][:128]) if oled.upright else b"" for page in range(8)]
 
 
 def shows(oled, text):

@@ -1,0 +1,154 @@
+"""python -m benchmarks.latency [CASE ...] [--samples N]"""
+
+import argparse
+import sys
+from random import Random
+from statistics import median
+
+from benchmarks.latency.bench import KEY_MS, Bench, percentile, stopwatch
+from benchmarks.latency.floor import floor_times
+from benchmarks.targets import Targets
+from bittable.simulator.units import MS
+from boardkit.signs import DIM_RIGHT, digit_pair
+from protocol import frames
+from tests.leds import spelled
+from tests.oled import cards_shown
+
+LOCK = bytes(range(16))
+GUESS = "1234"
+targets = Targets()
+random = Random(1)
+
+
+def shows_answer(bench, player, turn):
+    seat = bench.air.seat_of(player)
+    answered = seat.play and seat.play.turns == turn
+    return answered and player.leds() == spelled(digit_pair(seat.value) | DIM_RIGHT)
+
+
+def guess_times(samples, loss, key=b""):
+    """Also the moves lost, and how many sendings it took for the dealer to hear each."""
+    bench = Bench(players=1, bots=7, key=key)
+    bench.start(frames.BULLS, loss)
+    (player,) = bench.players
+    times, sendings, heard = [], [], []
+
+    def count(packet):
+        if packet.sender == player.name and packet.data[2] & ~frames.LOCKED == frames.GUESS:
+            heard.append(bench.dealer.name in packet.heard_by)
+
+    bench.ether.taps.append(count)
+    for turn in range(1, samples + 1):
+        bench.type([player], GUESS)
+        bench.run(random.uniform(0, 20))
+        heard.clear()
+        player.tap("D", KEY_MS)
+        times.append(stopwatch(bench, lambda turn=turn: shows_answer(bench, player, turn)))
+        sendings.append([*heard, True].index(True) + 1)
+    return times, samples - bench.air.seat_of(player).play.turns, sendings
+
+
+def report(name, times, most_median, most_99th):
+    targets.at_most(f"{name}, median of {len(times)}", median(times), "ms", most_median)
+    targets.at_most(f"{name}, 99th percentile", percentile(times, 99), "ms", most_99th)
+
+
+def floor(samples):
+    targets.note("Floor, median", median(floor_times(samples // 4, random)), "ms")
+
+
+def clean(samples):
+    report("Clean air", guess_times(samples, 0)[0], 35, 90)
+
+
+def locked(samples):
+    report("Clean air, locked", guess_times(samples, 0, LOCK)[0], 35, 90)
+
+
+def lossy(samples):
+    times, lost, sendings = guess_times(samples, 0.3)
+    report("30% loss", times, 60, 350)
+    targets.at_most("30% loss, moves lost", lost, "", 0)
+    for tries, name in ((1, "sending once"), (5, "trying five times")):
+        share = 100 * sum(needed > tries for needed in sendings) / samples
+        targets.note(f"30% loss, moves that {name} would lose", share, "%")
+
+
+def crowd(samples):
+    bench = Bench(players=frames.SEATS)
+    bench.start(frames.BULLS)
+    turn = 0
+    for loss, most_ms in ((0, 500), (0.3, 1000)):
+        bench.ether.loss, times = loss, []
+        for _ in range(max(1, samples // 40)):
+            turn += 1
+            bench.type(bench.players, GUESS)
+            for player in bench.players:
+                player.tap("D", KEY_MS)
+
+            def all_answered(turn=turn):
+                return all(shows_answer(bench, player, turn) for player in bench.players)
+
+            times.append(stopwatch(bench, all_answered))
+        name = f"32 guess at once, {loss:.0%} loss, slowest of {len(times)} bursts"
+        targets.at_most(name, max(times), "ms", most_ms)
+
+
+def twist(samples):
+    bench = Bench(players=1, bots=1)
+    bench.start(frames.BLACKJACK)
+    (player,), other = bench.players, bench.bots[0]
+    other.stop()  # it waits, so that the screen stays on the hand being timed
+    times = []
+    while len(times) < samples // 8:
+        bench.run_until(lambda: bench.air.seat_of(player).sign == frames.SIGN_TOTAL, 20_000)
+        bench.run(350 + random.uniform(0, 50))
+        held = len(bench.air.seat_of(player).play.cards)
+        player.tap("A", KEY_MS)
+
+        def drawn(held=held):
+            seat = bench.air.seat_of(player)
+            hand = seat.play.cards if seat.play else seat.result.player
+            return len(hand) > held and cards_shown(bench.dealer.oled) == list(hand)
+
+        times.append(stopwatch(bench, drawn))
+        if not bench.air.seat_of(player).want:
+            other.board.tap("B")
+    targets.note(f"Twist to the card drawn, median of {len(times)}", median(times), "ms")
+    targets.at_most("Twist to the card drawn, slowest", max(times), "ms", 80)
+
+
+def reset(samples):
+    bench = Bench(players=1, bots=7)
+    bench.start(frames.BULLS)
+    (player,) = bench.players
+    times = []
+    for _ in range(max(1, samples // 20)):
+        bench.run(random.uniform(0, 500))
+        token = player.node.link.state[frames.TOKEN_AT : frames.WANT_AT]
+        player.reset()
+        times.append(stopwatch(bench, lambda token=token: token not in player.node.link.state))
+    targets.at_most(f"Reset to back in the seat, slowest of {len(times)}", max(times), "ms", 2500)
+
+
+def airtime(samples):
+    for name, game in (("Blackjack", frames.BLACKJACK), ("Bulls and Cows", frames.BULLS)):
+        bench = Bench(players=0, bots=frames.SEATS, key=LOCK)
+        bench.start(game)
+        bench.ether.log.clear()
+        bench.run(60_000)
+        used_ms = sum(packet.end - packet.start for packet in bench.ether.log) / MS
+        targets.at_most(f"Airtime, 32 seats of {name}, locked", used_ms / 600, "%", 2.5)
+
+
+CASES = {
+    case.__name__: case for case in (floor, clean, locked, lossy, twist, reset, airtime, crowd)
+}
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("cases", nargs="*", help=", ".join(CASES))
+parser.add_argument("--samples", type=int, default=240, help="guesses timed; at most 254")
+options = parser.parse_args()
+for case in options.cases or CASES:
+    CASES[case](options.samples)
+sys.exit(targets.missed)
