@@ -136,7 +136,7 @@ class BullsGame(Game):
         for number in self.players:
             if self.rank(number) == self.rank(self.players[0]) <= MOST_TURNS:
                 seat = self.table.link.seats[number - 1]
-                seat.wins += 1
+                seat.wins += seat.results > 0  # not if the seat has since changed hands
                 self.table.link.publish(seat)
 
     def _end_race(self, reason: int) -> None:

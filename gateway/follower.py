@@ -1,8 +1,8 @@
 """Decides which frames to believe: those of one dealer's one boot, each newer than the last.
 
 A listener cannot challenge a dealer as a player does, so it goes by the clock. It leaves the
-boot that it follows only when that one yields or falls silent, and only for one that is seen to
-be running. It forgets no boot's place, so a wrong turn can be undone.
+boot that it follows only when that one falls silent, or yields before its first round, and only
+for one that is seen to be running. It forgets no boot's place, so a wrong turn can be undone.
 """
 
 from collections import Counter
@@ -148,7 +148,9 @@ class Follower:
         if silence >= GONE_SILENCE_MS:
             return True
         if boot.dealer != current.dealer:
-            return bool(current.table.flags & frames.YIELDING and table.flags & frames.ADMITTING)
+            # Never once it has played: a recording of an older dealer can make it yield.
+            idle = current.table.flags & frames.YIELDING and not current.table.round
+            return bool(idle and table.flags & frames.ADMITTING)
         started_since = table.uptime * 1000 <= silence + UPTIME_SLACK_MS
         return silence >= RESTART_SILENCE_MS and (started_since or boot.followed)
 

@@ -75,13 +75,17 @@ class PlayerLink:
             return HEARD_NOTHING
         kind = frame[KIND_AT]
         stamp = frame[SESSION_AT:HEADER_SIZE]
-        same_boot = stamp[:_SESSION_SIZE] == self._stamp[:_SESSION_SIZE]
         if kind == SEAT_FRAME and frame[TOKEN_AT:WANT_AT] == self._token:
+            session = stamp[:_SESSION_SIZE]
+            same_boot = session == self._stamp[:_SESSION_SIZE]
             if same_boot and stamp > self._stamp and len(frame) >= SEAT_SIZE:
+                if session != self.state[SESSION_AT:SERIAL_AT]:
+                    self._prompt = b""  # each boot numbers its prompts afresh
                 self.state = frame
                 self._stamp = stamp
                 self._heard_at = now
-                self._call_at = min(now + ASK_AFTER_MS, self._keep_alive_at)
+                # A keep-alive is overdue if a move on its way has held it up.
+                self._call_at = min(now + ASK_AFTER_MS, max(now, self._keep_alive_at))
                 before, self._prompt = self._prompt, frame[WANT_AT:ANSWERED_AT]
                 if self._prompt != before:
                     missed = self.move and frame[ANSWERED_AT : ANSWERED_AT + 1] != before[3:4]
@@ -98,8 +102,6 @@ class PlayerLink:
                 self._token = (self._randrange((1 << TOKEN_BITS) - 1) + 1).to_bytes(4, "big")
                 self._stamp = stamp
                 self._call_at = now
-                if not same_boot:
-                    self._prompt = b""
         return HEARD_LOCKED if kind == TABLE_FRAME | LOCKED else HEARD_NOTHING
 
     def next_frame(self, now: int) -> bytes | None:

@@ -1,0 +1,122 @@
+"""Sees every key pressed and every frame sent, and hands each to whoever checks it."""
+
+from collections import Counter, defaultdict
+
+from protocol import frames
+from protocol.decode import decode
+from protocol.messages import JoinMessage, SeatMessage
+from tests.faults.ledger import Ledger
+from tests.faults.promises import Promise
+from tests.faults.spectator import Spectator
+from tests.faults.witness import Witness, session_of
+
+
+def _head(frame):
+    """What a player reads of a SEAT frame, whether or not the table is locked."""
+    return frame[frames.SESSION_AT : frames.SEAT_SIZE]
+
+
+class Observer:
+    """Boards that it is not asked to watch are strangers: nothing that they send may count."""
+
+    def __init__(self, room, key=b""):
+        self.room = room
+        self.tally = Counter()
+        self.ledgers = {}  # by dealer id and boot id
+        self.latest = {}  # each dealer's ledger
+        self.spectator = Spectator(self, key)
+        self.bridge = room.listen(lambda frame, ms, rssi: None)  # fed after the ledger, below
+        self._dealers = {}
+        self._witnesses = {}
+        self._token_holders = {}
+        self._sent = set()
+        self._serials = {}
+        self._seat_frames = {}
+        room.ether.taps.append(self._see_packet)
+
+    def watch_dealer(self, board):
+        self._dealers[board.name] = board
+        down = set()
+
+        def see(key, held):
+            (down.add if held else down.discard)(key)
+            if len(down) == 2 and board.name in self.latest:
+                self.latest[board.name].chord_ms = self.room.ms
+
+        _spy(board, "hold", lambda key: see(key, True))
+        _spy(board, "release", lambda key: see(key, False))
+        return board
+
+    def watch_player(self, board):
+        witness = self._witnesses[board.name] = Witness(self, board)
+        _spy(board, "hold", witness.see_press)
+        return board
+
+    def ledger_of(self, boot):
+        return next((found for key, found in self.ledgers.items() if key[1] == boot), None)
+
+    def origin_of(self, frame):
+        """When in the order of things a dealer sent this SEAT frame, and what it said."""
+        return self._seat_frames.get(_head(frame), (0, None))
+
+    def _see_packet(self, packet):
+        frame, sender = packet.data, packet.sender
+        self.tally["frames"] += 1
+        self.tally["collisions"] += packet.collided
+        if sender in self._witnesses:
+            self._see_player(self._witnesses[sender], decode(frame), frame not in self._sent)
+            self._sent.add(frame)
+        elif sender in self._dealers and frame not in self._sent:
+            self._sent.add(frame)
+            self._see_dealer(sender, decode(frame), frame)
+        holder = self._token_holders.get(frame[frames.TOKEN_AT : frames.WANT_AT])
+        is_seat = holder and frame[frames.KIND_AT] & ~frames.LOCKED == frames.SEAT_FRAME
+        if is_seat and holder.board.name in packet.heard_by:
+            holder.see_frame(self.origin_of(frame)[1])
+        if self.bridge in packet.heard_by:
+            self.spectator.hear(frame)
+
+    def _see_dealer(self, name, message, frame):
+        session, serial = session_of(message), message.header.serial
+        if session not in self.ledgers:
+            self.ledgers[session] = self.latest[name] = Ledger(name, self.tally, self._saved(name))
+        in_order = serial == self._serials.get(session, 0) + 1
+        Promise.NEWEST.require(in_order, "a boot id or a serial came again", message)
+        self._serials[session] = serial
+        if isinstance(message, SeatMessage):
+            self._seat_frames[_head(frame)] = (len(self._seat_frames) + 1, message)
+        size = len(frame) - frames.TAG_SIZE * message.header.locked
+        self.ledgers[session].hear(message, size, self.room.ms)
+
+    def _saved(self, name):
+        """A dealer with an SD card may start from any balance that it has had."""
+        saved = defaultdict(set)
+        for ledger in self.ledgers.values():
+            if ledger.dealer == name and self._dealers[name].card:
+                for number, seat in ledger.seats.items():
+                    saved[number] |= seat.balances
+        return saved
+
+    def _see_player(self, witness, message, new):
+        witness.see_sending(message)
+        if not new:
+            return  # the air may repeat a frame after its successor
+        ledger = self.ledgers.get(session_of(message))
+        Promise.SEATS.require(ledger, f"{witness.board.name} talks to a forgery", message)
+        if isinstance(message, JoinMessage):
+            ledger.owners[message.token] = witness.board.name
+            self._token_holders[message.token.to_bytes(4)] = witness
+            witness.see_join(message)
+        else:
+            witness.see_move(message)
+            ledger.asked[message.seat, message.prompt].add((message.header.kind, message.guess))
+
+
+def _spy(board, method, see):
+    act = getattr(board, method)
+
+    def spied(key):
+        see(key)
+        act(key)
+
+    setattr(board, method, spied)

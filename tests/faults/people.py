@@ -1,0 +1,65 @@
+"""The teacher at the dealer's buttons, and the children at the players'."""
+
+from bittable.simulator.bots import Bot
+from boardkit.signs import NO_DEALER_ICON
+from protocol import frames
+from protocol.decode import FrameError
+from tests.faults.witness import lit
+
+_GLANCE_MS = 500
+_CHORD_MS = 2200
+
+
+def hold_both(board, ms):
+    for button in ("button_a", "button_b"):
+        board.tap(button, ms)
+
+
+class Teacher:
+    """Keeps a game going, knowing only what the dealer has said."""
+
+    def __init__(self, observer, board, game):
+        self.game = game
+        self.is_impatient = lambda ledger: False  # for the round to end
+        self._observer, self._board = observer, board
+        self._glance()
+
+    def _glance(self):
+        ledger = self._observer.latest.get(self._board.name)
+        busy_ms = self._act(ledger) if ledger and self._board.node else 0
+        self._observer.room.after(_GLANCE_MS + busy_ms, self._glance)
+
+    def _act(self, ledger):
+        table, board = ledger.table, self._board
+        if table.phase == frames.PHASE_LOBBY:
+            if table.game != self.game:
+                board.tap("button_a")
+            elif any(seat.last and seat.last.visit & 1 for seat in ledger.seats.values()):
+                board.tap("button_b")
+        elif table.flags & frames.SOLO or table.game != self.game:
+            hold_both(board, _CHORD_MS)
+            return _CHORD_MS
+        elif table.flags & frames.PAUSED or table.phase == frames.PHASE_PODIUM:
+            board.tap("button_b")
+        elif table.phase == frames.PHASE_PLAYING and self.is_impatient(ledger):
+            board.tap("button_a")
+        return 0
+
+
+class Child(Bot):
+    """A bot that copes with what a storm does to its board."""
+
+    def _prompt(self):
+        node = self.board.node
+        if node and node._solo or lit(self.board) in (0, NO_DEALER_ICON):
+            return None
+        try:
+            return super()._prompt()
+        except FrameError:  # a copy that was cut short, after all that a board reads of it
+            return None
+
+    def come_back(self):
+        """D or B with no dealer in reach starts one-board play, which has to be given up."""
+        node = self.board.node
+        if node and node._solo and node._want and not self.board.microbit.button_a.is_pressed():
+            hold_both(self.board, 1200)

@@ -1,0 +1,123 @@
+"""The faults. Each is a method that strikes once; a seed picks which strike, and how often."""
+
+from collections import Counter
+from functools import partial
+
+from tests.faults.stranger import Stranger
+
+# The mean time between strikes at full strength, in ms.
+FAULTS = {
+    "burst": 4000,
+    "one_way": 6000,
+    "replay": 150,
+    "replay_run": 5000,
+    "babble": 200,
+    "forge": 150,
+    "reset_player": 7000,
+    "reset_dealer": 15_000,
+    "mash": 2500,
+    "stampede": 4000,
+    "meddle": 5000,
+}
+_KEYS = [*"123456789AAABBCDDD0*#", "logo", *["button_a", "button_b"] * 3]
+_BUTTONS = ("button_a", "button_b")
+
+
+class Storm:
+    def __init__(self, room, dealers, players, bridge, tally):
+        self.raging = True
+        self._room, self._dealers, self._players, self._tally = room, dealers, players, tally
+        self._random = room.random("storm")
+        self._names = [board.name for board in dealers + players] + [bridge]
+        self._cuts = Counter()  # by sender and receiver, where None is anyone
+        stranger = Stranger(room, room.random("stranger"))
+        self.replay, self.replay_run = stranger.replay, stranger.replay_run
+        self.babble, self.forge = stranger.babble, stranger.forge
+        room.ether.blocks = self._is_cut
+
+    def brew(self, fault, strength):
+        def strike():
+            if self.raging:
+                self._tally[fault] += 1
+                getattr(self, fault)()
+                self.brew(fault, strength)
+
+        self._room.after(self._random.expovariate(strength / FAULTS[fault]), strike)
+
+    def stop(self):
+        self.raging = False
+        self._room.ether.loss = self._room.duplication = 0
+        self._room.ether.blocks = lambda packet, receiver: False
+        for board in self._players + self._dealers[:1]:
+            board.power_on()
+
+    def cut(self, sender, receiver, ms):
+        self._cuts[sender, receiver] += 1
+        self._room.after(ms, partial(self._mend, (sender, receiver)))
+
+    def _mend(self, link):
+        self._cuts -= Counter([link])
+
+    def _is_cut(self, packet, receiver):
+        cuts, sender = self._cuts, packet.sender
+        if not cuts:
+            return False
+        return not cuts.keys().isdisjoint(
+            ((None, None), (sender, None), (None, receiver), (sender, receiver))
+        )
+
+    def _spell(self, longest_ms):
+        """Short ones are common, and each timeout of the protocol's is sometimes passed."""
+        return longest_ms * self._random.random() ** 3
+
+    def burst(self):
+        self.cut(None, self._random.choice([None, *self._names]), self._spell(7000))
+
+    def one_way(self):
+        sender = self._random.choice(self._dealers + self._players).name
+        self.cut(sender, self._random.choice([None, *self._names]), self._spell(20_000))
+
+    def reset_player(self):
+        self._power_cut(self._random.choice(self._players))
+
+    def reset_dealer(self):
+        self._power_cut(self._dealers[0])
+
+    def _power_cut(self, board):
+        board.power_off()
+        if board.card:
+            board.card.put_in()  # it loses power too
+        for button in _BUTTONS:  # one that is down at power-on would bring up a set-up screen
+            board.release(button)
+        self._room.after(self._spell(self._random.choice((0, 15_000))), board.power_on)
+
+    def _press(self, board, key, delay_ms, ms):
+        def press():
+            if self.raging and board.node:
+                board.tap(key, ms)
+
+        self._room.after(delay_ms, press)
+
+    def mash(self):
+        board, random = self._random.choice(self._players), self._random
+        if random.random() < 0.2:
+            for button in _BUTTONS:
+                self._press(board, button, random.uniform(0, 80), random.uniform(900, 1400))
+            return
+        keys = random.choice((_KEYS, _KEYS, ["A"], ["button_a"]))
+        for _ in range(random.randint(2, 8)):
+            self._press(board, random.choice(keys), random.uniform(0, 700), random.uniform(5, 200))
+
+    def stampede(self):
+        key = self._random.choice("AAB")
+        for board in self._players:
+            self._press(board, key, 0, 40)
+
+    def meddle(self):
+        """The dealer's own buttons: end the round, pause, or leave the game."""
+        board = self._random.choice(self._dealers)
+        if self._random.random() < 0.25:
+            for button in _BUTTONS:
+                self._press(board, button, 0, 2200)
+        else:
+            self._press(board, self._random.choice(("button_a", *_BUTTONS)), 0, 60)

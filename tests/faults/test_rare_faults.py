@@ -1,0 +1,61 @@
+"""Faults that need several things to go wrong in order, which seeds seldom arrange."""
+
+from boardkit.signs import REFUSED_ICON, digit_pair
+from protocol import frames
+from protocol.dealer_link import AWAY_MS
+from protocol.player_link import KEEP_ALIVE_MS, LOST_AFTER_MS
+from tests.faults.people import hold_both
+from tests.faults.stage import KEY, Stage
+from tests.faults.witness import lit
+
+
+def test_a_keep_alive_that_a_slow_move_held_up_is_still_sent():
+    stage = Stage().start("bulls")
+    stage.cut((stage.player, stage.dealer))
+    stage.type("1234D")
+    stage.room.run(3 * KEEP_ALIVE_MS)
+    stage.cut()
+    stage.room.run(AWAY_MS + 5000)
+    assert stage.seat().play.turns == 1
+    assert stage.seat().visit == 1
+
+
+def test_a_recording_of_another_boot_does_not_make_a_counted_move_look_refused():
+    stage = Stage(key=KEY)
+    stage.room.run(2500)
+    old_table = stage.sent(stage.dealer, frames.TABLE_FRAME)[-1]
+    stage.dealer.reset()
+    stage.start("bulls")
+    stage.cut((stage.dealer, stage.player))
+    stage.type("1234D")
+    stage.room.run(LOST_AFTER_MS)
+    stage.play([old_table])
+    stage.cut()
+    stage.room.run_until(lambda: not stage.player.node.link.move)
+    assert lit(stage.player) != REFUSED_ICON
+    assert stage.seat().play.turns == 1
+    assert lit(stage.player) == digit_pair(stage.seat().value)
+
+
+def test_a_recording_of_an_older_dealer_does_not_take_spectators_from_a_game():
+    yesterday = Stage(key=KEY, seed=1)
+    yesterday.room.run(30_000)
+    stage = Stage(key=KEY).start("bulls")
+    stage.play(yesterday.sent(yesterday.dealer, frames.TABLE_FRAME)[-10:], gap_ms=500)
+    stage.type("1234D")
+    state = stage.observer.spectator.state()
+    assert state["session"] == stage.ledger.table.header.boot
+    assert state["seats"][0]["turns"] == 1
+
+
+def test_a_newcomer_is_not_given_the_win_of_whoever_had_the_seat():
+    stage = Stage(players=frames.SEATS).start("bulls")
+    winner, number = stage.player, stage.seat().seat
+    stage.type(stage.dealer.node.scene.secrets[number].decode() + "D")
+    winner.power_off()
+    stage.room.run(AWAY_MS + 2000)
+    newcomer = stage.observer.watch_player(stage.room.add_player())
+    stage.room.run(2000)
+    hold_both(stage.dealer, 2200)
+    stage.room.run(3000)
+    assert (stage.seat(newcomer).seat, stage.seat(newcomer).wins) == (number, 0)
