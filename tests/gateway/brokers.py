@@ -31,9 +31,9 @@ def free_port():
 def make_certificate(folder, name="server", host=f"IP:{LOOPBACK}"):
     """Self-signed, so it is its own authority. Returns its path; the key lies beside it."""
     certificate = Path(folder) / f"{name}.pem"
-    command = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2".split()
+    command = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2"
     subprocess.run(
-        [needs.program("openssl"), *command, "-subj", f"/CN={name}"]
+        [needs.program("openssl"), *command.split(), "-subj", f"/CN={name}"]
         + ["-addext", f"subjectAltName={host}"]
         + ["-keyout", certificate.with_suffix(".key"), "-out", certificate],
         check=True,
@@ -53,7 +53,9 @@ class Mosquitto:
         lines.append(f"allow_anonymous {'false' if login else 'true'}")
         if login:
             passwords = Path(folder) / f"passwords-{self.port}"
-            subprocess.run([needs.program("mosquitto_passwd"), "-cb", passwords, *login], check=True)
+            subprocess.run(
+                [needs.program("mosquitto_passwd"), "-c", "-b", passwords, *login], check=True
+            )
             lines.append(f"password_file {passwords}")
         if certificate:
             lines += [f"certfile {certificate}", f"keyfile {certificate.with_suffix('.key')}"]
