@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from benchmarks.targets import Targets
 from bittable.kit.card_files import LOG_SECTORS, prepared_files
 from bittable.kit.settings import Settings
 from bittable.simulator.bots import Bot
@@ -14,17 +15,15 @@ from protocol import frames
 from tests.card.images import CardImage
 from tests.card.samples import sample_files
 from tests.emulator.card_table import CardRoom
+from tests.emulator.tables import FirmwareRoom
 
-MOST_START_S = 5
+MOST_START_MS = 5000
+MOST_KEPT_KB = 7
 LEAST_HEAP_KB = 8
 SAMPLE_MS = 100
 
 AS_SOLD = {"fat": 32, "partitioned": True, "cluster_sectors": 64}
 SMALLEST_CLUSTERS = {"fat": 32, "cluster_sectors": 1}
-
-
-def start_s(image: CardImage, settings: Settings) -> float:
-    return CardRoom(image, settings, cycles_per_instruction=2).ms / 1000
 
 
 def least_heap_kb(image: CardImage) -> dict[str, float]:
@@ -59,23 +58,32 @@ def least_heap_kb(image: CardImage) -> dict[str, float]:
     return least
 
 
+def heap_kept_kb(image: CardImage) -> float:
+    """More than the writer's share would mean that the start-up code had stayed."""
+    with_card, without = CardRoom(image), FirmwareRoom()
+    dealer = without.flash("dealer")
+    without.wait_for_phase(frames.PHASE_LOBBY)
+    for room in (with_card, without):
+        room.run(500)
+    return (dealer.heap() - with_card.dealer.heap()) / 1024
+
+
 def main() -> int:
+    targets = Targets()
     with TemporaryDirectory() as scratch:
         sold = CardImage(Path(scratch, "sold.img"), prepared_files(), **AS_SOLD)
         slow = CardImage(Path(scratch, "slow.img"), sample_files(LOG_SECTORS), **SMALLEST_CLUSTERS)
-        heaps = least_heap_kb(sold)
-        starts = {
-            "a prepared card, resuming 32 seats": start_s(sold, Settings()),
-            "512-byte clusters, 1 KB pictures": start_s(slow, Settings()),
-        }
-    missed = False
-    for name, seconds in starts.items():
-        missed |= seconds > MOST_START_S
-        print(f"Power-on to lobby, {name:36} {seconds:5.2f} s   at most {MOST_START_S}")
-    for name, free in heaps.items():
-        missed |= free <= LEAST_HEAP_KB
-        print(f"Least free heap, 32 seats, {name:28} {free:5.1f} KB  above {LEAST_HEAP_KB}")
-    return int(missed)
+        targets.at_most("Heap that the card keeps", heap_kept_kb(sold), "KB", MOST_KEPT_KB)
+        for name, free in least_heap_kb(sold).items():
+            targets.at_least(f"Least free heap, 32 seats, {name}", free, "KB", LEAST_HEAP_KB)
+        for name, image, settings in (
+            ("prepared card, 32 seats resumed", sold, Settings()),
+            ("the same, locked table", sold, Settings(key=bytes(range(16)))),
+            ("512-byte clusters, 1 KB pictures", slow, Settings()),
+        ):
+            ms = CardRoom(image, settings, cycles_per_instruction=2).ms
+            targets.at_most(f"Power-on to lobby, {name}", ms, "ms", MOST_START_MS)
+    return int(targets.missed)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Starts the dealer on a real board."""
 
+from gc import threshold  # type: ignore[attr-defined]
 from random import randrange
 
 import microbit
@@ -15,8 +16,13 @@ if KEY:
     from protocol.chaskey_thumb import thumb_tagger
     from protocol.lock import LockedRadio
 
+# Left to fill with garbage, the heap ends up with lasting objects strewn all over it, and at a
+# full table no free piece reaches 500 bytes. Collecting early keeps them together at one end.
+COLLECT_EVERY_BYTES = 8192
+
 
 def make_dealer(table: int) -> DealerNode:
+    threshold(COLLECT_EVERY_BYTES)
     radio.on()
     port = LockedRadio(radio, thumb_tagger(KEY)) if KEY else radio
     # The firmware seeds `random` from the hardware generator at each start.

@@ -9,7 +9,7 @@ from bittable.simulator.room import Room
 from games.cards import card_name
 from protocol.frames import PHASE_LOBBY, PHASE_PLAYING, STATE_SOLVED
 from tests.card.samples import sample_files
-from tests.card.screen import shows
+from tests.oled import shows
 from tests.onlooker import Onlooker
 
 
@@ -38,7 +38,7 @@ class Club:
         self.room.run(15_000)
 
     def wait_to_read(self, *texts):
-        self.room.run_until(lambda: shows(self.dealer.oled, *texts), 10_000)
+        self.room.run_until(lambda: all(shows(self.dealer.oled, text) for text in texts), 10_000)
 
 
 def test_every_hand_on_the_air_is_a_row(image):

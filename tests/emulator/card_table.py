@@ -2,8 +2,8 @@
 
 from protocol import frames
 from tests.boardrig import SdCard
-from tests.card.screen import shows
 from tests.emulator.tables import DEFAULTS, FirmwareRoom
+from tests.oled import shows
 
 
 class CardRoom(FirmwareRoom):
@@ -15,7 +15,7 @@ class CardRoom(FirmwareRoom):
         self.wait_for_phase(frames.PHASE_LOBBY)
 
     def wait_to_read(self, *texts):
-        self.run_until(lambda: shows(self.dealer.oled, *texts), 15_000)
+        self.run_until(lambda: all(shows(self.dealer.oled, text) for text in texts), 15_000)
 
     def wait_for_writes(self, count):
         self.run_until(lambda: len(self.card.written) >= count, 15_000)

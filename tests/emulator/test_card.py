@@ -12,8 +12,13 @@ from protocol import frames
 from protocol.decode import decode
 from tests.card.images import LAYOUTS, CardImage
 from tests.card.samples import BETS, CONFIG, STICK_TOTAL, pages, sample_files
-from tests.card.screen import card_shown
 from tests.emulator.card_table import CardRoom
+
+
+def card_shown(oled, place):
+    """The suit's pages and the face's, for the first or second card of a hand."""
+    picture = b"".join(oled.ram[128 * page + 26 * place + 1 :][:22] for page in range(2, 8))
+    return picture[:66], picture[66:]
 
 
 def rules_on_the_air(room):
