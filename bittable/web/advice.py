@@ -81,9 +81,9 @@ def _for_seat(seat: SeatMessage, in_round: int) -> Advice:
         return Advice("Find your secret: press four different digits from [1] to [9], then [D].")
     result = seat.result if seat.result and seat.result.round == in_round else None
     if isinstance(result, HandResult):
-        if result.state == frames.STATE_BUST:
-            return Advice(f"Bust on {result.player_total}: you lose {result.bet}.")
-        return Advice(f"You win {result.bet}!" if result.player_won else f"You lose {result.bet}.")
+        bust = f"Bust on {result.player_total}. " if result.state == frames.STATE_BUST else ""
+        outcome = "win" if result.player_won else "lose"
+        return Advice(f"{bust}You {outcome} {result.bet}, and have {seat.balance} points.")
     if isinstance(result, BullsResult):
         if result.state == frames.STATE_SOLVED:
             return Advice(f"You found {result.secret} in {counted(result.turns, 'turn')}!")

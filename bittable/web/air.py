@@ -51,7 +51,8 @@ class AirWatcher:
         self._tokens: dict[str, int] = {}
 
     def forget(self, board: str) -> None:
-        self._threads.pop(board, None)
+        for joining in (False, True):
+            self._threads.pop((board, joining), None)
         self._tokens.pop(board, None)
 
     def describe(self, packet: Packet) -> Json:
@@ -87,7 +88,7 @@ class AirWatcher:
     def _follow(self, packet: Packet, message: Message) -> tuple[_Thread, bool]:
         """Its thread, and whether it is routine: a repeat that tells its hearer nothing new."""
         content: object = packet.data[frames.HEADER_SIZE :]
-        subject: object = packet.sender
+        subject: object = packet.sender, isinstance(message, JoinMessage)
         if packet.sender == self._dealer:
             subject = message.header.kind, isinstance(message, SeatMessage) and message.seat
         if isinstance(message, TableMessage):

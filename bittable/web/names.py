@@ -9,9 +9,8 @@ from pathlib import Path
 from bittable.errors import UserError
 from protocol.frames import SEATS, TABLES
 
-MAX_FILE_BYTES = 256 * 1024
+MAX_FILE_BYTES = 100 * 1024
 MAX_NAME = 40
-_HEADINGS = {"table", "seat", "name", "names"}
 _FORMS = "write NAME, or SEAT,NAME, or TABLE,SEAT,NAME"
 
 
@@ -21,23 +20,29 @@ class Names:
     """By table and seat. A table of None stands for every table."""
 
     def of(self, table: int, seat: int) -> str | None:
-        return self._by_place.get((table, seat)) or self._by_place.get((None, seat))
+        return self._by_place.get((table, seat)) or self._by_place.get((None, seat)) or None
 
 
 def read_names(path: Path | None) -> Names:
-    """Lines of `seat,name` or `table,seat,name`; or bare names, in order of seat."""
+    """Lines of `seat,name` or `table,seat,name`; bare names in order; or a sheet with headings."""
     if path is None:
         return Names()
+    rows = list(enumerate(map(_cells, _text(path).splitlines()), 1))
+    headings: list[str] = []
+    for number, cells in rows:
+        if "name" in (lowered := [cell.lower() for cell in cells]):
+            headings, rows = lowered, rows[number:]
+            break
     names: dict[tuple[int | None, int], str] = {}
-    for number, line in enumerate(_text(path).splitlines(), 1):
+    for number, cells in rows:
+        if not any(cells) or cells[0].startswith("# "):
+            continue
         try:
-            cells = _cells(line)
-            if not cells or cells[0].startswith("#") or {c.lower() for c in cells} <= _HEADINGS:
-                continue
-            table, seat, name = _entry(cells, next_seat=len(names) + 1)
+            fields = dict(zip(headings or _columns_of(cells), cells, strict=False))
+            table, seat, name = _entry(fields, next_seat=len(names) + 1)
             if (table, seat) in names:
                 raise ValueError(f"seat {seat} is named twice")
-        except (ValueError, csv.Error) as error:
+        except ValueError as error:
             raise UserError(f"{path}, line {number}: {error}") from None
         names[table, seat] = name
     if not any(names.values()):
@@ -62,27 +67,29 @@ def _text(path: Path) -> str:
 
 def _cells(line: str) -> list[str]:
     separator = re.search(r"[,;\t]", line)
-    row = next(
-        csv.reader([line], delimiter=separator[0] if separator else ",", skipinitialspace=True)
-    )
-    cells = [" ".join(cell.split()) for cell in row]
-    while cells and not cells[-1] and not cells[-2:][0].isdecimal():
-        cells.pop()
-    return [] if line.lower().startswith("sep=") else cells
+    reader = csv.reader([line], delimiter=separator[0] if separator else ",", skipinitialspace=True)
+    return [" ".join(cell.split()) for cell in next(reader)]
 
 
-def _entry(cells: list[str], next_seat: int) -> tuple[int | None, int, str]:
-    *place, name = cells
-    if len(place) > 2 or not all(cell.isdecimal() for cell in place):
+def _columns_of(cells: list[str]) -> tuple[str, ...]:
+    """The name follows up to two numbers."""
+    numbers = next((at for at, cell in enumerate(cells) if not cell.isdecimal()), len(cells))
+    if numbers > 2 or any(cells[numbers + 1 :]):
         raise ValueError(_FORMS)
-    if not place and name[0].isdecimal():
+    return ("table", "seat", "name")[2 - numbers :]
+
+
+def _entry(fields: dict[str, str], next_seat: int) -> tuple[int | None, int, str]:
+    name = fields.get("name", "")
+    if "seat" not in fields and name[:1].isdecimal():
         raise ValueError(f"put a comma after the seat: {_FORMS}")
-    seat = int(place[-1]) if place else next_seat
-    table = int(place[0]) if len(place) == 2 else None
-    if not 1 <= seat <= SEATS:
-        raise ValueError(f"seat {seat} is not from 1 to {SEATS}")
-    if table is not None and not 1 <= table <= TABLES:
-        raise ValueError(f"table {table} is not from 1 to {TABLES}")
     if len(name) > MAX_NAME:
         raise ValueError(f"a name has at most {MAX_NAME} characters")
-    return table, seat, name
+    table = _number("table", fields["table"], TABLES) if fields.get("table") else None
+    return table, _number("seat", fields.get("seat", str(next_seat)), SEATS), name
+
+
+def _number(what: str, cell: str, highest: int) -> int:
+    if not (cell.isdecimal() and 1 <= int(cell) <= highest):
+        raise ValueError(f"{what} {cell or '(blank)'} is not from 1 to {highest}")
+    return int(cell)

@@ -63,7 +63,7 @@ export function felt(onlySeat = () => null) {
     setText(title, gameName(game));
     setText(round, table.round && phase !== "lobby" ? `Round ${table.round}` : plural(table.seats.length, "player"));
     setText(doing, progress(table));
-    setText(timer, table.seconds_left ? clock(table.seconds_left) : "");
+    setText(timer, table.seconds_left && phase !== "dealer" ? clock(table.seconds_left) : "");
     dealer.hidden = game !== "blackjack" || phase === "podium";
     key.hidden = game !== "bulls" || phase === "podium";
     dealerCards.update(table.dealer.cards);

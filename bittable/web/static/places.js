@@ -43,7 +43,9 @@ function place(body, statusOf, updateBody) {
       const [mood, words] = statusOf(seat);
       Object.assign(element.dataset, { seat: seat.seat, mood });
       redraw(who, { seat: seat.seat, name: seat.name }, nameTag);
-      setText(total, seat.total ?? "");
+      const figure = words.startsWith("Blackjack") ? "" : String(seat.total ?? "");
+      element.style.setProperty("--letters", words.length + (figure ? 4 : 0)); // to fit the line
+      setText(total, figure);
       setText(status, words);
       updateBody(seat, context);
     },

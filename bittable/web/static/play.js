@@ -63,7 +63,7 @@ function draw() {
   const context = { selected: selected()?.id, suggested: advice.keys };
   coach(advice.text);
   showStations(withRole("dealer", "player"), context);
-  showBots(withRole("bot"), context);
+  showBots(withRole("bot").sort((one, other) => (one.seat ?? Infinity) - (other.seat ?? Infinity)), context);
   air.showLoss(room.loss);
   byId("add-bot").disabled = byId("add-player").disabled = room.full;
 }

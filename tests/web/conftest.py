@@ -1,0 +1,69 @@
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests import needs
+from tests.web.servers import simulate
+
+PATIENCE_MS = 30_000
+LAPTOP = {"width": 1280, "height": 760}
+PHONE = {"width": 360, "height": 740}
+
+expect.set_options(timeout=PATIENCE_MS)
+
+
+# Not for the session: while Playwright is open, no other test can run an event loop.
+@pytest.fixture(scope="module")
+def browser():
+    program = needs.program("chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens pages, and fails the test if one logs an error or asks another server for anything."""
+    contexts, faults = [], []
+
+    def open_page(url, viewport=LAPTOP, tolerate=None, **options):
+        def note(text):
+            if not (tolerate and tolerate in text):
+                faults.append(text)
+
+        own = ("data:", "blob:", "/".join(url.split("/")[:3]) + "/")
+        contexts.append(browser.new_context(viewport=viewport, reduced_motion="reduce", **options))
+        page = contexts[-1].new_page()
+        page.on("console", lambda line: line.type in ("error", "warning") and note(line.text))
+        page.on("pageerror", lambda error: note(str(error)))
+        page.on("request", lambda request: request.url.startswith(own) or note(request.url))
+        page.goto(url)
+        return page
+
+    yield open_page
+    seen = faults[:]
+    for context in contexts:
+        context.close()
+    assert seen == []
+
+
+@pytest.fixture(scope="session")
+def evening():
+    """Four hands of Blackjack among three."""
+    return simulate("blackjack", 3, 4)
+
+
+def cards(page, seat):
+    found = page.locator(f'.place[data-seat="{seat}"] .card')
+    return found.evaluate_all("cards => cards.map(card => card.dataset.card)")
+
+
+def spills(page):
+    """Whether the page scrolls sideways, or any seat's contents poke out of its place."""
+    return page.evaluate("""() => {
+        const outside = (inner, outer) => inner.left < outer.left - 1 || inner.right > outer.right + 1
+            || inner.top < outer.top - 1 || inner.bottom > outer.bottom + 1;
+        const box = (element) => element.getBoundingClientRect();
+        const parts = [...document.querySelectorAll(".place :is(.card, .status, .total, .pegs)")];
+        return document.documentElement.scrollWidth > innerWidth
+            || parts.some((part) => part.offsetWidth && outside(box(part), box(part.closest(".place"))))
+            || parts.some((part) => part.matches(".pegs") && outside(box(part), box(part.closest("ol"))));
+    }""")

@@ -1,0 +1,119 @@
+"""Takes the manual's pictures again: python -m tests.web.screenshots docs/images"""
+
+import io
+import json
+import sys
+import tempfile
+from pathlib import Path
+
+from paho.mqtt import publish
+from PIL import Image
+from playwright.sync_api import expect, sync_playwright
+
+from gateway.view import watch
+from tests import needs
+from tests.gateway.brokers import LOOPBACK, Mosquitto
+from tests.web.servers import Server, run, simulate, write_log
+
+LAPTOP, PROJECTOR, PHONE = (1440, 810), (1280, 720), (360, 740)
+NAMES = """Otter Heron Badger Wren Fox Puffin Hare Robin Stoat Kestrel Mole Swift Newt Curlew Vole
+Finch Seal Raven Toad Lark Deer Owl Bat Gannet Shrew Tern Adder Jay Marten Rook Crab Dipper"""
+
+
+def open_page(browser, url, size):
+    page = browser.new_page(viewport={"width": size[0], "height": size[1]})
+    page.goto(url)
+    return page
+
+
+def picture(page):
+    expect(page.locator(".place").first).to_be_visible()
+    return Image.open(io.BytesIO(page.screenshot(animations="disabled"))).convert("RGB")
+
+
+def save(image, path):
+    image.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=6).save(path, optimize=True)
+
+
+def side_by_side(images, gap=24):
+    width, height = images[0].size
+    sheet = Image.new("RGB", ((width + gap) * len(images) - gap, height), "#31434e")
+    for index, image in enumerate(images):
+        sheet.paste(image, ((width + gap) * index, 0))
+    return sheet
+
+
+def publish_until(port, site, heard, wanted):
+    """The events up to the first state that is wanted, and that state."""
+    root, messages = f"bittable/v1/{site}/table/{heard[0].table}", []
+    for frame, view, events in watch(heard):
+        messages += [(f"{root}/event", json.dumps(event), 1) for event in events]
+        if events and wanted(state := view.state(frame.ms)):
+            break
+    publish.multiple(
+        [*messages[-40:], (f"{root}/state", json.dumps(state), 1, True)], LOOPBACK, port
+    )
+
+
+def finished(state):
+    return sum(seat["state"] not in ("playing", "waiting") for seat in state["seats"])
+
+
+def shoot_play(browser, folder, out):
+    with Server(folder, "play", "--no-open", "--seed", 12, "--loss", 0.25) as server:
+        page = open_page(browser, server.url, LAPTOP)
+        expect(page.locator(".place")).to_have_count(3, timeout=30_000)
+        page.keyboard.press("w")
+        expect(page.locator("#coach")).to_contain_text("You have")
+        page.wait_for_timeout(500)
+        page.keyboard.press("a")
+        page.wait_for_timeout(2500)
+        save(picture(page), out / "play.png")
+        page.get_by_text("Open on a phone").click()
+        seat = open_page(browser, page.locator("#invite-link").inner_text(), PHONE)
+        return picture(seat)
+
+
+def shoot_spectators(browser, folder, out, names):
+    scenes = {
+        "watch-blackjack": (("blackjack", 4, 14), lambda s: s["round"] == 13 and all(x["result"] for x in s["seats"])),
+        "watch-bulls": (("bulls", 8, 3), lambda s: s["round"] == 3 and finished(s) >= 3),
+        "watch-32": (("blackjack", 32, 10), lambda s: s["round"] == 10 and finished(s) >= 20),
+    }  # fmt: skip
+    phones = []
+    with (
+        Mosquitto(folder) as broker,
+        Server(folder, "watch", "--mqtt", broker.url, "--names", names) as server,
+    ):
+        for table, (name, (play, wanted)) in enumerate(scenes.items(), 1):
+            heard = simulate(*play, table=table)
+            page = open_page(browser, f"{server.url}/#/local/{table}", PROJECTOR)
+            publish_until(broker.port, "local", heard, wanted)
+            save(picture(page), out / f"{name}.png")
+            phones.append(picture(open_page(browser, page.url, PHONE)))
+    return phones[:2]
+
+
+def shoot_replay(browser, folder, out, names):
+    log = write_log(folder / "evening.jsonl", simulate("blackjack", 8, 12, seed=5))
+    run(folder, "replay", log, "--html", "evening.html", "--names", names).check_returncode()
+    page = open_page(browser, (folder / "evening.html").as_uri(), PROJECTOR)
+    page.locator("#rounds").select_option(label="10: Blackjack")
+    page.get_by_label("Step back").click()
+    save(picture(page), out / "replay.png")
+
+
+def main(out):
+    with tempfile.TemporaryDirectory() as temporary, sync_playwright() as playwright:
+        folder = Path(temporary)
+        names = folder / "names.txt"
+        names.write_text("\n".join(NAMES.split()))
+        browser = playwright.chromium.launch(executable_path=needs.program("chromium"))
+        seat = shoot_play(browser, folder, out)
+        phones = shoot_spectators(browser, folder, out, names)
+        save(side_by_side([seat, *phones]), out / "phones.png")
+        shoot_replay(browser, folder, out, names)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,169 @@
+"""`bittable play`, in Chromium."""
+
+import json
+import re
+from random import Random
+
+import pytest
+from playwright.sync_api import expect
+
+from bittable.strategy.skills import Skill, next_guess
+from tests.gateway.brokers import Mosquitto, Subscriber, wait_until
+from tests.web.conftest import PHONE, cards, spills
+from tests.web.servers import Server, run
+
+DEALER, YOU = '[data-board="0"]', '[data-board="1"]'
+
+
+class Mouse:
+    def __init__(self, page):
+        self.page = page
+
+    def press(self, keys):
+        for key in keys:
+            self.page.locator(YOU).get_by_role("button", name=f"Key {key}").click()
+
+    def dealer(self, button):
+        self.page.locator(DEALER).get_by_role("button", name=f"Button {button}").click()
+
+
+class Keyboard(Mouse):
+    def press(self, keys):
+        for key in keys:
+            self.page.keyboard.press({"D": "Enter", "C": "Backspace"}.get(key, key.lower()))
+
+    def dealer(self, button):
+        self.page.keyboard.press({"A": "q", "B": "w"}[button])
+
+
+def wait_for_turn(page):
+    """A prompt takes no press while its total is still dim."""
+    expect(page.locator("#coach")).to_contain_text("You have")
+    total = re.search(r"\d+", page.locator("#coach").inner_text())[0]
+    expect(page.locator(f"{YOU} .microbit > svg")).to_have_attribute("aria-label", f"LEDs: {total}")
+    expect(page.locator(f"{YOU} .microbit")).to_have_attribute("data-leds", re.compile("9"))
+
+
+def logged_events(folder, kind):
+    printed = run(folder, "replay", "game.jsonl", "--json").stdout
+    events = map(json.loads, printed.splitlines())
+    return [event for event in events if event["type"] == kind and event.get("seat") == 1]
+
+
+def play(folder, *options):
+    return Server(folder, "play", "--no-open", "--seed", 12, "--log", "game.jsonl", *options)
+
+
+@pytest.mark.parametrize("hand", [Mouse, Keyboard])
+def test_a_hand_of_blackjack_is_played_watched_and_logged(tmp_path, visit, hand):
+    with play(tmp_path) as server:
+        page, spectator = visit(server.url), visit(f"{server.url}/watch")
+        hands, place = hand(page), spectator.locator('.place[data-seat="1"]')
+        expect(page.locator("#coach")).to_contain_text("to start Blackjack")
+        expect(page.locator(".station.bot")).to_have_count(2)
+        expect(spectator.locator(".place")).to_have_count(3)
+        hands.dealer("B")
+        wait_for_turn(page)
+        expect(place.locator(".card")).to_have_count(2)
+        dealt = cards(spectator, 1)
+
+        for reloaded in (page, spectator):
+            reloaded.reload()
+            expect(reloaded.locator('.place[data-seat="1"]')).to_contain_text("Deciding")
+            assert cards(reloaded, 1) == dealt
+
+        wait_for_turn(page)
+        hands.press("A")
+        expect(place.locator(".card")).to_have_count(3)
+        held = cards(spectator, 1)
+        if "Bust" not in place.inner_text():
+            wait_for_turn(page)
+            hands.press("B")
+        result = spectator.locator('.commentary [data-kind="result"]', has_text="Seat 1")
+        expect(result).to_have_count(1)
+        balance = spectator.locator('.standings [data-seat="1"] b')
+        expect(balance).not_to_have_text("0")
+        shown = int(balance.inner_text().replace("−", "-"))
+    logged = logged_events(tmp_path, "result")[0]
+    assert (logged["player"], logged["balance"]) == (held, shown)
+
+
+@pytest.mark.parametrize("hand", [Mouse, Keyboard])
+def test_a_round_of_bulls_and_cows_is_won_from_what_the_page_shows(tmp_path, visit, hand):
+    with play(tmp_path, "--bots", 0) as server:
+        page, spectator = visit(server.url), visit(f"{server.url}/watch")
+        hands, history = hand(page), []
+        expect(page.locator("#coach")).to_contain_text("to start Blackjack")
+        hands.dealer("A")
+        expect(page.locator("#coach")).to_contain_text("to start Bulls and Cows")
+        hands.dealer("B")
+        expect(page.locator("#coach")).to_contain_text("Find your secret")
+        hands.press("9C")
+        while not history or history[-1][1] < 4:
+            guess = next_guess(Skill.average, history, Random(1))
+            hands.press(guess.decode() + "D")
+            row = spectator.locator(".guesses li").nth(len(history))
+            expect(row.locator(".code")).to_have_text(guess.decode())
+            history.append((guess, row.locator(".bull").count(), row.locator(".cow").count()))
+        expect(spectator.locator(".commentary")).to_contain_text(f"Seat 1 cracks {guess.decode()}")
+    guesses = logged_events(tmp_path, "guess")
+    assert [(g["guess"].encode(), g["bulls"], g["cows"]) for g in guesses] == history
+
+
+def test_the_desk_is_a_networking_lesson_on_another_broker(tmp_path, visit):
+    with (
+        Mosquitto(tmp_path) as broker,
+        Subscriber(broker.port, "bittable/v1/club/table/1/event") as subscriber,
+        play(tmp_path, "--mqtt", broker.url, "--site", "club") as server,
+    ):
+        page = visit(server.url)
+        page.get_by_role("button", name="Add a bot").click()
+        page.get_by_role("button", name="Add a player").click()
+        expect(page.locator(".place")).to_have_count(5)
+        wait_until(lambda: len({e["seat"] for e in subscriber.events()}) == 5)
+        page.locator(".station.bot").first.get_by_role("button", name="Remove").click()
+        expect(page.locator(".station.bot")).to_have_count(2)
+
+        Mouse(page).dealer("B")
+        wait_for_turn(page)
+        page.locator(YOU).get_by_role("button", name="Cut power").click()
+        expect(page.locator(f"{YOU} .microbit")).to_have_attribute(
+            "data-leds", ":".join(["00000"] * 5)
+        )
+        page.locator(YOU).get_by_role("button", name="Power on").click()
+        wait_for_turn(page)
+
+        page.get_by_label("Radio loss").fill("100")
+        expect(page.locator("#loss-shown")).to_have_text("100%")
+        page.locator(YOU).get_by_role("button", name="Button B").press("Space")
+        expect(page.locator("#frames tr.lost", has_text="STICK").first).to_contain_text("try")
+        page.get_by_label("Radio loss").fill("0")
+        moves = wait_until(
+            lambda: [e for e in subscriber.events() if e.get("move") and e["seat"] == 1]
+        )
+        assert [event["move"] for event in moves] == ["stick"]
+
+        lit = "c => c.getContext('2d').getImageData(0, 0, 128, 64).data.some(Boolean)"
+        assert page.locator("canvas").evaluate(lit)
+        with page.expect_download() as download:
+            page.get_by_role("link", name="bridge.hex").click()
+        assert download.value.path().read_text().rstrip().endswith(":00000001FF")
+
+
+def test_a_link_opens_one_seat_on_a_phone(tmp_path, visit):
+    with play(tmp_path, "--game", "bulls") as server:
+        page = visit(server.url, PHONE)
+        page.get_by_role("button", name="Open on a phone").click()
+        expect(page.get_by_role("dialog")).to_contain_text("--host 0.0.0.0")
+        phone = visit(page.locator("#invite-link").inner_text(), PHONE, has_touch=True)
+        page.get_by_role("button", name="Close").click()
+        expect(phone.locator(".station")).to_have_count(1)
+        Mouse(page).dealer("B")
+        expect(phone.locator("#coach")).to_contain_text("Find your secret")
+        for key in "1234D":
+            phone.get_by_role("button", name=f"Key {key}").tap()
+        for either in (page, phone):
+            expect(either.locator('.place[data-seat="1"] .code')).to_have_text("1234")
+            assert not spills(either)
+        phone.get_by_role("button", name="Hold A+B").tap()
+        expect(phone.locator("#coach")).to_contain_text("Your secret was")

@@ -1,0 +1,134 @@
+"""Who may reach the servers, and what each may do."""
+
+import asyncio
+import json
+import socket
+from contextlib import asynccontextmanager
+from functools import wraps
+
+import aiohttp
+import pytest
+
+from bittable.errors import UserError
+from bittable.web import server, viewers
+from bittable.web.desk import Desk
+from bittable.web.names import Names
+from bittable.web.play import Playroom
+from bittable.web.spectators import add_spectators
+from tests.web.states import full_table
+
+ELSEWHERE = {"Host": "club.example"}  # as a proxy would pass on a spectator's request
+
+
+def on_a_loop(test):
+    return wraps(test)(lambda *args, **kwargs: asyncio.run(test(*args, **kwargs)))
+
+
+@asynccontextmanager
+async def playing():
+    listening = server.Listening(port=0, names=["club.example"])
+    app, desk = server.new_app(listening), Desk(1, seed=1)
+    desk.open("blackjack", bots=0)
+    playroom, gallery = Playroom(app, desk, "local"), add_spectators(app, Names(), "/watch")
+    async with (
+        server.serving(app, listening) as address,
+        aiohttp.ClientSession(address.local) as client,
+    ):
+        yield client, playroom, desk, gallery
+
+
+async def socket_status(client, path, **options):
+    try:
+        async with client.ws_connect(path, **options):
+            return 101
+    except aiohttp.WSServerHandshakeError as refusal:
+        return refusal.status
+
+
+@on_a_loop
+async def test_only_our_own_pages_can_work_the_boards():
+    async with playing() as (client, _, desk, _):
+        page = await client.get("/")
+        own = str(page.url.origin())
+        assert "frame-ancestors 'none'" in page.headers["Content-Security-Policy"]
+        for path in ("/boards", f"/seat/{desk.stations[1].token}/boards", "/live"):
+            assert await socket_status(client, path, origin=own) == 101
+            for other in ("http://other.example", "http://127.0.0.1:1", "null"):
+                assert await socket_status(client, path, origin=other) == 403
+            rebound = {"headers": {"Host": "other.example"}, "origin": "http://other.example"}
+            assert await socket_status(client, path, **rebound) == 403
+
+
+@on_a_loop
+async def test_a_visitor_from_elsewhere_is_a_spectator_unless_given_a_link():
+    async with playing() as (client, playroom, desk, _):
+        assert (await client.get("/", headers=ELSEWHERE)).url.path == "/watch"
+        expected = {
+            "/boards": 403,
+            "/boards?key=guëss": 403,
+            "/seat/guess/boards": 404,
+            f"/seat/{desk.dealer.token}/boards": 404,
+            f"/boards?key={playroom.key}": 101,
+            f"/seat/{desk.stations[1].token}/boards": 101,
+        }
+        for path, status in expected.items():
+            assert await socket_status(client, path, headers=ELSEWHERE) == status, path
+        code = await client.get(f"/seat/{desk.stations[1].token}/qr.svg")
+        assert b"<svg" in await code.read()
+
+
+@on_a_loop
+async def test_a_spectator_changes_nothing():
+    async with playing() as (client, _, desk, _):
+        async with client.ws_connect("/live") as spectator:
+            await spectator.send_json({"do": "power", "board": 0, "on": False})
+        assert desk.dealer.board.powered
+        assert (await client.post("/watch")).status == 405
+
+
+@on_a_loop
+async def test_a_stalled_viewer_holds_no_one_up_and_is_cut_off(monkeypatch):
+    monkeypatch.setattr(viewers, "STALLED_SECONDS", 1)
+    table, path = full_table("bulls", 32), "/live?table=local/1"
+    async with playing() as (client, _, _, gallery):
+        stalled, keen = await client.ws_connect(path), await client.ws_connect(path)
+        rounds = 600  # of 26 KB each, which is more than the sockets' buffers hold
+        for number in range(1, rounds + 1):
+            payload = json.dumps(table | {"round": number}).encode()
+            gallery.hear("bittable/v1/local/table/1/state", payload, 0)
+            while f'"round":{number},' not in await keen.receive_str(timeout=20):
+                pass
+        await asyncio.sleep(1.5)
+        states = [message async for message in stalled if '"state"' in str(message.data)]
+        assert 0 < len(states) < rounds
+
+
+@on_a_loop
+async def test_what_waits_for_a_viewer_is_bounded():
+    viewer = viewers.Viewer()
+    for number in range(1000):
+        viewer.show("state", b"state %d" % number)
+        viewer.tell(b"news %d" % number)
+    assert await viewer.next_message() == b"state 999"
+    assert await viewer.next_message() == b"news %d" % (1000 - viewers.MAX_NEWS)
+
+
+@on_a_loop
+async def test_a_port_in_use_gets_another_or_a_clear_message(monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        monkeypatch.setattr(server, "FIRST_PORT", port)
+        usual, chosen = server.Listening(), server.Listening(port=port)
+        async with server.serving(server.new_app(usual), usual) as address:
+            assert address.local.startswith("http://127.0.0.1:")
+            assert (address.local.endswith(f":{port}"), address.shared) == (False, None)
+        with pytest.raises(UserError, match=f"port {port} is in use"):
+            async with server.serving(server.new_app(chosen), chosen):
+                pass
+
+
+def test_a_shared_address_is_printed_with_its_qr_code(capsys):
+    server.announce("Spectators", server.Address("http://127.0.0.1:1", "http://club.example:1"))
+    printed = capsys.readouterr().err
+    assert "On this network: http://club.example:1/" in printed
+    assert "█▀▀▀▀▀█" in printed or "█ ▄▄▄▄▄ █" in printed
