@@ -113,6 +113,14 @@ async def open_gateway(
         await asyncio.wait((publishing, tried), return_when=asyncio.FIRST_COMPLETED)
         if publishing.done():
             publishing.result()
+        owner = asyncio.current_task()
+
+        def stop_owner(_: object) -> None:  # only a bug ends publishing; `_finish` raises it
+            if owner:
+                owner.cancel()
+
+        publishing.add_done_callback(stop_owner)
+        stack.callback(publishing.remove_done_callback, stop_owner)
         yield gateway
 
 

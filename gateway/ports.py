@@ -4,6 +4,7 @@ import errno
 import os
 import sys
 import time
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from typing import NamedTuple
@@ -121,6 +122,12 @@ def _try_bridge(name: str) -> Bridge | GatewayError:
         return error
 
 
+def try_bridges(names: Sequence[str]) -> list[Bridge | GatewayError]:
+    """All at once, since each board that is no bridge takes seconds to rule out."""
+    with ThreadPoolExecutor(len(names) or 1) as pool:
+        return list(pool.map(_try_bridge, names))
+
+
 def find_bridge() -> Bridge:
     """The one free bridge among the micro:bits that are plugged in."""
     names = microbit_ports()
@@ -129,8 +136,7 @@ def find_bridge() -> Bridge:
             "no micro:bit is plugged in. Connect the bridge with a USB cable that carries data, "
             "or name its port with --serial. To play without boards, run `bittable play`."
         )
-    with ThreadPoolExecutor(len(names)) as pool:
-        found = list(pool.map(_try_bridge, names))
+    found = try_bridges(names)
     bridges = [bridge for bridge in found if isinstance(bridge, Bridge)]
     if len(bridges) == 1:
         return bridges[0]

@@ -1,0 +1,94 @@
+"""What a listener who misses nothing hears of simulated tables."""
+
+import subprocess
+import sys
+from functools import cache
+from random import Random
+
+from bittable.simulator.bots import Bot
+from bittable.simulator.headless import finish_round, hold_both, start_game
+from bittable.simulator.report import START_MS
+from bittable.simulator.room import Room
+from gateway.heard import Heard
+from gateway.log_writer import LogWriter
+from gateway.view import watch
+from tests.onlooker import Onlooker
+
+KEY = bytes(range(16))
+
+
+class Studio:
+    """A room whose every frame is kept in `log`."""
+
+    def __init__(self, seed=1, bots=0, key=b"", table=1):
+        self.room = Room(seed)
+        self.log = []
+        self.air = Onlooker(self.room)
+        self.room.ether.taps.append(
+            lambda packet: self.log.append(
+                Heard(START_MS + int(self.room.ms), table, packet.data, -50)
+            )
+        )
+        self.dealer = self.room.add_dealer(table, oled=False, key=key)
+        self.players = [self.room.add_player(table, key=key) for _ in range(bots)]
+        self.bots = [Bot(self.room, player) for player in self.players]
+
+    def play(self, game, rounds):
+        start_game(self.room, self.dealer, game, len(self.players))
+        for _ in range(rounds):
+            finish_round(self.room, self.dealer)
+        return self
+
+    def stop(self):
+        """By way of the podium."""
+        hold_both(self.room, self.dealer)
+        self.room.run(10_000)
+        return self
+
+    def events(self):
+        return events_of(self.log)
+
+    def state(self):
+        *_, (heard, view, _) = watch(self.log)
+        return view.state(heard.ms)
+
+
+@cache
+def recorded(game="blackjack", bots=3, rounds=6, key=b"", table=1):
+    """Shared between tests, which must not change it."""
+    return Studio(1, bots, key, table).play(game, rounds).stop()
+
+
+def events_of(log, key=b""):
+    return [event for _, _, events in watch(log, key) for event in events]
+
+
+def of_type(events, *types):
+    return [event for event in events if event["type"] in types]
+
+
+def facts(events):
+    """By id, without the time at which they were learnt."""
+    told = [event for event in events if event["type"] != "gap"]
+    by_id = {event["id"]: event | {"time": None} for event in told}
+    assert len(by_id) == len(told), "an event was told twice"
+    return by_id
+
+
+def thinned(log, loss, seed=1):
+    random = Random(seed)
+    return [heard for heard in log if random.random() >= loss]
+
+
+def write_log(path, log):
+    with LogWriter(path, 1, log[0].ms if log else START_MS, "simulator") as writer:
+        for heard in log:
+            writer.write(heard)
+    return path
+
+
+def bittable(*arguments, **options):
+    command = [sys.executable, "-m", "bittable", *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=60, **options)
+    assert "Traceback" not in done.stderr, done.stderr
+    return done

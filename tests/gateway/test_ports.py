@@ -1,0 +1,114 @@
+"""Each way that finding the bridge can fail has its own message and cure."""
+
+import errno
+import os
+import socket
+import threading
+from contextlib import ExitStack
+from types import SimpleNamespace
+
+import pytest
+import serial
+
+from gateway import ports
+from gateway.errors import GatewayError
+from tests.gateway.cable import StandInBridge, banner
+
+REPL = b'MicroPython v1.18 on 2023-10-30\r\nType "help()" for more information.\r\n>>> '
+
+
+@pytest.fixture
+def plug_in(tmp_path, monkeypatch):
+    """Adds a board to the USB devices that pyserial lists, beside a port that is no micro:bit."""
+    listed = [SimpleNamespace(device=str(tmp_path / "modem"), vid=0x0403, pid=0x6001)]
+    monkeypatch.setattr(ports.list_ports, "comports", lambda: listed)
+    monkeypatch.setattr(ports, "BANNER_WAIT_S", 0.8)
+    with ExitStack() as boards:
+
+        def add(name, chatter=None):
+            listed.append(SimpleNamespace(device=str(tmp_path / name), vid=0x0D28, pid=0x0204))
+            return boards.enter_context(StandInBridge(tmp_path / name, chatter=chatter))
+
+        yield add
+
+
+def test_no_board(plug_in, tmp_path):
+    with pytest.raises(GatewayError, match="no micro:bit is plugged in.*cable that carries data"):
+        ports.find_bridge()
+    with pytest.raises(GatewayError, match="there is no serial port .*absent"):
+        ports.open_bridge(str(tmp_path / "absent"))
+
+
+def test_the_bridge_is_told_from_another_board_which_is_sent_nothing(plug_in):
+    other, bridge = plug_in("a", REPL), plug_in("b")
+    found = ports.find_bridge()
+    found.port.close()
+    assert found.name == str(bridge.path)
+    assert other.received == b""
+
+
+def test_two_bridges_need_a_choice_unless_one_is_taken(plug_in):
+    first, second = plug_in("a"), plug_in("b")
+    with pytest.raises(GatewayError, match="bridges on .*a and .*b. Choose one with --serial"):
+        ports.find_bridge()
+    with ports.open_bridge(str(first.path)).port:
+        found = ports.find_bridge()
+        with found.port, pytest.raises(GatewayError, match="a is busy. Close the program"):
+            ports.find_bridge()
+    assert found.name == str(second.path)
+
+
+def test_the_wrong_program(plug_in):
+    plug_in("a", REPL)
+    with pytest.raises(GatewayError, match="not running the bridge program.*flash bridge"):
+        ports.find_bridge()
+
+
+def test_a_bridge_of_another_version(plug_in):
+    plug_in("a", b"bittable-bridge 2 with other fields\n")
+    with pytest.raises(GatewayError, match="is version 2.*flash bridge"):
+        ports.find_bridge()
+
+
+def test_no_permission(plug_in, monkeypatch):
+    path = plug_in("a").path
+    path.chmod(0)
+    if os.access(path, os.R_OK):  # root may open anything
+
+        def refuse(*_, **__):
+            raise serial.SerialException(errno.EACCES, "could not open port")
+
+        monkeypatch.setattr(serial, "serial_for_url", refuse)
+    with pytest.raises(GatewayError, match="no permission.*dialout"):
+        ports.find_bridge()
+
+
+def test_a_port_in_use_on_windows(monkeypatch):
+    def refuse(*_, **__):
+        raise serial.SerialException(
+            "could not open port 'COM3': PermissionError(13, 'Access is denied.', None, 5)"
+        )
+
+    monkeypatch.setattr(serial, "serial_for_url", refuse)
+    with pytest.raises(ports.PortBusy):
+        ports.open_port("COM3")
+
+
+def test_a_pyserial_url():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+
+        def announce():
+            with server.accept()[0] as line:
+                line.settimeout(0.05)
+                while not done.wait(0.05):
+                    line.sendall(banner())
+
+        done, thread = threading.Event(), threading.Thread(target=announce, daemon=True)
+        thread.start()
+        bridge = ports.open_bridge(f"socket://127.0.0.1:{server.getsockname()[1]}")
+        done.set()
+        thread.join()
+        bridge.port.close()
+    assert banner() in bridge.unread
+    with pytest.raises(GatewayError, match="cannot open pigeon://"):
+        ports.open_port("pigeon://loft")
