@@ -28,15 +28,16 @@ class Sabotage:
     method: str
     bug: object
     breaks: tuple
+    needs: set  # the faults without which it seldom shows
 
     def applied(self):
         real = getattr(self.owner, self.method)
         return patch.object(self.owner, self.method, partialmethod(self.bug, real))
 
 
-def sabotage(name, owner, method, *breaks):
+def sabotage(name, owner, method, *breaks, needs=()):
     def register(bug):
-        SABOTAGE[name] = Sabotage(owner, method, bug, breaks)
+        SABOTAGE[name] = Sabotage(owner, method, bug, breaks, set(needs))
 
     return register
 
@@ -57,7 +58,7 @@ def a_repeat_acts_again(link, real, frame, now):
     return real(link, _renumbered(link, frame, lambda s, prompt: prompt & 255 == s.answered), now)
 
 
-@sabotage("prompt-binding", DealerLink, "receive", Promise.ONCE)
+@sabotage("prompt-binding", DealerLink, "receive", Promise.ONCE, needs=["replay"])
 def any_move_but_a_repeat_fits_the_open_prompt(link, real, frame, now):
     return real(link, _renumbered(link, frame, lambda s, prompt: prompt & 255 != s.answered), now)
 
@@ -70,14 +71,14 @@ def a_late_move_is_kept_for_the_next_prompt(link, real, frame, now):
     return heard
 
 
-@sabotage("dealer-restart", DealerLink, "receive", Promise.SEATS)
+@sabotage("dealer-restart", DealerLink, "receive", Promise.SEATS, needs=["reset_dealer", "replay"])
 def frames_for_an_earlier_boot_still_count(link, real, frame, now):
     if frame[frames.SESSION_AT : frames.BOOT_AT] == link._session[:2]:
         frame = frame[: frames.SESSION_AT] + link._session + frame[frames.SERIAL_AT :]
     return real(link, frame, now)
 
 
-@sabotage("player-restart", PlayerLink, "__init__", Promise.NEWEST, Promise.SEATS)
+@sabotage("player-restart", PlayerLink, "__init__", Promise.NEWEST, Promise.SEATS, needs=["replay"])
 def a_player_has_one_token_for_life(link, real, unique_id, randrange):
     token = int.from_bytes(unique_id[:3])
     real(link, unique_id, lambda limit: token if limit > 1 << 24 else randrange(limit))
@@ -114,12 +115,12 @@ def the_gateway_believes_stale_frames(follower, real, boot, serial, ms):
     return real(follower, boot, serial, ms) or True
 
 
-@sabotage("recovery", PlayerLink, "is_seated", Promise.RECOVERY)
+@sabotage("recovery", PlayerLink, "is_seated", Promise.RECOVERY, needs=["reset_dealer"])
 def a_player_never_notices_that_its_dealer_has_gone(link, real, now):
     return bool(link.state)
 
 
-@sabotage("lock", LockedRadio, "receive_bytes", Promise.ONCE, Promise.SEATS)
+@sabotage("lock", LockedRadio, "receive_bytes", Promise.ONCE, Promise.SEATS, needs=["forge"])
 def any_tag_will_do(radio, real):
     frame = real(radio)
     if frame and len(frame) > frames.HEADER_SIZE and frame[frames.KIND_AT] & frames.LOCKED:
