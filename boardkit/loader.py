@@ -58,5 +58,8 @@ try:
     while id(object()) < NEVER_FREED:  # leaves something harmless there
         pass
     load(RESIDENT)
+    wipe_stack()
+    # The build puts the program's last statement, its main loop, here. Run by `exec`, it would sit
+    # on stale pointers of the compiler's, and they would keep the first overlay for ever.
 except BaseException as error:
     give_up(error)

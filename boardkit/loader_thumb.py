@@ -45,3 +45,23 @@ def unpack(r0, r1, r2, r3):
 def object_at(r0) -> object:
     """The object that the build has laid out in flash at this address."""
     mov(r0, r0)
+
+
+@micropython.asm_thumb
+def wipe_stack():
+    """Zeroes the kilobyte below the stack pointer.
+
+    The collector takes any word on the stack for a pointer, and calls leave gaps in their frames.
+    One old word there can keep a whole overlay in the heap.
+    """
+    mov(r0, 0)
+    mov(r1, 255)
+    label(DOWN)
+    push({r0})
+    sub(r1, 1)
+    bne(DOWN)
+    mov(r1, 255)
+    label(UP)
+    pop({r0})
+    sub(r1, 1)
+    bne(UP)

@@ -17,7 +17,7 @@ FUNCTION_BYTECODE = 8  # the offset of a function object's pointer to its code
 
 # The firmware allows 1,800 bytes of stack, or six calls. Below them lie 1,590 bytes that its C
 # heap never uses, as long as nothing reads the light level.
-STACK_BYTES = 1800 + 1280
+STACK_BYTES = 1800 + 1024
 
 
 def program() -> None:

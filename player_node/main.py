@@ -8,7 +8,7 @@ from machine import unique_id
 
 from boardkit.runner import run
 from boardkit.saved_table import at_table
-from boardkit.settings import KEY, SOUND, TABLE, V1
+from boardkit.settings import KEY, SOUND, V1
 from player_node.node import PlayerNode
 from player_node.sounds import tune_for
 
@@ -34,4 +34,4 @@ def make_player(table: int) -> PlayerNode:
     return node
 
 
-run(microbit, lambda: make_player(TABLE) if V1 else at_table(microbit, open, make_player))
+run(microbit, lambda: at_table(microbit, open, make_player))

@@ -59,7 +59,7 @@ DELETE_HOLD_MS = 600
 CHORD_MS = 150  # with nothing to delete, a button waits only to see if the other joins it
 OBSTACLE_MS = 2500
 SOLO_RESULT_MS = 9000
-QUEUE = 6 if V1 else 40
+QUEUE = 20 if V1 else 40  # frames of 70 bytes, and a V1 has under 10 KB
 
 
 class PlayerNode:
@@ -84,9 +84,8 @@ class PlayerNode:
         self._pictures = [WAIT_ICON]
         self._seat = self._want = self._ready_at = self._obstacle = self._obstacle_until = 0
         self._leds.notify(self._place, 0)
-        if not V1:
-            self._randrange = randrange
-            self._solo: SoloBulls | None = None
+        self._randrange = randrange
+        self._solo: SoloBulls | None = None
         if SOUND and not V1:
             self.sound: Callable[[int], None] = lambda sign: None
 
@@ -110,13 +109,13 @@ class PlayerNode:
         self._leds.cycle(self._view(now), now)
 
     def _listen(self, now: int) -> None:
-        if not V1 and not self._want and now > self._ready_at + SOLO_RESULT_MS:
+        if not self._want and now > self._ready_at + SOLO_RESULT_MS:
             self._solo = None
         for _ in range(QUEUE):
             frame = self._radio.receive_bytes()
             if frame is None:
                 return
-            if not V1 and self._solo:
+            if self._solo:
                 continue
             heard = self.link.receive(frame, now)
             if heard >= HEARD_PROMPT:
@@ -148,7 +147,7 @@ class PlayerNode:
         self._leds.notify((), now)
 
     def _is_playing(self, now: int) -> object:
-        return not V1 and self._solo or self.link.is_seated(now)
+        return self._solo or self.link.is_seated(now)
 
     def _view(self, now: int) -> list[int]:
         if not self._is_playing(now):
@@ -163,8 +162,8 @@ class PlayerNode:
     def _press(self, key: int, down_at: int, now: int) -> None:
         if key == KEY_REMIND:
             self._leds.notify(self._place + self._pictures, now)
-        elif not self._is_playing(now) or not V1 and self._solo and not self._want:
-            if not V1 and (key == KEY_ENTER or key & ~HELD == BUTTON_B):
+        elif not self._is_playing(now) or self._solo and not self._want:
+            if key == KEY_ENTER or key & ~HELD == BUTTON_B:
                 self._solo = SoloBulls(self._randrange)
                 self.link.forget()
                 self._entry.restart()
@@ -191,7 +190,7 @@ class PlayerNode:
             kind = GUESS
             digits = self._entry.digits
         self._entry.restart()
-        if not V1 and self._solo:
+        if self._solo:
             want, sign, value = self._solo.answer(kind, digits)
             self._prompt(want, sign, value, now)
         else:

@@ -55,8 +55,8 @@ def player_card(settings: Settings) -> str:
     body = f"""
 <h1>bittable player's card <small>Name ______________________ Table _____ Seat _____</small></h1>
 <p>Switch on, and your micro:bit finds the table by itself. To change table, hold button A as you
-switch on: A steps, B saves. To see your seat and last answer again, press {key("*")} or touch the
-logo.</p>
+switch on: A steps, B saves. To see your seat and last answer again, press {key("*")} or touch a
+V2's logo.</p>
 <div class="two">
 <section><h2>Blackjack</h2>
 <p>Get nearer to 21 than the dealer, without going over. Pictures are 10; an ace is 11 or 1. An ace

@@ -47,18 +47,16 @@ def link(
         unit.node = _Fetches(list(namespaces), renamer.globals).visit(unit.node)
         renamer.apply(unit.node)
 
-    *earlier, last = [unit for unit in units if unit not in boot] or [_nothing(entry)]
+    units = [unit for unit in units if unit not in boot]
+    if units and not units[-1].optional and units[-1].homes == {RESIDENT}:
+        guard = next(unit.node for unit in boot if isinstance(unit.node, ast.Try))
+        guard.body.append(units.pop().node)
     chunks = [
         _borrowing(name, ns, renamer.globals) for name, ns in namespaces.items() if ns.borrowed
     ]
-    # The text of the last chunk stays in the heap while it runs, so it is kept short.
-    chunks += cut(earlier) + cut([last])
+    chunks += cut(units)
     main = "\n".join(source(unit.node) for unit in boot)
     return _lay_out(main, chunks, list(namespaces), data), names
-
-
-def _nothing(entry: str) -> Unit:
-    return Unit(entry, ast.Pass(), [], False, {RESIDENT})
 
 
 def _call_loader(units: list[Unit], constants: Mapping[str, object]) -> None:

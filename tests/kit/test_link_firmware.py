@@ -1,0 +1,142 @@
+"""Linked programs on the real firmware of both boards."""
+
+import os
+import subprocess
+import sys
+from random import Random
+
+import pytest
+
+from bittable.kit.build import PROJECT, build_entry
+from tests.kit.linking import DEFAULTS, PROGRAMS, link, output, start
+
+both_boards = pytest.mark.parametrize("board", [1, 2], ids=["v1", "v2"])
+
+
+@both_boards
+def test_a_tour_of_the_language_prints_what_cpython_prints(board):
+    path = os.pathsep.join([str(PROGRAMS), str(PROJECT)])
+    expected = subprocess.run(
+        [sys.executable, "-X", "utf8", "-m", "tour.main"],
+        env=os.environ | {"PYTHONPATH": path},
+        capture_output=True,
+        encoding="utf-8",
+        check=True,
+    ).stdout.splitlines()
+    assert expected[-1] == "done"
+    assert output(build_entry("tour.main", DEFAULTS, [PROGRAMS], board)) == expected
+
+
+@both_boards
+def test_big_constants_take_no_heap(tmp_path, board):
+    main = """
+        import gc
+        ART = bytes(n * 7 % 251 for n in range({}))
+        def show(n):
+            gc.collect()
+            print(ART[n], ART[-2:] == bytes([ART[-2], ART[n - 1]]), gc.mem_free())
+        show(0)
+    """
+    (small,), (big,) = (output(link(tmp_path, board, main=main.format(n))) for n in (100, 4000))
+    assert small.startswith("0 True") and big.startswith("0 True")
+    assert abs(int(small.split()[2]) - int(big.split()[2])) < 100
+
+
+def test_an_overlay_gives_back_its_heap(tmp_path):
+    rules = "".join(f"def rule{n}(x): return x + {n}\n" for n in range(40))
+    game = rules + f"def play(): return {' + '.join(f'rule{n}(1)' for n in range(40))}"
+    main = """
+        from microbit import sleep
+        def once():
+            from app.game import play
+            print(play())
+            sleep(30)
+        while True:
+            once()
+            print("dropped")
+            sleep(30)
+    """
+    room, board = start(link(tmp_path, main=main, game=game))
+    loaded, dropped = [], []
+    for turn in range(1, 5):
+        for word, readings in (("820", loaded), ("dropped", dropped)):
+            room.run_until(lambda word=word, turn=turn: board.serial.count(word) == turn)
+            room.run(10)
+            readings.append(board.heap())
+    assert min(dropped) > max(loaded) + 2000
+    assert max(dropped) - min(dropped) < 100
+
+
+def test_code_spills_from_the_spare_flash_into_files(tmp_path):
+    random = Random(3)
+    texts = [random.randbytes(150).hex() for _ in range(150)]
+    main = "total = 0\n" + "".join(f"total += sum(bytes('{text}', 'utf-8'))\n" for text in texts)
+    built = link(tmp_path, main=main + "print(total)")
+    assert len(built.contents.files) > 10
+    assert output(built, 20_000) == [str(sum("".join(texts).encode()))]
+
+
+FAILING = {
+    "main": "from app.hand import Hand, Shoe\nShoe().deal()\nHand().deal()",
+    "hand": """
+        class Shoe:
+            def deal(self):
+                return 1
+
+        class Hand:
+            def deal(self):
+                return self.count_up()
+
+            def count_up(self):
+                return bytearray(100_000)
+    """,
+}
+
+
+@both_boards
+def test_an_error_while_loading_is_printed_and_shown_and_the_board_restarts(tmp_path, board):
+    built = link(tmp_path, board, **FAILING)
+    room, micro_bit = start(built)
+    room.run_until(lambda: "MemoryError" in micro_bit.serial)
+    told = built.names.explain(micro_bit.serial)
+    if board == 1:
+        assert 'File "app/hand.py", line 10, in count_up' in told
+    else:
+        assert "# Hand.deal (app/hand.py:6)\n" in told and "Shoe" not in told
+        assert "# Hand.count_up (app/hand.py:9)\n" in told
+    room.run_until(lambda: "9" in micro_bit.leds())
+    room.run_until(lambda: micro_bit.serial.count("MemoryError") == 2)
+    assert ">>>" not in micro_bit.serial
+
+
+def test_a_v1_nests_eleven_calls_without_reaching_its_c_heap(tmp_path):
+    main = """
+        from machine import mem32
+        import gc
+        def deeper(calls):
+            try:
+                return deeper(calls + 1)
+            except RuntimeError:
+                gc.collect()
+                return calls
+        def c_heap():
+            return [mem32[at] for at in range(0x200031C8, 0x200032C0, 4)]
+        before = c_heap()
+        print(deeper(1), c_heap() == before)
+    """
+    calls, untouched = output(link(tmp_path, 1, main=main))[0].split()
+    assert int(calls) >= 11 and untouched == "True"
+
+
+def test_saving_a_file_over_and_over_never_disturbs_a_v1s_bytecode(tmp_path):
+    # The constant fills the spare flash, which leaves the filesystem as little room as can be.
+    main = """
+        FILLING = bytes(n * 7 % 256 for n in range(23_400))
+        for n in range(200):
+            with open("table", "wb") as file:
+                file.write(bytes((n,)))
+        print(open("table", "rb").read()[0], sum(FILLING))
+    """
+    built = link(tmp_path, 1, main=main)
+    assert built.room_left < 1024
+    assert output(built, 60_000) == [f"199 {sum(n * 7 % 256 for n in range(23_400))}"]
