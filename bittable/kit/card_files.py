@@ -29,7 +29,7 @@ def config_file(bets: Sequence[int], stick_total: int) -> bytes:
 
 def picture_file(digits: bytes) -> bytes:
     rows = (digits[at : at + PICTURE_SIDE] for at in range(0, len(digits), PICTURE_SIDE))
-    return b"".join(row + LINE_END for row in rows)
+    return b"".join(row + b"\n" for row in rows)  # with CR LF it would spill into a second sector
 
 
 def built_in_digits(number: int) -> bytes:

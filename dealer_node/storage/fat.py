@@ -36,8 +36,9 @@ _DIGITS = b"0123456789"
 class FatVolume:
     def __init__(self, bus: "CardBus") -> None:
         self._bus = bus
-        self._held = -1
+        self._held = self._links_held = -1
         self._data = b""
+        self._links: tuple[int, ...] = ()
 
     def sector(self, number: int) -> Generator[None, None, bytes]:
         if number != self._held:
@@ -98,13 +99,15 @@ class FatVolume:
         Return the last of them and its link. A log may have 4,096, so the loop is kept bare.
         """
         count, kind = (128, "I") if self._root_cluster else (256, "H")
-        data = yield from self.sector(self._fat + cluster // count)
-        links = unpack_from("<%d%s" % (count, kind), data)
-        for link in links[cluster % count : -1]:
+        if cluster // count != self._links_held:  # neighbouring files share a sector
+            self._links_held = cluster // count
+            data = yield from self.sector(self._fat + self._links_held)
+            self._links = unpack_from("<%d%s" % (count, kind), data)
+        for link in self._links[cluster % count : -1]:
             if link != cluster + 1:
                 break
             cluster = link
-        return cluster, links[cluster % count] & 0x0FFFFFFF
+        return cluster, self._links[cluster % count] & 0x0FFFFFFF
 
     def find(self, cluster: int, names: Sequence[bytes]) -> Generator[None, None, "Entries"]:
         """Look for `names` in a directory, which for cluster 0 is the root.

@@ -8,7 +8,9 @@ PICTURE_SIZE = 3 * PICTURE_SIDE  # three OLED pages
 PICTURE_STEMS = tuple(["face%d" % n for n in range(FACES)] + ["suit%d" % n for n in range(4)])
 
 _PIXELS = PICTURE_SIDE * PICTURE_SIDE
-_LOW_BITS = b"\1" * PICTURE_SIDE
+_LOW_BITS = b"\1" * PICTURE_SIZE  # all that tells '1' from '0'
+_BORDER = b"1" * PICTURE_SIDE
+_GAP = b"0" * PICTURE_SIDE
 
 
 def picture_digits(data: bytes) -> bytes:
@@ -45,14 +47,15 @@ def picture_top(number: int) -> int:
 
 def picture_pages(digits: bytes, number: int) -> bytes:
     """Picture `number` as the screen takes it, with its share of the card's border."""
-    top = picture_top(number)
-    # One long integer holds all three pages, so that a whole row is placed at once.
+    # One long integer holds all three pages, so that three whole rows are placed at once.
+    rows = _BORDER + _GAP + digits if picture_top(number) else digits + _GAP + _BORDER
     low_bits = int.from_bytes(_LOW_BITS, "little")
-    rows = [(0 if top else 23, low_bits)]
-    for row in range(PICTURE_SIDE):
-        at = row * PICTURE_SIDE
-        rows.append((top + row, int.from_bytes(digits[at : at + PICTURE_SIDE], "little")))
     pages = 0
-    for y, pixels in rows:
-        pages |= (pixels & low_bits) << (y // 8 * 8 * PICTURE_SIDE + y % 8)
+    for bit in range(8):
+        at = bit * PICTURE_SIDE
+        row_of_each_page = b""
+        while at < len(rows):
+            row_of_each_page += rows[at : at + PICTURE_SIDE]
+            at += 8 * PICTURE_SIDE
+        pages |= (int.from_bytes(row_of_each_page, "little") & low_bits) << bit
     return pages.to_bytes(PICTURE_SIZE, "little")
