@@ -13,6 +13,7 @@ BOTH_BUTTONS = BUTTON_A | BUTTON_B
 HELD = 4  # added to a gesture that is reported while still down
 
 SETTLE_MS = 25  # contacts bounce for up to 20 ms
+DOUBLE_TAP_MS = 300  # a new Blackjack prompt takes no press this soon
 
 
 class Buttons:

@@ -102,18 +102,18 @@ def _draw_lone_result(
 ) -> None:
     seat, hand = table.link.seats[number - 1], deal.hands[number]
     won, by = outcome(hand, deal.dealer)
-    if page < 2:
-        canvas.large("YOU WIN" if won else "YOU LOSE", page)
-    elif page == 2:
+    if page in (1, 2):
+        canvas.large("YOU WIN" if won else "YOU LOSE", page - 1)
+    elif page == 3:
         if by == BY_BUST:
             canvas.centred("Dealer BUSTED!" if won else "BUSTED!")
         elif by == BY_BLACKJACK:
             canvas.centred("BLACKJACK!" if won else "Dealer BLACKJACK!")
         else:
             canvas.centred("You %d, dealer %d" % (total(hand), total(deal.dealer)))
-    elif page == 4:
-        canvas.ends("Won:%d" % seat.won, "Lost:%d" % seat.lost)
     elif page == 5:
+        canvas.ends("Won:%d" % seat.won, "Lost:%d" % seat.lost)
+    elif page == 6:
         canvas.ends("Balance:", "%+d" % seat.balance)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from boardkit.buttons import BOTH_BUTTONS, BUTTON_A
+from boardkit.buttons import BOTH_BUTTONS, BUTTON_A, DOUBLE_TAP_MS
 from dealer_node.blackjack_game import BlackjackGame
 from dealer_node.scene import TO_LOBBY
 from protocol.frames import PHASE_PLAYING, SOLO
@@ -12,8 +12,6 @@ from protocol.seat import NOBODY
 
 if TYPE_CHECKING:
     from dealer_node.table import Table
-
-DOUBLE_TAP_MS = 300
 
 
 class SoloBlackjack(BlackjackGame):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from boardkit.buttons import BOTH_BUTTONS, BUTTON_A, BUTTON_B, HELD, Buttons
+from boardkit.buttons import BOTH_BUTTONS, BUTTON_A, BUTTON_B, DOUBLE_TAP_MS, HELD, Buttons
 from boardkit.leds import Leds
 from boardkit.settings import SOUND, V1
 from boardkit.signs import (
@@ -53,7 +53,6 @@ KEY_TWIST = ord("A")
 KEY_STICK = ord("B")
 KEY_REMIND = ord("*")
 
-DOUBLE_TAP_MS = 300
 GIVE_UP_MS = 1000
 DELETE_HOLD_MS = 600
 CHORD_MS = 150  # with nothing to delete, a button waits only to see if the other joins it
@@ -77,7 +76,7 @@ class PlayerNode:
         self._radio = radio
         self._keypad = Keypad(board)
         self._buttons = Buttons(board, GIVE_UP_MS)
-        self._entry = Entry()
+        self.entry = Entry()
         self._leds = Leds(board.display)
         self._checking_keys = board.button_b.is_pressed()
         self._table_pictures = self._place = [TABLE_ICON] + number_pictures(table)
@@ -138,7 +137,7 @@ class PlayerNode:
         self._want = want
         self._ready_at = now + DOUBLE_TAP_MS if want == WANT_CHOICE else now
         if want != WANT_GUESS and sign != SIGN_PAUSED:
-            self._entry.restart()
+            self.entry.restart()
         self._pictures = number_pictures(value) if value else []
         if sign == SIGN_ANSWER:
             self._pictures = [digit_pair(value % 100) | DIM_RIGHT]
@@ -156,7 +155,7 @@ class PlayerNode:
             return [SENDING_ICON]
         if now < self._ready_at:
             return [self._pictures[0] | DIM]
-        entry = self._want and self._entry.picture()
+        entry = self._want and self.entry.picture()
         return [entry] if entry else self._pictures
 
     def _press(self, key: int, down_at: int, now: int) -> None:
@@ -166,7 +165,7 @@ class PlayerNode:
             if key == KEY_ENTER or key & ~HELD == BUTTON_B:
                 self._solo = SoloBulls(self._randrange)
                 self.link.forget()
-                self._entry.restart()
+                self.entry.restart()
                 self._prompt(WANT_GUESS, SIGN_YOUR_GUESS, 0, now)
         elif self._want and down_at >= self._ready_at and not self.link.move:
             self._leds.notify(() if self._answer(key, now) else (REFUSED_ICON,), now)
@@ -184,12 +183,12 @@ class PlayerNode:
         elif key == BOTH_BUTTONS | HELD:
             kind = GIVE_UP
         else:
-            progress = self._entry.take(key)
+            progress = self.entry.take(key)
             if progress != ENTRY_COMPLETE:
                 return progress != ENTRY_REFUSED
             kind = GUESS
-            digits = self._entry.digits
-        self._entry.restart()
+            digits = self.entry.digits
+        self.entry.restart()
         if self._solo:
             want, sign, value = self._solo.answer(kind, digits)
             self._prompt(want, sign, value, now)

@@ -36,7 +36,7 @@ def start_card(board: "Board", table: "Table") -> Generator[None, None, None]:
     from dealer_node.storage.bus import CardBus
 
     bus = CardBus(board.spi, getattr(board, CARD_SELECT))
-    table.card_status = "No card"
+    table.card_status = "No SD card"
     if not _card_answers(board, bus):
         return
     try:

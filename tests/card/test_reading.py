@@ -109,7 +109,7 @@ def test_many_faults_do_not_pile_up(make_image):
 def test_an_empty_socket_is_given_up_on_at_once(line):
     bench = Bench(None, empty_socket=line)
     table = bench.start()
-    assert (table.card_status, table.notices, table.card) == ("No card", [], None)
+    assert (table.card_status, table.notices, table.card) == ("No SD card", [], None)
     assert bench.ms < 20
 
 

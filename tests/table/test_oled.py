@@ -56,7 +56,7 @@ def test_the_wiring_check_reports_the_oled_and_the_card():
     table = Scenario(0)
     table.dealer.reset()
     table.dealer.tap("button_b", 1000)
-    table.expect_text("OLED at 0x3C", "No card")
+    table.expect_text("OLED at 0x3C", "No SD card")
     table.expect(table.dealer, signs.SCREEN_ICON, signs.TICK_ICON)
     table.expect(table.dealer, signs.CARD_ICON, signs.REFUSED_ICON)
     table.press(table.dealer, "button_a")
