@@ -17,9 +17,11 @@ from bittable.errors import UserError
 from bittable.kit.build import ROLES, build_hex, write_files
 from bittable.kit.card_files import prepared_files
 from bittable.kit.settings import Settings
+from boardkit.signs import NO_DEALER_ICON, YOUR_GUESS_ICON, wide_digit
 from gateway.errors import GatewayError
 from gateway.keyfile import read_key
-from tests.boardrig import Room
+from tests.boardrig import Keypad, Room
+from tests.leds import spelled
 
 
 def bittable(folder, *arguments, hash_seed="1", stdin=""):
@@ -159,6 +161,20 @@ def test_a_telephone_keypad_deletes_with_star_and_enters_with_hash(choose):
     assert settings == choose("--keypad-columns", "13,14,15")
     assert settings.constants()["KEYPAD_LEGEND"] == "123456789C*D"
     assert [settings.key_for(action) for action in "CD*A"] == ["*", "#", "0", None]
+
+
+def test_a_keypad_wired_another_way_works_once_the_build_is_told(choose):
+    settings = choose("--keypad-rows", "16,15,14,13", "--keypad-columns", "2,1,0")
+    room = Room()
+    player = room.add_hex(build_hex("player", settings, board=1).hex_text, version=1)
+    wired = Keypad(("P16", "P15", "P14", "P13"), ("P2", "P1", "P0"), ("123", "456", "789", "*0#"))
+    keys = player.attach_pins(wired)
+    room.run_until(lambda: player.leds() == spelled(NO_DEALER_ICON))
+    keys.hold("#")  # as D does, it starts a game alone
+    room.run_until(lambda: player.leds() == spelled(YOUR_GUESS_ICON))
+    keys.release("#")
+    keys.hold("7")
+    room.run_until(lambda: player.leds() == spelled(wide_digit(7) | 1 << 20))  # and one dot
 
 
 @pytest.mark.parametrize(

@@ -3,28 +3,49 @@
 import os
 import subprocess
 import sys
+import time
 from random import Random
 
 import pytest
 
 from bittable.kit.build import PROJECT, build_entry
+from tests import needs
 from tests.kit.linking import DEFAULTS, PROGRAMS, link, output, start
 
 both_boards = pytest.mark.parametrize("board", [1, 2], ids=["v1", "v2"])
 
 
-@both_boards
-def test_a_tour_of_the_language_prints_what_cpython_prints(board):
-    path = os.pathsep.join([str(PROGRAMS), str(PROJECT)])
-    expected = subprocess.run(
+@pytest.fixture(scope="module")
+def tour_on_cpython():
+    lines = subprocess.run(
         [sys.executable, "-X", "utf8", "-m", "tour.main"],
-        env=os.environ | {"PYTHONPATH": path},
+        env=os.environ | {"PYTHONPATH": os.pathsep.join([str(PROGRAMS), str(PROJECT)])},
         capture_output=True,
         encoding="utf-8",
         check=True,
     ).stdout.splitlines()
-    assert expected[-1] == "done"
-    assert output(build_entry("tour.main", DEFAULTS, [PROGRAMS], board)) == expected
+    assert lines[-1] == "done"
+    return lines
+
+
+@both_boards
+def test_a_tour_of_the_language_prints_what_cpython_prints(tour_on_cpython, board):
+    assert output(build_entry("tour.main", DEFAULTS, [PROGRAMS], board)) == tour_on_cpython
+
+
+def test_qemu_runs_the_v1s_bytecode_too(tour_on_cpython, tmp_path):
+    qemu, serial = needs.program("qemu-system-arm"), tmp_path / "serial.txt"
+    (tmp_path / "v1.hex").write_text(build_entry("tour.main", DEFAULTS, [PROGRAMS], 1).hex_text)
+    serial.touch()
+    options = "-M microbit -device loader,file=v1.hex -display none -serial file:serial.txt"
+    with subprocess.Popen([qemu, *options.split(), "-monitor", "none"], cwd=tmp_path) as process:
+        deadline = time.monotonic() + 30
+        while ">>> " not in serial.read_text() and time.monotonic() < deadline:
+            time.sleep(0.05)
+        process.kill()
+    assert (
+        serial.read_text().strip("\0").split("MicroPython v1.")[0].splitlines() == tour_on_cpython
+    )
 
 
 @both_boards
@@ -107,6 +128,22 @@ def test_an_error_while_loading_is_printed_and_shown_and_the_board_restarts(tmp_
     room.run_until(lambda: "9" in micro_bit.leds())
     room.run_until(lambda: micro_bit.serial.count("MemoryError") == 2)
     assert ">>>" not in micro_bit.serial
+
+
+def test_a_v1_interns_new_strings_without_harm_to_the_heap(tmp_path):
+    main = """
+        import gc
+        import micropython
+        @micropython.asm_thumb
+        def new_names(r0):  # assembling it leaves the board with a half-full block of names
+            mov(r0, r0)
+        gc.collect()
+        blocks = [bytearray(16) for _ in range(100)]
+        letters = [letter for letter in "QWERTUOPSDFGHJKL"]  # each is interned
+        gc.collect()
+        print(new_names(1), sum(map(sum, blocks)), "".join(letters))
+    """
+    assert output(link(tmp_path, 1, main=main)) == ["1 0 QWERTUOPSDFGHJKL"]
 
 
 def test_a_v1_nests_eleven_calls_without_reaching_its_c_heap(tmp_path):

@@ -58,7 +58,7 @@ class Label:
 @dataclass
 class Assembler:
     code: bytearray  # starts with the list of locals that are cells
-    flags: Flag = Flag(0)  # noqa: RUF009, RUF100
+    flags: Flag = Flag(0)
     depth: int = 0
     deepest: int = 0
     blocks: int = 0  # try and with blocks now open

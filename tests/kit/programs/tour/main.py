@@ -5,6 +5,7 @@ from __future__ import annotations
 from struct import pack, unpack_from
 from typing import TYPE_CHECKING, cast
 
+from tour.corners import corners
 from tour.data import ART, BIG, LOW, NAMES, SIZES, THIRD, WIDTH, scaled
 from tour.shapes import Ledger, Shape, Square, bump
 from tour.statements import closures, errors, expressions, generators, loops
@@ -51,6 +52,6 @@ ledger = Ledger()
 ledger.note = "set from outside"
 print(ledger.note, ledger.report(), hasattr(ledger, "entries"), len(ledger), scaled(2))
 print(play("high"), play("low"), play("high"), resident_again())
-for part in (closures, errors, expressions, generators, loops):
+for part in (closures, corners, errors, expressions, generators, loops):
     part()
 print("done")

@@ -112,7 +112,7 @@ def loops():
     seen = []
     for n in range(10, 0, -3):
         seen.append(n)
-    else:  # noqa: PLW0120, RUF100
+    else:
         seen.append("else")
     for index, (left, right) in enumerate(zip("ab", "cd")):  # noqa: B905
         seen.append(left + right * index)
