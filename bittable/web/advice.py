@@ -6,6 +6,7 @@ from bittable.simulator.room import DealerBoard, PlayerBoard
 from dealer_node.table import Table
 from gateway.commentary import GAME_TITLES, counted
 from gateway.words import GAMES
+from player_node.entry import GUESS_LENGTH
 from protocol import frames
 from protocol.decode import decode
 from protocol.messages import BullsResult, GuessesInPlay, HandResult, SeatMessage
@@ -52,10 +53,14 @@ def for_player(board: PlayerBoard, dealer: DealerBoard, has_dealer: bool) -> Adv
     if not table or not _is_under_way(table):
         return for_dealer(dealer) if has_dealer else Advice("Waiting for the dealer.")
     seat = seat_state(board)
-    if not seat:
+    if not seat or not board.node:
         return Advice("Your board is looking for the dealer…")
-    if board.node and board.node.link.move:
+    if board.node.link.move:
         return Advice("Sending your move, again and again until the dealer shows it…")
+    if seat.want == frames.WANT_GUESS and (digits := board.node.entry.digits.decode()):
+        typed = " ".join(digits.ljust(GUESS_LENGTH, "_"))
+        ready = len(digits) == GUESS_LENGTH
+        return Advice(f"Your guess: {typed}. [D] enters it, and [C] deletes.", ("D",) * ready)
     advice = _for_seat(seat, table.round)
     if has_dealer and table.phase == frames.PHASE_RESULTS:
         return advice._replace(text=f"{advice.text} To change game, hold the dealer's [A+B].")
@@ -77,7 +82,7 @@ def _for_seat(seat: SeatMessage, in_round: int) -> Advice:
         if isinstance(seat.play, GuessesInPlay) and seat.play.guesses:
             last = seat.play.guesses[-1]
             answer = f"{counted(last.bulls, 'bull')} and {counted(last.cows, 'cow')}"
-            return Advice(f"{last.guess} has {answer}. Guess again, then [D]. [C] deletes.")
+            return Advice(f"{last.guess} has {answer}. Guess again, then press [D].")
         return Advice("Find your secret: press four different digits from [1] to [9], then [D].")
     result = seat.result if seat.result and seat.result.round == in_round else None
     if isinstance(result, HandResult):

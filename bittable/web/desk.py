@@ -41,6 +41,7 @@ class Station:
     bot: Bot | None = None
     seat: int | None = None
     keys_free_at: float = 0
+    holding_both_until: float = 0
 
 
 class Desk:
@@ -105,7 +106,8 @@ class Desk:
         """A mouse has only one finger."""
         if station.keys_free_at <= self.room.ms:
             ms = (BOTH_HOLD_MS if station is self.dealer else GIVE_UP_MS) + _HOLD_MARGIN_MS
-            station.keys_free_at = self.room.ms + ms + KEY_SPACING_MS
+            station.holding_both_until = self.room.ms + ms
+            station.keys_free_at = station.holding_both_until + KEY_SPACING_MS
             for button in BUTTONS:
                 station.board.tap(button, ms)
 
@@ -117,6 +119,7 @@ class Desk:
             "role": station.role,
             "seat": self._seat(station),
             "powered": board.powered,
+            "holding_both": self.room.ms < station.holding_both_until,
             "leds": leds,
             "meaning": signs.meaning(leds),
         }

@@ -32,7 +32,10 @@ class _Reel:
         self._seats: dict[int, Json] = {}
         self._histories: dict[int, Any] | None = None
 
-    def hear(self, ms: int, events: list[Event]) -> None:
+    def hear(self, view: TableView, ms: int, events: list[Event]) -> None:
+        if view is not self._view:  # the next of several logs
+            self.look()
+            self._view = view
         self.heard_ms = ms
         self._events += events
         if abs(ms - self._looked_ms) >= (SHORTEST_STEP_MS if self._events else LOOK_EVERY_MS):
@@ -88,7 +91,7 @@ def make_film(log: Iterable[Step], names: Names, speed: float = 1) -> bytes:
     for heard, view, events in log:
         if heard.table not in reels:
             reels[heard.table] = _Reel(view, names, heard.ms)
-        reels[heard.table].hear(heard.ms, events)
+        reels[heard.table].hear(view, heard.ms, events)
     for reel in reels.values():
         reel.look()
     film = [

@@ -3,12 +3,13 @@
 import asyncio
 import errno
 import io
+import logging
 import os
 import socket
 import sys
 import webbrowser
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from threading import Thread
@@ -16,6 +17,7 @@ from threading import Thread
 import psutil
 import segno
 from aiohttp import web
+from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler
 
 from bittable.errors import UserError
@@ -24,6 +26,7 @@ from bittable.web import guard
 STATIC = Path(__file__).with_name("static")
 FIRST_PORT = 8000
 SPARE_PORTS = 20
+_OPEN_FILES = 8192
 _BACKLOG = 1024  # every viewer reconnects at once after a restart
 # Windows takes these from the registry, where .js is often text/plain, and modules then fail.
 _TYPES = {
@@ -74,6 +77,8 @@ def file(name: str) -> Handler:
 
 @asynccontextmanager
 async def serving(app: web.Application, listening: Listening) -> AsyncIterator[Address]:
+    _allow_many_sockets()
+    logging.getLogger("aiohttp.server").addFilter(_is_our_fault)
     with _listen(listening) as listener:
         runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.25)
         await runner.setup()
@@ -82,6 +87,24 @@ async def serving(app: web.Application, listening: Listening) -> AsyncIterator[A
             yield _address(*listener.getsockname()[:2])
         finally:
             await runner.cleanup()
+
+
+def _allow_many_sockets() -> None:
+    """macOS starts a program with room for 256 open files, and Linux with 1,024."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= soft < _OPEN_FILES:
+            with suppress(ValueError, OSError):
+                wanted = min(_OPEN_FILES, hard) if hard > 0 else _OPEN_FILES
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
+def _is_our_fault(record: logging.LogRecord) -> bool:
+    """A garbled request, or a phone that drops off the network, is not worth a traceback."""
+    error = record.exc_info and record.exc_info[1]
+    return not isinstance(error, HttpProcessingError | ConnectionError)
 
 
 def _listen(listening: Listening) -> socket.socket:

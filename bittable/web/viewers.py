@@ -2,13 +2,14 @@
 
 import asyncio
 import json
+import sys
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 
 from aiohttp import WSMsgType, web
 
-MAX_VIEWERS = 2000
+MAX_VIEWERS = 300 if sys.platform == "win32" else 2000  # its select() takes 512 sockets
 MAX_NEWS = 64  # messages waiting for one viewer; older ones are dropped
 MAX_INCOMING_BYTES = 1024
 STALLED_SECONDS = 20  # a viewer that takes nothing for this long is cut off

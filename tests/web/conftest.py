@@ -16,7 +16,7 @@ expect.set_options(timeout=PATIENCE_MS)
 def browser():
     program = needs.program("chromium")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
 
 
 @pytest.fixture
@@ -59,11 +59,12 @@ def cards(page, seat):
 def spills(page):
     """Whether the page scrolls sideways, or any seat's contents poke out of its place."""
     return page.evaluate("""() => {
-        const outside = (inner, outer) => inner.left < outer.left - 1 || inner.right > outer.right + 1
-            || inner.top < outer.top - 1 || inner.bottom > outer.bottom + 1;
-        const box = (element) => element.getBoundingClientRect();
-        const parts = [...document.querySelectorAll(".place :is(.card, .status, .total, .pegs)")];
+        const pokesOut = (parts, holder) => [...document.querySelectorAll(parts)].some((part) => {
+            const inner = part.getBoundingClientRect();
+            const outer = part.closest(holder).getBoundingClientRect();
+            return inner.width && (inner.left < outer.left - 1 || inner.right > outer.right + 1
+                || inner.top < outer.top - 1 || inner.bottom > outer.bottom + 1);
+        });
         return document.documentElement.scrollWidth > innerWidth
-            || parts.some((part) => part.offsetWidth && outside(box(part), box(part.closest(".place"))))
-            || parts.some((part) => part.matches(".pegs") && outside(box(part), box(part.closest("ol"))));
+            || pokesOut(".place :is(.card, .status, .total)", ".place") || pokesOut(".pegs", "ol");
     }""")

@@ -59,6 +59,10 @@ def finished(state):
     return sum(seat["state"] not in ("playing", "waiting") for seat in state["seats"])
 
 
+def settled(state):
+    return all(seat["result"] for seat in state["seats"])
+
+
 def shoot_play(browser, folder, out):
     with Server(folder, "play", "--no-open", "--seed", 12, "--loss", 0.25) as server:
         page = open_page(browser, server.url, LAPTOP)
@@ -76,10 +80,10 @@ def shoot_play(browser, folder, out):
 
 def shoot_spectators(browser, folder, out, names):
     scenes = {
-        "watch-blackjack": (("blackjack", 4, 14), lambda s: s["round"] == 13 and all(x["result"] for x in s["seats"])),
+        "watch-blackjack": (("blackjack", 4, 14), lambda s: s["round"] == 13 and settled(s)),
         "watch-bulls": (("bulls", 8, 3), lambda s: s["round"] == 3 and finished(s) >= 3),
         "watch-32": (("blackjack", 32, 10), lambda s: s["round"] == 10 and finished(s) >= 20),
-    }  # fmt: skip
+    }
     phones = []
     with (
         Mosquitto(folder) as broker,

@@ -98,7 +98,9 @@ def test_a_round_of_bulls_and_cows_is_won_from_what_the_page_shows(tmp_path, vis
         expect(page.locator("#coach")).to_contain_text("to start Bulls and Cows")
         hands.dealer("B")
         expect(page.locator("#coach")).to_contain_text("Find your secret")
-        hands.press("9C")
+        hands.press("98C")
+        expect(page.locator("#coach")).to_contain_text("9 _ _ _")
+        hands.press("C")
         while not history or history[-1][1] < 4:
             guess = next_guess(Skill.average, history, Random(1))
             hands.press(guess.decode() + "D")
@@ -158,7 +160,7 @@ def test_a_link_opens_one_seat_on_a_phone(tmp_path, visit):
         phone = visit(page.locator("#invite-link").inner_text(), PHONE, has_touch=True)
         page.get_by_role("button", name="Close").click()
         expect(phone.locator(".station")).to_have_count(1)
-        Mouse(page).dealer("B")
+        page.keyboard.press("b")  # in the lobby, that is the dealer's
         expect(phone.locator("#coach")).to_contain_text("Find your secret")
         for key in "1234D":
             phone.get_by_role("button", name=f"Key {key}").tap()

@@ -1,11 +1,17 @@
 """`bittable replay --web` and `--html`, in Chromium."""
 
+import gzip
+import json
+
 import pytest
 from playwright.sync_api import expect
 
+from bittable.web.film import make_film
+from bittable.web.names import Names
+from gateway.log_reader import read_logs
 from gateway.view import watch
 from tests.web.conftest import PHONE, cards, spills
-from tests.web.servers import Server, run, write_log
+from tests.web.servers import Server, run, simulate, write_log
 
 
 @pytest.fixture
@@ -65,6 +71,14 @@ def test_one_file_plays_with_no_network(tmp_path, log, visit):
     page.wait_for_timeout(1200)
     assert page.get_by_label("Position").input_value() == paused_at
     assert not spills(page)
+
+
+def test_logs_that_follow_each_other_are_one_replay(tmp_path, log):
+    race = write_log(tmp_path / "race.jsonl", simulate("bulls", 1, 1, seed=2))
+    film = make_film(watch(read_logs([log, race], print)), Names())
+    (reel,) = json.loads(gzip.decompress(film))
+    games = [step["state"]["game"] for step in reel["steps"] if "game" in step.get("state", ())]
+    assert (len(reel["rounds"]), games[-1]) == (4 + 1, "bulls")
 
 
 def test_a_page_is_never_written_over_a_log(tmp_path, log):

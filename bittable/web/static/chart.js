@@ -9,7 +9,7 @@ const LEFT = 40;
 const RIGHT = WIDTH - 26;
 const TOP = 10;
 const BOTTOM = HEIGHT - 22;
-const LABELLED = 5;
+const LABELLED = 6;
 const LABEL_GAP = 17;
 
 /** Moves labels apart, keeping their order and keeping them in the picture. */

@@ -5,7 +5,8 @@ import { clock, html, keyedList, plural, redraw, setText, signed } from "./dom.j
 import { handPlace, racePlace } from "./places.js";
 import { gameName, nameTag, phaseName, ranked, seatName } from "./seats.js";
 
-const NAMED_DECIDERS = 3;
+const NAMED_DECIDERS = 2;
+const TIMED_PHASES = ["playing", "results"];
 const GUESS_ROWS = [0, 10, 5, 4, 4]; // at most, by the number of rows of seats
 const FEWEST_GUESS_ROWS = 4;
 
@@ -22,7 +23,7 @@ function progress(table) {
 }
 
 function podium({ game, top }) {
-  return top.map((seat) => html("li", { "--height": 4 - seat.place },
+  return top.map((seat) => html("li", { "data-place": seat.place, "--height": 4 - seat.place },
     html("h3", {}, nameTag(seat)),
     html("p", {}, game === "bulls" ? plural(seat.score, "win") : signed(seat.score)),
     html("b", {}, seat.place)));
@@ -63,7 +64,7 @@ export function felt(onlySeat = () => null) {
     setText(title, gameName(game));
     setText(round, table.round && phase !== "lobby" ? `Round ${table.round}` : plural(table.seats.length, "player"));
     setText(doing, progress(table));
-    setText(timer, table.seconds_left && phase !== "dealer" ? clock(table.seconds_left) : "");
+    setText(timer, table.seconds_left && TIMED_PHASES.includes(phase) ? clock(table.seconds_left) : "");
     dealer.hidden = game !== "blackjack" || phase === "podium";
     key.hidden = game !== "bulls" || phase === "podium";
     dealerCards.update(table.dealer.cards);

@@ -3,16 +3,18 @@
 const PLAYER_KEYS = { z: "button_a", x: "button_b", l: "logo", backspace: "C", enter: "D" };
 const DEALER_KEYS = { q: "button_a", w: "button_b" };
 
-function boardKey(event, { player, dealer }) {
+function boardKey(event, { player, dealer, dealersTurn }) {
   const key = event.key.toLowerCase();
   if (event.ctrlKey || event.altKey || event.metaKey || document.querySelector("dialog[open]")) return [];
   if (key === "enter" && event.target.matches("a, button")) return [];
+  // Told to press the dealer's B, people press B.
+  if (dealersTurn && (key === "a" || key === "b")) return [dealer, `button_${key}`];
   if (Object.hasOwn(DEALER_KEYS, key)) return [dealer, DEALER_KEYS[key]];
   if (Object.hasOwn(PLAYER_KEYS, key)) return [player, PLAYER_KEYS[key]];
   return /^[0-9a-d*#]$/.test(key) ? [player, key.toUpperCase()] : [];
 }
 
-/** `boards()` gives the ids { player, dealer } that the keyboard works. Returns `press`. */
+/** `boards()` gives { player, dealer, dealersTurn }: the boards that the keyboard works. Returns `press`. */
 export function hands(send, boards) {
   function press(board, key, down) {
     document.querySelector(`[data-board="${board}"] [data-key="${key}"]`)?.classList.toggle("down", down);

@@ -79,7 +79,7 @@ function ledGrid(place) {
       const levels = picture.replaceAll(":", "");
       lights.forEach((light, index) => {
         const level = Number(levels[index] ?? 0);
-        light.setAttribute("opacity", level && (0.25 + level / 12).toFixed(2));
+        light.setAttribute("opacity", (level / 9).toFixed(2));
       });
     },
   };

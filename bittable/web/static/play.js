@@ -13,6 +13,7 @@ let pixels;
 
 const withRole = (...roles) => room.boards.filter(({ role }) => roles.includes(role));
 const selected = () => withRole("player").find(({ id }) => id === chosen) ?? withRole("player")[0];
+const advice = () => (selected() ?? withRole("dealer")[0])?.advice;
 
 const { send, felt } = openDesk(`/boards${location.search}`, {
   ownSeat: () => selected()?.seat,
@@ -28,7 +29,10 @@ const { send, felt } = openDesk(`/boards${location.search}`, {
   },
 });
 const air = airPanel(send);
-const press = hands(send, () => ({ player: selected()?.id, dealer: withRole("dealer")[0]?.id }));
+const press = hands(send, () => {
+  const dealer = withRole("dealer")[0]?.id;
+  return { player: selected()?.id, dealer, dealersTurn: advice()?.keys.some(([board]) => board === dealer) };
+});
 
 function invite({ link }) {
   const address = new URL(link, room.shared ?? location.href).href;
@@ -59,9 +63,8 @@ const showStations = keyedList(byId("stations"), ({ id }) => id, makeStation);
 const showBots = keyedList(byId("bots"), ({ id }) => id, makeStation);
 
 function draw() {
-  const { advice } = selected() ?? withRole("dealer")[0];
-  const context = { selected: selected()?.id, suggested: advice.keys };
-  coach(advice.text);
+  const context = { selected: selected()?.id, suggested: advice().keys };
+  coach(advice().text);
   showStations(withRole("dealer", "player"), context);
   showBots(withRole("bot").sort((one, other) => (one.seat ?? Infinity) - (other.seat ?? Infinity)), context);
   air.showLoss(room.loss);

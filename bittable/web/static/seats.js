@@ -21,7 +21,7 @@ export const phaseName = (table) => (table.paused ? "Paused" : PHASES[table.phas
 
 export const nameTag = (seat) => [
   html("span.chip", { "--seat": seatColour(seat.seat), "aria-hidden": !seat.name && "true" }, seat.seat),
-  html("span.name", {}, seatName(seat)),
+  html(seat.name ? "span.name" : "span.name.unnamed", {}, seatName(seat)),
 ];
 
 /** Best first, each with its `score` and `place`. Equal scores share a place. */

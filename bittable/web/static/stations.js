@@ -46,6 +46,7 @@ export function station({ id, role }, desk) {
       redraw(heading, [title(state), id === selected], ([name, yours]) =>
         [name, yours && html("span.yours", {}, "You")]);
       setText(power, state.powered ? "Cut power" : "Power on");
+      element.classList.toggle("holding-both", state.holding_both);
       board.show(state.leds, state.meaning);
       if (screen) screen.describe(state.meaning);
       for (const button of element.querySelectorAll("[data-key]")) {
