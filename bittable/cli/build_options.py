@@ -78,11 +78,13 @@ def _settings(
     if not (lock or key):
         return settings
     path = key or KEY_FILE
-    if lock and make_key_file(path):
+    is_new = lock and make_key_file(path)
+    settings = replace(settings, key=read_key(path))
+    if is_new:
         typer.echo(f"Made a key in {path}. Keep it for later builds and the gateway.", err=True)
     else:
         typer.echo(f"Locking with the key in {path}.", err=True)
-    return replace(settings, key=read_key(path))
+    return settings
 
 
 def with_settings(command: Callable[..., None]) -> Callable[..., None]:

@@ -134,6 +134,11 @@ def test_what_a_board_cannot_run_is_refused_with_its_place(tmp_path, line, why):
         link(tmp_path, main=f"print(1)\n{line}", other=other)
 
 
+def test_a_host_package_named_like_a_firmware_module_is_not_linked(tmp_path):
+    (tmp_path / "radio.py").write_text("def on(): print('from the host')")
+    assert "from the host" not in link(tmp_path, main="from radio import on\non()").contents.listing
+
+
 def test_a_v1_refuses_what_only_a_v2_has(tmp_path):
     link(tmp_path, main="print(memoryview(b'ab'))")
     with pytest.raises(UserError, match="app/main.py:1: .* V1 has no builtin memoryview"):

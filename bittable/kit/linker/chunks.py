@@ -9,7 +9,7 @@ from python_minifier.module_printer import ModulePrinter
 from . import thumb
 from .program import Thumb, Unit, is_special
 
-# Compiling takes about ten times a chunk's size in heap. Each chunk also costs a collection.
+# Compiling takes many times a chunk's size in heap. Each chunk also costs a collection.
 CHUNK_BYTES = 800
 SCRATCH = "_"  # a global that the renamer never hands out
 

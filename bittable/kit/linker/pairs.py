@@ -1,7 +1,7 @@
 """Byte-pair packing: byte values that the source never uses come to stand for common pairs.
 
 One table serves the whole program, so small chunks pack as well as large ones, and the board
-unpacks any of them with twenty instructions (`boardkit/loader_thumb.py`).
+unpacks any of them with two dozen instructions (`boardkit/loader_thumb.py`).
 """
 
 from collections import Counter

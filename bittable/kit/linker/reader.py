@@ -1,8 +1,11 @@
 """Reads the modules that an entry reaches, and turns each into stripped, folded units."""
 
 import ast
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+
+from bittable.kit.firmware import V2
 
 from . import thumb
 from .constants import Host, is_literal, literal
@@ -49,6 +52,9 @@ class Reader:
         return [*self.firmware_imports.values(), *(unit for each in modules for unit in each.units)]
 
     def _find(self, name: str) -> Path | None:
+        # Once bittable is installed, its root holds other people's packages too.
+        if name in V2.modules or name.partition(".")[0] in sys.stdlib_module_names:
+            return None
         places = (root.joinpath(*name.split(".")) for root in self._roots)
         paths = (path for at in places for path in (at.with_suffix(".py"), at / "__init__.py"))
         return next((path for path in paths if path.is_file()), None)
