@@ -41,7 +41,6 @@ class Publisher:
         self, source: Source, broker: Broker, root: str, notify: Callable[[str], None]
     ) -> None:
         self.connected = False
-        self.delivered = 0
         self._source = source
         self._broker = broker
         self._notify = notify
@@ -119,7 +118,6 @@ class Publisher:
                 # Tasks start in order, so the broker gets the events in order.
                 await asyncio.gather(*(client.publish(topic, to_json(e), qos=1) for e in events))
                 outbox.remove(len(events))
-                self.delivered += len(events)
             for _ in range(len(self._frames)):
                 payload = to_json(describe_frame(self._frames.popleft()))
                 await client.publish(f"{self._table_topic}/radio", payload)

@@ -1,6 +1,7 @@
 """The built bridge on the firmware, and the whole way from a key to a subscriber."""
 
 import json
+import time
 from random import Random
 
 import pytest
@@ -109,6 +110,7 @@ def test_what_is_keyed_in_reaches_a_subscriber_and_replays_the_same(tmp_path):
         room.after(20, carry)
 
     room.wait_for_phase(frames.PHASE_LOBBY)
+    first_line = bridge.serial.splitlines(keepends=True)[0].encode()
     with (
         Mosquitto(tmp_path) as broker,
         Subscriber(broker.port, "bittable/v1/local/table/1/event") as subscriber,
@@ -116,8 +118,11 @@ def test_what_is_keyed_in_reaches_a_subscriber_and_replays_the_same(tmp_path):
             tmp_path, "--serial", cable.path, "--mqtt", broker.url, "--log", log
         ) as gateway,
     ):
+        # The emulator may be far slower than life, so the gateway is not kept waiting for a banner.
+        while not gateway.has_said("Topics:"):
+            cable.write(first_line)
+            time.sleep(0.2)
         carry()
-        room.run_until(lambda: gateway.has_said("Topics:"), 60_000)
         room.start_game(dealer, frames.BULLS, players=1)
         room.run(200)
         room.press(player, *"1234D")
