@@ -3,8 +3,9 @@
 import sys
 from statistics import median
 
-from benchmarks.latency.bench import Bench
+from benchmarks.latency.bench import LOCK, Bench
 from benchmarks.targets import Targets
+from bittable.kit.settings import Settings
 from bittable.simulator.bots import Bot
 from bittable.strategy.skills import Skill
 from protocol import frames
@@ -14,9 +15,10 @@ MOST_SHRINKAGE = 256
 
 
 def main(rounds):
-    bench = Bench(players=1, key=bytes(range(16)))
+    bench = Bench(players=0, key=LOCK)
+    player = bench.flash("player", Settings(key=LOCK), version=1)  # its heap is the tightest
     bench.ether.loss = 0.1
-    boards = [*bench.players, *(bench.add_player(key=bytes(range(16))) for _ in range(3))]
+    boards = [player, *(bench.add_player(key=LOCK) for _ in range(3))]
     for board in boards:
         Bot(bench, board, Skill.best, pace=0.1)
     heaps = {"dealer": [], "player": []}
@@ -28,7 +30,7 @@ def main(rounds):
                 bench.wait_for_phase(frames.PHASE_RESULTS, 400_000)
             bench.back_to_lobby(bench.dealer)
         heaps["dealer"].append(bench.dealer.heap())
-        heaps["player"].append(bench.players[0].heap())
+        heaps["player"].append(player.heap())
         print(f"Free after {bench.air.table.ended_round} rounds:", *(h[-1] for h in heaps.values()))
     targets = Targets()
     targets.at_least("Results", len(bench.air.results), "", rounds * len(boards))

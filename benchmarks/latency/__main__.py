@@ -5,7 +5,7 @@ import sys
 from random import Random
 from statistics import median
 
-from benchmarks.latency.bench import KEY_MS, Bench, percentile, stopwatch
+from benchmarks.latency.bench import KEY_MS, LOCK, Bench, percentile, stopwatch
 from benchmarks.latency.floor import floor_times
 from benchmarks.targets import Targets
 from bittable.simulator.units import MS
@@ -14,7 +14,6 @@ from protocol import frames
 from tests.leds import spelled
 from tests.oled import cards_shown
 
-LOCK = bytes(range(16))
 GUESS = "1234"
 targets = Targets()
 random = Random(1)

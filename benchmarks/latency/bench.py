@@ -11,6 +11,7 @@ from tests.card.images import CardImage
 from tests.emulator.tables import FirmwareRoom
 
 CYCLES_PER_INSTRUCTION = 2
+LOCK = bytes(range(16))
 POLL_MS = 0.5
 GIVE_UP_MS = 4000
 KEY_MS = 45  # down, and then up, when typing quickly
