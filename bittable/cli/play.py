@@ -32,7 +32,7 @@ def play(
         float, typer.Option(metavar="P", help="The chance, 0 to 1, that a radio misses a frame.")
     ] = 0,
     seed: Annotated[
-        int | None, typer.Option(metavar="N", help="The same seed deals the same. Default: any.")
+        int | None, typer.Option(metavar="N", help="Repeats a --headless game. Default: any.")
     ] = None,
     log: Annotated[
         Path | None,

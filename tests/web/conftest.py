@@ -16,7 +16,7 @@ expect.set_options(timeout=PATIENCE_MS)
 def browser():
     program = needs.program("chromium")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+        yield playwright.chromium.launch(executable_path=program)
 
 
 @pytest.fixture
@@ -30,6 +30,7 @@ def visit(browser):
                 faults.append(text)
 
         own = ("data:", "blob:", "/".join(url.split("/")[:3]) + "/")
+        options["device_scale_factor"] = 0.5  # painting is most of what these tests cost
         contexts.append(browser.new_context(viewport=viewport, reduced_motion="reduce", **options))
         page = contexts[-1].new_page()
         page.on("console", lambda line: line.type in ("error", "warning") and note(line.text))

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import sys
 import tempfile
 from pathlib import Path
@@ -32,7 +33,8 @@ def picture(page):
 
 
 def save(image, path):
-    image.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=6).save(path, optimize=True)
+    palette = image.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=6)
+    image.quantize(palette=palette).save(path, optimize=True)  # only this form dithers
 
 
 def side_by_side(images, gap=24):
@@ -64,13 +66,14 @@ def settled(state):
 
 
 def shoot_play(browser, folder, out):
-    with Server(folder, "play", "--no-open", "--seed", 12, "--loss", 0.25) as server:
+    with Server(folder, "play", "--no-open", "--loss", 0.35) as server:
         page = open_page(browser, server.url, LAPTOP)
         expect(page.locator(".place")).to_have_count(3, timeout=30_000)
         page.keyboard.press("w")
         expect(page.locator("#coach")).to_contain_text("You have")
         page.wait_for_timeout(500)
-        page.keyboard.press("a")
+        if int(re.search(r"\d+", page.locator("#coach").inner_text())[0]) < 15:
+            page.keyboard.press("a")
         page.wait_for_timeout(2500)
         save(picture(page), out / "play.png")
         page.get_by_text("Open on a phone").click()

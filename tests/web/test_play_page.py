@@ -1,7 +1,6 @@
 """`bittable play`, in Chromium."""
 
 import json
-import re
 from random import Random
 
 import pytest
@@ -37,11 +36,14 @@ class Keyboard(Mouse):
 
 
 def wait_for_turn(page):
-    """A prompt takes no press while its total is still dim."""
-    expect(page.locator("#coach")).to_contain_text("You have")
-    total = re.search(r"\d+", page.locator("#coach").inner_text())[0]
-    expect(page.locator(f"{YOU} .microbit > svg")).to_have_attribute("aria-label", f"LEDs: {total}")
-    expect(page.locator(f"{YOU} .microbit")).to_have_attribute("data-leds", re.compile("9"))
+    """Until the LEDs show the total at full brightness: while it is dim, a press is ignored."""
+    ready = """board => {
+        const total = document.getElementById("coach").textContent.match(/^You have (\\d+)/)?.[1];
+        return board.firstChild.ariaLabel === `LEDs: ${total}` && board.dataset.leds.includes("9");
+    }"""
+    wait_until(
+        lambda: page.wait_for_timeout(50) or page.locator(f"{YOU} .microbit").evaluate(ready)
+    )
 
 
 def logged_events(folder, kind):
@@ -51,7 +53,7 @@ def logged_events(folder, kind):
 
 
 def play(folder, *options):
-    return Server(folder, "play", "--no-open", "--seed", 12, "--log", "game.jsonl", *options)
+    return Server(folder, "play", "--no-open", "--log", "game.jsonl", *options)
 
 
 @pytest.mark.parametrize("hand", [Mouse, Keyboard])
@@ -75,6 +77,7 @@ def test_a_hand_of_blackjack_is_played_watched_and_logged(tmp_path, visit, hand)
         wait_for_turn(page)
         hands.press("A")
         expect(place.locator(".card")).to_have_count(3)
+        expect(page.locator('.place[data-seat="1"] .card')).to_have_count(3)
         held = cards(spectator, 1)
         if "Bust" not in place.inner_text():
             wait_for_turn(page)

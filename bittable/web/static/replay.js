@@ -13,6 +13,7 @@ const scrubber = byId("scrubber");
 let reel;
 let position = 0; // in ms
 let playing = false;
+let frame;
 let drawn;
 
 function seek(ms, hushed = false) {
@@ -34,6 +35,8 @@ const jump = (ms) => seek(ms, true);
 function setPlaying(wanted) {
   if (wanted && position === reel.length) jump(0);
   playing = wanted;
+  cancelAnimationFrame(frame);
+  if (playing) frame = requestAnimationFrame(run);
   setText(byId("play"), playing ? "Pause" : "Play");
 }
 
@@ -44,11 +47,9 @@ function step(forward) {
 }
 
 function run(now, before = now) {
-  if (playing) {
-    seek(position + Math.min(now - before, LONGEST_FRAME_MS) * Number(byId("speed").value));
-    if (position === reel.length) setPlaying(false);
-  }
-  requestAnimationFrame((next) => run(next, now));
+  seek(position + Math.min(now - before, LONGEST_FRAME_MS) * Number(byId("speed").value));
+  if (position === reel.length) setPlaying(false);
+  else frame = requestAnimationFrame((next) => run(next, now));
 }
 
 function load(index) {
@@ -85,4 +86,3 @@ if (![...speed.options].some(({ value }) => Number(value) === reel.speed)) {
   speed.append(html("option", { value: reel.speed }, `${reel.speed}×`));
 }
 speed.value = reel.speed;
-requestAnimationFrame(run);
