@@ -59,7 +59,11 @@ class AirWatcher:
         message = decode(packet.data)
         addressee = self._addressee(packet, message)
         arrived = addressee in packet.heard_by if addressee else bool(packet.heard_by)
-        thread, routine = self._follow(packet, message)
+        thread = self._follow(packet, message)
+        known = thread.arrived
+        # A routine frame is a repeat that tells its hearer nothing new, and needed no retry.
+        keep_alive = isinstance(message, JoinMessage) and arrived and thread.tries == 1
+        routine = known and (packet.sender == self._dealer or keep_alive)
         thread.arrived |= arrived or not addressee
         self.counts["sent"] += 1
         self.counts["lost"] += not arrived
@@ -70,7 +74,7 @@ class AirWatcher:
             "ms": packet.start // MS,
             "sender": self._title(packet.sender),
             "kind": KINDS[message.header.kind].upper(),
-            "says": _says(message, routine),
+            "says": _says(message, known),
             "bytes": packet.data.hex(" "),
             "attempt": 1 if routine else thread.tries,
             "routine": routine,
@@ -85,8 +89,7 @@ class AirWatcher:
             return next((name for name, t in self._tokens.items() if t == message.token), None)
         return None if packet.sender == self._dealer else self._dealer
 
-    def _follow(self, packet: Packet, message: Message) -> tuple[_Thread, bool]:
-        """Its thread, and whether it is routine: a repeat that tells its hearer nothing new."""
+    def _follow(self, packet: Packet, message: Message) -> _Thread:
         content: object = packet.data[frames.HEADER_SIZE :]
         subject: object = packet.sender, isinstance(message, JoinMessage)
         if packet.sender == self._dealer:
@@ -98,18 +101,14 @@ class AirWatcher:
         thread = self._threads.get(subject)
         if not thread or thread.content != content:
             thread = self._threads[subject] = _Thread(content)
-        if packet.sender == self._dealer:
-            routine = thread.arrived
-        else:
-            routine = isinstance(message, JoinMessage) and thread.arrived
         if isinstance(message, JoinMessage) and packet.start > thread.last_at + _RESEND_WITHIN:
             thread.tries = 0
         thread.tries += 1
         thread.last_at = packet.start
-        return thread, routine
+        return thread
 
 
-def _says(message: Message, routine: bool) -> str:
+def _says(message: Message, known: bool) -> str:
     match message:
         case TableMessage():
             game = GAME_TITLES[GAMES[message.game]]
@@ -121,7 +120,7 @@ def _says(message: Message, routine: bool) -> str:
         case SeatMessage():
             return f"seat {message.seat}, prompt {message.prompt}: {_prompt(message)}"
         case JoinMessage():
-            return "I am still here" if routine else f"a seat, please (token {message.token})"
+            return "I am still here" if known else f"a seat, please (token {message.token})"
         case MoveMessage():
             return f"{message.guess or 'this'} is my answer to prompt {message.prompt}"
     return ""

@@ -111,3 +111,14 @@ def test_the_air_shows_a_lost_move_and_its_retries(desk):
     desk.room.run(1000)
     tries = [(f["sender"], f["attempt"], f["fate"]) for f in desk.frames if f["kind"] == "GUESS"]
     assert tries == [("Seat 1", 1, "lost"), ("Seat 1", 2, "lost"), ("Seat 1", 3, "heard")]
+
+
+def test_the_air_hides_routine_frames_but_not_calls_to_a_dead_dealer(desk):
+    desk.frames.clear()
+    desk.room.run(13_000)
+    assert {frame["kind"] for frame in desk.frames} == {"TABLE", "RULES", "SEAT", "JOIN"}
+    assert sum(frame["routine"] for frame in desk.frames) > 0.9 * len(desk.frames)
+    desk.set_power(desk.dealer, False)
+    desk.room.run(3000)
+    last = desk.frames[-1]
+    assert (last["kind"], last["lost"], last["routine"]) == ("JOIN", True, False)

@@ -11,6 +11,7 @@ const TROUBLE = {
   server: ["Offline", "The connection has dropped. Trying again…"],
   broker: ["Offline", "The MQTT broker cannot be reached. Trying again…"],
   gateway: ["Quiet", "This table's gateway has gone quiet. This is the last that it reported."],
+  ended: ["Quiet", "This replay has ended."],
   unheard: ["Quiet", "The gateway is listening, but has not heard this table's dealer yet."],
   table: ["Quiet", "This table has gone quiet: its dealer is off or out of range. This is the last that was heard."],
 };
@@ -76,6 +77,11 @@ function listTables() {
   });
 }
 
+function silence({ quiet, replay, phase }) {
+  if (quiet && replay) return "ended";
+  return quiet === "table" && !phase ? "unheard" : quiet;
+}
+
 function showTable(id) {
   const table = stage();
   shown = table.element;
@@ -87,7 +93,7 @@ function showTable(id) {
     byId("empty").hidden = Boolean(state);
     if (!state) return;
     setTitle(state.title);
-    report({ quiet: state.quiet === "table" && !state.phase ? "unheard" : state.quiet, replay: state.replay });
+    report({ quiet: silence(state), replay: state.replay });
     table.update(scene);
   }, connection, LIVE);
 }
