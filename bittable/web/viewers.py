@@ -13,6 +13,7 @@ MAX_VIEWERS = 300 if sys.platform == "win32" else 2000  # its select() takes 512
 MAX_NEWS = 64  # messages waiting for one viewer; older ones are dropped
 MAX_INCOMING_BYTES = 1024
 STALLED_SECONDS = 20  # a viewer that takes nothing for this long is cut off
+REST_SECONDS = 0.02  # after a send, so that a burst such as a deal goes in few packets
 PULSE_SECONDS = 5  # the page reconnects when it hears nothing for three of these
 _PULSE = b'{"type":"pulse"}'
 
@@ -39,13 +40,15 @@ class Viewer:
         self._news.append(message)
         self._waiting.set()
 
-    async def next_message(self) -> bytes:
+    async def take(self) -> bytes:
+        """Everything that is waiting, a message a line."""
         while not (self._latest or self._news):
             self._waiting.clear()
             await self._waiting.wait()
-        if self._latest:
-            return self._latest.pop(next(iter(self._latest)))
-        return self._news.popleft()
+        batch = b"\n".join([*self._latest.values(), *self._news])
+        self._latest.clear()
+        self._news.clear()
+        return batch
 
 
 class Audience:
@@ -100,9 +103,10 @@ class Audience:
 async def _send(request: web.Request, socket: web.WebSocketResponse, viewer: Viewer) -> None:
     with suppress(ConnectionError, TimeoutError):
         while True:
-            message = await viewer.next_message()
+            batch = await viewer.take()
             async with asyncio.timeout(STALLED_SECONDS):
-                await socket.send_frame(message, WSMsgType.TEXT)
+                await socket.send_frame(batch, WSMsgType.TEXT)
+            await asyncio.sleep(REST_SECONDS)
     _cut_off(request)
 
 

@@ -34,11 +34,8 @@ def first_sight(gallery, wanted="local/1"):
 
     async def take():
         with gallery.admit(wanted) as viewer:
-            viewer.tell(b"{}")
-            seen = {}
-            while message := json.loads(await viewer.next_message()):
-                seen |= message
-            return seen
+            messages = map(json.loads, (await viewer.take()).splitlines())
+            return {field: value for message in messages for field, value in message.items()}
 
     return asyncio.run(take())
 

@@ -89,6 +89,7 @@ async def test_a_spectator_changes_nothing():
 @on_a_loop
 async def test_a_stalled_viewer_holds_no_one_up_and_is_cut_off(monkeypatch):
     monkeypatch.setattr(viewers, "STALLED_SECONDS", 1)
+    monkeypatch.setattr(viewers, "REST_SECONDS", 0)
     table, path = full_table("bulls", 32), "/live?table=local/1"
     async with playing() as (client, _, _, gallery):
         stalled, keen = await client.ws_connect(path), await client.ws_connect(path)
@@ -109,8 +110,8 @@ async def test_what_waits_for_a_viewer_is_bounded():
     for number in range(1000):
         viewer.show("state", b"state %d" % number)
         viewer.tell(b"news %d" % number)
-    assert await viewer.next_message() == b"state 999"
-    assert await viewer.next_message() == b"news %d" % (1000 - viewers.MAX_NEWS)
+    newest = [b"news %d" % number for number in range(1000 - viewers.MAX_NEWS, 1000)]
+    assert (await viewer.take()).splitlines() == [b"state 999", *newest]
 
 
 @on_a_loop

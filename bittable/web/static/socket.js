@@ -37,8 +37,10 @@ export function connect(path, handlers) {
     socket.onmessage = ({ data }) => {
       wait = FIRST_WAIT_MS;
       expectMore();
-      const message = JSON.parse(data);
-      handlers[message.type]?.(message);
+      for (const line of data.split("\n")) {
+        const message = JSON.parse(line);
+        handlers[message.type]?.(message);
+      }
     };
     expectMore();
   }
