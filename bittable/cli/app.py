@@ -1,16 +1,21 @@
 """Gathers the commands, and turns errors into messages and exit codes."""
 
 import sys
-from importlib import import_module
-from importlib.util import find_spec
 
 import typer
 
+from bittable.cli.audit import audit
+from bittable.cli.build import build
+from bittable.cli.card import card
+from bittable.cli.doctor import doctor
+from bittable.cli.flash import flash
+from bittable.cli.gateway import gateway
+from bittable.cli.lab import lab
+from bittable.cli.play import play
+from bittable.cli.replay import replay
+from bittable.cli.watch import watch
 from bittable.errors import UserError
 from gateway.errors import GatewayError
-
-# Each is a function of that name in the module of that name.
-COMMANDS = ("play", "build", "flash", "card", "gateway", "watch", "replay", "audit", "doctor")
 
 app = typer.Typer(
     help="A game table made of BBC micro:bits. Start with: bittable play",
@@ -19,18 +24,9 @@ app = typer.Typer(
     rich_markup_mode=None,  # importing rich would double the time that --help takes
     pretty_exceptions_enable=False,
 )
-
-
-@app.callback()
-def _group() -> None:
-    pass
-
-
-for _name in COMMANDS:
-    if find_spec(f"bittable.cli.{_name}"):
-        app.command()(getattr(import_module(f"bittable.cli.{_name}"), _name))
-if find_spec("bittable.cli.lab"):
-    app.add_typer(import_module("bittable.cli.lab").lab, name="lab")
+for command in (play, build, flash, card, gateway, watch, replay, audit, doctor):
+    app.command()(command)
+app.add_typer(lab, name="lab")
 
 
 def main() -> None:

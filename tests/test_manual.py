@@ -1,0 +1,108 @@
+"""The README's commands work, the manual's links lead somewhere, and help is helpful."""
+
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
+
+import pytest
+from typer.main import get_command
+from typer.testing import CliRunner
+
+from bittable.cli.app import app
+from tests.gateway.brokers import wait_until
+from tests.gateway.cable import StandInBridge
+from tests.kit.interface_chip import InterfaceChip
+from tests.web.servers import BITTABLE, Server, run
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+SHOWN = [
+    shlex.split(line, comments=True)
+    for line in re.findall(r"^python3 run\.py (.*)", PAGES[0].read_text(encoding="utf-8"), re.M)
+]
+GIVES = {
+    "build": "bittable-kit.zip",
+    "card": "Log: 0 rows",
+    "replay": "Round 1",
+    "audit": "no mismatch",
+    "lab": "-0.138024",
+}
+
+
+def shown(*names):
+    commands = [arguments for arguments in SHOWN if arguments[0] in names]
+    return pytest.mark.parametrize("arguments", commands, ids=" ".join)
+
+
+def test_every_command_in_the_readme_is_run_here():
+    assert {arguments[0] for arguments in SHOWN} == {*GIVES, "play", "gateway", "flash", "test"}
+    assert "python3 run.py test\n" in (ROOT / ".ci" / "run").read_text(encoding="utf-8")
+
+
+@shown(*GIVES)
+def test_a_command_that_ends_gives_its_result(tmp_path, arguments):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    (tmp_path / "SDCARD").mkdir()
+    done = run(tmp_path, *(word.removeprefix("/media/") for word in arguments))
+    assert done.returncode == 0, done.stderr
+    assert GIVES[arguments[0]].lower() in (done.stdout + done.stderr).lower()
+
+
+@shown("play", "gateway")
+def test_a_command_that_serves_a_page_does(tmp_path, arguments):
+    with StandInBridge(tmp_path / "port") as bridge:
+        own = ["--no-open"] if arguments[0] == "play" else ["--serial", bridge.path]
+        with Server(tmp_path, *arguments, *own) as server:
+            page = build_opener(ProxyHandler({})).open(server.url, timeout=10).read()
+    assert b"bittable" in page
+
+
+@shown("flash")
+def test_flashing_gives_a_drive_its_hex_file(tmp_path, arguments):
+    """The drive is named, so that a real board on this computer is left alone."""
+    chip = InterfaceChip(tmp_path / "MICROBIT").plug_in()
+    command = [*BITTABLE, *arguments, chip.path]
+    with subprocess.Popen(command, cwd=tmp_path) as process:
+        try:
+            wait_until(lambda: chip.received, 60)
+        finally:
+            process.kill()
+            chip.unplug()
+    assert chip.received[0][0] == f"{arguments[1]}.hex"
+
+
+def command_paths(command, path=()):
+    if not hasattr(command, "commands"):
+        return [path]
+    return [
+        found
+        for name, inner in command.commands.items()
+        for found in command_paths(inner, (*path, name))
+    ]
+
+
+@pytest.mark.parametrize("path", command_paths(get_command(app)), ids=" ".join)
+def test_each_commands_help_has_an_example(path):
+    words = " ".join(CliRunner().invoke(app, [*path, "--help"]).stdout.split())
+    assert f"Example: bittable {' '.join(path)}" in words
+
+
+def test_help_loads_no_heavy_library():
+    probe = "import sys, bittable.cli.app; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", probe], cwd=ROOT, text=True).split()
+    assert "typer" in loaded
+    assert not {"aiohttp", "aiomqtt", "amqtt", "PIL", "rich", "serial"} & set(loaded)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_files_and_headings_that_exist(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        linked = page.parent / target if target else page
+        assert linked.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", linked.read_text("utf-8").lower(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", text).replace(" ", "-") for text in headings]
