@@ -36,8 +36,7 @@ class LockedRadio:
         if not frame or len(frame) <= KIND_AT:
             return frame
         kind = frame[KIND_AT] | LOCKED
-        # Not `is_authentic`: a V1's stack has no room for one more call.
-        if self._tagger(frame[:-TAG_SIZE])[:TAG_SIZE] == frame[-TAG_SIZE:]:
+        if is_authentic(frame, self._tagger):
             frame = frame[:-TAG_SIZE]
             kind ^= LOCKED
         return frame[:KIND_AT] + bytes((kind,)) + frame[KIND_AT + 1 :]
