@@ -32,6 +32,7 @@ MOST_TEXT_BYTES = 4096  # a picture in UTF-16, with a line for each pixel, takes
 NAMES = (CONFIG_NAME, LOG_NAME, STANDINGS_NAME, *(stem + ".txt" for stem in PICTURE_STEMS))
 _FIRST_PICTURE = 3
 _MOST_NOTICES = 6
+_TOO_BIG = "too big"
 
 
 def _short_name(name: str) -> bytes:
@@ -65,9 +66,10 @@ def load_contents(bus: "CardBus", table: "Table") -> Generator[None, None, "Plac
                 raise ValueError("missing; not saving")
             elif _SHORT_NAMES[number] in entries and name != STANDINGS_NAME:
                 raise ValueError("misnamed (.txt.txt?)")
-        except ValueError as fault:
+        except (ValueError, MemoryError) as fault:  # a restart would only meet the file again
+            reason = fault.args[0] if isinstance(fault, ValueError) else _TOO_BIG
             if len(table.notices) < _MOST_NOTICES:
-                table.notices.append("%-21s%s" % (name + ":", fault.args[0]))  # two rows
+                table.notices.append("%-21s%s" % (name + ":", reason))  # two rows
     table.card_status = "Card ready" if loader.log else "Card has no log"
     if loader.log or loader.slots:
         return loader.log, loader.log_end, loader.slots, loader.saves
@@ -87,7 +89,7 @@ class _Loader:
         table = self._table
         is_log = NAMES[number] == LOG_NAME
         if size > MOST_TEXT_BYTES and not is_log:
-            raise ValueError("too big")
+            raise ValueError(_TOO_BIG)
         sectors = (size + SECTOR - 1) // SECTOR
         runs = yield from self._volume.runs(cluster, sectors)
         reached = sum_of_runs(runs)

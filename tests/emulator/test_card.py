@@ -70,6 +70,18 @@ def test_wrong_files_are_named_in_turn(tmp_path):
     assert rules_on_the_air(room) == (DEFAULT_BETS, 17)
 
 
+def test_files_too_big_for_the_heap_are_named_and_the_rest_of_the_card_is_used(tmp_path):
+    big = {"im01/config.txt": b"1 " * 2048, "im01/face0.txt": b'"1" ; \r\n' * 484}
+    room = CardRoom(CardImage(tmp_path / "card.img", sample_files() | big))
+    room.wait_to_read("config.txt:", "too big")
+    room.press(room.dealer, "button_b")
+    room.wait_to_read("A:twist")
+    room.run(400)
+    room.press(room.dealer, "button_b")
+    room.wait_for_writes(1)
+    assert rules_on_the_air(room) == (DEFAULT_BETS, 17)
+
+
 def test_exfat_is_named(tmp_path):
     image = CardImage(tmp_path / "card.img", {})
     image.patch(0, b"\xeb\x76\x90EXFAT   ".ljust(64, b"\0"))
