@@ -79,6 +79,7 @@ class PlayerNode:
         self.entry = Entry()
         self._leds = Leds(board.display)
         self._checking_keys = board.button_b.is_pressed()
+        self._touching = False
         self._table_pictures = self._place = [TABLE_ICON] + number_pictures(table)
         self._pictures = [WAIT_ICON]
         self._seat = self._want = self._ready_at = self._obstacle = self._obstacle_until = 0
@@ -95,8 +96,10 @@ class PlayerNode:
                 self._board.display.show(chr(key or ord("-")))
             return
         self._listen(now)
-        if not V1 and self._board.pin_logo.is_touched():
-            key = KEY_REMIND
+        if not V1:  # a thumb that rests on the logo is one touch, and must not hide the keys
+            before, self._touching = self._touching, self._board.pin_logo.is_touched()
+            if self._touching and not before:
+                self._press(KEY_REMIND, now, now)
         if key:
             self._press(key, now, now)
         key = self._buttons.gesture(now, DELETE_HOLD_MS if self._want == WANT_GUESS else CHORD_MS)

@@ -81,6 +81,18 @@ def test_the_wiring_check_shows_which_key_the_board_sees():
     assert not room.ether.log
 
 
+def test_a_thumb_resting_on_the_logo_reminds_once_and_hides_no_key():
+    room = FirmwareRoom()
+    dealer, player = room.add_dealer(oled=False), room.flash("player")
+    room.start_game(dealer, frames.BULLS, 1)
+    wait_for_picture(room, player, signs.YOUR_GUESS_ICON)
+    player.hold("logo")
+    for picture in (signs.TABLE_ICON, signs.SEAT_ICON):
+        wait_for_picture(room, player, picture)
+    room.press(player, *"1234D")
+    assert room.air.seat_of(player).play.turns == 1
+
+
 def test_the_other_oleds_show_the_same_picture():
     room = FirmwareRoom()
     plain = room.flash("dealer", Settings(table=1))
