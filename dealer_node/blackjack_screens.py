@@ -90,11 +90,10 @@ def _deciding(seats: list[int]) -> str:
 
 
 def _draw_cards(canvas: Canvas, row: int, table: Table, hand: bytes) -> None:
-    side = CARD_SIDE[row : row + 1]
     for left, card in zip(CARD_LEFTS, hand):
         picture = FACES + card // FACES if row < PICTURE_PAGES else card % FACES
         start = picture * PICTURE_SIZE + row % PICTURE_PAGES * PICTURE_WIDTH
-        canvas.blit(left, side + table.pictures[start : start + PICTURE_WIDTH] + side)
+        canvas.card_row(left, CARD_SIDE[row], table.pictures[start : start + PICTURE_WIDTH])
 
 
 def _draw_lone_result(

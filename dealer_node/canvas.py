@@ -2,12 +2,14 @@
 
 from struct import pack_into
 
+from dealer_node.card_art import PICTURE_WIDTH
 from dealer_node.font import FONT, GLYPH_WIDTH
 from dealer_node.oled import PIXELS_AT, WIDTH
 
 CELL = GLYPH_WIDTH + 1
 COLUMNS = WIDTH // CELL
 
+_CARD_ROW = "B%dsB" % PICTURE_WIDTH
 _FIRST_GLYPH = ord(" ")
 _GLYPHS = len(FONT) // GLYPH_WIDTH
 # Each group of four pixels, stretched to eight.
@@ -28,6 +30,10 @@ class Canvas:
 
     def blit(self, x: int, columns: bytes | bytearray) -> None:
         pack_into("%ds" % len(columns), self._buffer, PIXELS_AT + x, columns)
+
+    def card_row(self, x: int, side: int, picture: bytearray) -> None:
+        """One page of a card, in one call: a twist is waiting for six of these a card."""
+        pack_into(_CARD_ROW, self._buffer, PIXELS_AT + x, side, picture, side)
 
     def text(self, text: str, x: int = 1) -> None:
         """Whatever passes the right edge is left off."""

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 QUEUE = 20  # of the largest frames, which is room for 45 guesses
 FRAMES_PER_STEP = 12
+CROWD = 4  # frames in one step, at which the screen waits for the radio
 BOTH_HOLD_MS = 2000
 LONE_HOLD_MS = 500
 FIRST_PAGE = 2  # of a redraw: a new card matters more than the words above it
@@ -55,7 +56,7 @@ class DealerNode:
     def step(self, now: int) -> object:
         table = self.table
         table.advance(now)
-        busy = self._serve_radio(now)
+        exchanges = self._serve_radio(now)
         button = self._buttons.gesture(now, LONE_HOLD_MS)
         if button:
             self.scene.press(button & ~HELD, self._buttons.down_at)
@@ -65,13 +66,14 @@ class DealerNode:
             self.scene.step()
         if table.card:
             table.card.step(now)
-        self._show(now)
-        return busy or self._pages_due or not table.link.rules  # the rules wait for the card
+        if exchanges < CROWD:
+            self._show(now)
+        return exchanges or self._pages_due or not table.link.rules  # the rules wait for the card
 
-    def _serve_radio(self, now: int) -> object:
+    def _serve_radio(self, now: int) -> int:
         """Answer each frame heard. With none, send only one, so that a burst is spread out."""
         link = self.table.link
-        for _ in range(FRAMES_PER_STEP):
+        for count in range(FRAMES_PER_STEP):
             heard = self._radio.receive_bytes()
             if heard is not None:
                 seat = link.receive(heard, now)
@@ -81,8 +83,8 @@ class DealerNode:
             if frame:
                 self._radio.send_bytes(frame)
             if heard is None:
-                break
-        return heard or frame
+                return count + 1 if frame else count
+        return FRAMES_PER_STEP
 
     def _change_scene(self) -> None:
         """Each import here is compiled afresh on a board, so the old scene must go first."""
@@ -119,14 +121,13 @@ class DealerNode:
         # While a timer runs, the picture turns over with its seconds.
         paused = table.link.flags & PAUSED
         second = (now if paused or table.is_due() else table.clock - table.deadline) // 1000
-        if second != self._second:
-            self._second = second
-            oled.check()
-            table.link.changed = True
-        if table.link.changed:
-            table.link.changed = False
-            if not self._pages_due:
+        if table.link.changed or second != self._second:
+            if table.link.changed:
+                table.link.changed = False
                 self._page = FIRST_PAGE
+            if second != self._second:
+                self._second = second
+                oled.check()
             self._pages_due = PAGES if oled.address else 0
             self._led_pictures = [PAUSED_ICON] if paused else self.scene.led_pictures()
         if self._pages_due:

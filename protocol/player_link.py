@@ -27,7 +27,7 @@ from protocol.frames import (
 )
 
 RESEND_MS = 12  # longer than a round trip; the random part then grows by as much each time
-WIDEST_WINDOW_MS = 48  # enough to part 32 players who pressed together
+WIDEST_WINDOW_MS = 96  # enough to part 32 players who pressed together
 ASK_AFTER_MS = 1800  # one repeat of the seat has been missed
 LOST_AFTER_MS = 4500
 FORGET_AFTER_MS = 12_000  # until then, no other dealer will do: ours may be restarting

@@ -18,6 +18,7 @@ from boardkit.runner import REST_MS, TICKS_MASK, steps
 from boardkit.saved_table import at_table
 from protocol.chaskey import chaskey_tagger
 from protocol.lock import LockedRadio
+from protocol.player_link import RESEND_MS, WIDEST_WINDOW_MS
 
 if TYPE_CHECKING:
     from protocol.tuning import Radio
@@ -28,7 +29,7 @@ _STEP = 600 * US
 # A board with nothing going on is stepped this seldom, and at once when something happens.
 # Nodes cannot tell that from a slow loop, and it makes the room many times faster.
 _IDLE = 100 * MS
-_LIVELY = 70 * MS  # after a key or a send: longer than a bounce, and than the longest back-off
+_LIVELY = (RESEND_MS + WIDEST_WINDOW_MS + 10) * MS  # after a key or a send
 
 NodeT = TypeVar("NodeT", bound=Node)
 Program = Callable[[Board, "Radio", int, bytes, Callable[[int], int]], NodeT]
