@@ -7,6 +7,7 @@ the air while that radio was busy; the target for those is a V2's, as a V1's fir
 
 import sys
 
+from benchmarks.targets import Targets
 from bittable.simulator.bots import Bot
 from gateway.serial_line import FrameLine, LineReader
 from protocol import frames
@@ -68,20 +69,21 @@ def full_table(version, game, seed=1):
 
 
 def main():
-    misses = 0
-    print("board  game       frames  dropped (0)  unheard (V2: 0)  longest backlog  free heap")
+    targets = Targets()
     for version in (2, 1):
-        for name, game in (("blackjack", frames.BLACKJACK), ("bulls", frames.BULLS)):
+        for name, game in (("Blackjack", frames.BLACKJACK), ("Bulls and Cows", frames.BULLS)):
             tally, bridge = full_table(version, game)
-            dropped = tally.finish()
-            misses += dropped + (tally.unheard if version == 2 else 0)
-            print(
-                f"V{version}     {name:9} {len(tally.heard):7} {dropped:12} {tally.unheard:16}"
-                f" {tally.deepest:16} {bridge.heap():10}",
-                flush=True,
-            )
-    sys.exit(bool(misses))
+            dropped, case = tally.finish(), f"V{version}, {name}"
+            targets.note(f"{case}: frames heard", len(tally.heard), "")
+            targets.at_most(f"{case}: dropped", dropped, "", 0)
+            if version == 2:
+                targets.at_most(f"{case}: unheard", tally.unheard, "", 0)
+            else:
+                targets.note(f"{case}: unheard", tally.unheard, "")
+            targets.note(f"{case}: longest backlog", tally.deepest, "")
+            targets.note(f"{case}: free heap", bridge.heap(), "B")
+    return int(targets.missed)
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

@@ -7,12 +7,13 @@ from __future__ import annotations
 
 import sys
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from textwrap import dedent
-from typing import NamedTuple
 
+from benchmarks.targets import Targets
 from tests.boardrig import Room
 from tests.boardrig.firmware import RELEASES, build_hex
+from tests.emulator.snippets import BANNER
 
 # A slice of a card game, as a minifier leaves it. Each copy gets its own names at "$".
 GAME = """\
@@ -68,12 +69,6 @@ CHATTY = """
 """
 
 
-class Figure(NamedTuple):
-    name: str
-    value: float
-    at_least: Mapping[int, int] | None = None  # by board version
-
-
 def game(copies: int) -> str:
     return "".join(GAME.replace("$", chr(97 + n % 26) * (1 + n // 26)) for n in range(copies))
 
@@ -84,7 +79,7 @@ def run(version: int, files: Mapping[str, str]) -> str:
     hex_text = build_hex({name: dedent(text) for name, text in files.items()}, version)
     board = room.add_hex(hex_text, version=version)
     room.run_until(lambda: ">>> " in board.serial or "Error" in board.serial, 60_000)
-    return board.serial.split("MicroPython v1.")[0].strip()
+    return board.serial.split(BANNER)[0].strip()
 
 
 def largest(works: Callable[[int], bool], high: int) -> int:
@@ -109,37 +104,37 @@ def emulator_speed(version: int, boards: int) -> float:
     room.run(600)
     began = time.process_time()
     room.run(2000)
-    return round(2 / (time.process_time() - began), 1)
+    return 2 / (time.process_time() - began)
 
 
-def figures(version: int) -> Iterator[Figure]:
+def measure(version: int, targets: Targets) -> None:
     def number(source: str) -> int:
         return int(run(version, {"main.py": source}))
 
     def loads(files: Mapping[str, str]) -> bool:
         return "Error" not in run(version, files)
 
+    def at_least(name: str, value: int, unit: str, on_v1: int, on_v2: int) -> None:
+        targets.at_least(name, value, unit, on_v1 if version == 1 else on_v2)
+
     free = number("import gc\ngc.collect()\nprint(gc.mem_free())")
-    yield Figure("free heap at boot, bytes", free, {1: 9_500, 2: 63_000})
+    at_least("Free heap at boot", free, "B", 9_500, 63_000)
     copies = largest(lambda n: loads({"main.py": game(n)}), 30)
-    yield Figure("largest lone file, minified bytes", len(game(copies)), {1: 1_500, 2: 6_000})
-    yield Figure("nested method calls", number(DEPTH), {1: 5, 2: 30})
-    yield Figure("nested imports", largest(lambda n: loads(import_chain(n)), 30), {1: 2, 2: 6})
-    yield Figure("a loop turn of total += n, us", number(LOOP))
+    at_least("Largest lone file, minified", len(game(copies)), "B", 1_500, 6_000)
+    at_least("Nested method calls", number(DEPTH), "", 5, 30)
+    at_least("Nested imports", largest(lambda n: loads(import_chain(n)), 30), "", 2, 6)
+    targets.note("A loop turn of total += n", number(LOOP), "us")
     for boards in (1, 4):
-        yield Figure(f"emulator, {boards} on the air, x real time", emulator_speed(version, boards))
+        speed = emulator_speed(version, boards)
+        targets.note(f"Emulator with {boards} on the air, against real time", speed, "x")
 
 
 def main() -> int:
-    misses = 0
+    targets = Targets()
     for version, release in RELEASES.items():
         print(f"micro:bit V{version}, MicroPython {release}")
-        for name, value, at_least in figures(version):
-            missed = at_least is not None and value < at_least[version]
-            target = f"  (at least {at_least[version]})" if at_least else ""
-            print(f"  {name:<42}{value:>7}{target}{'  MISSED' * missed}", flush=True)
-            misses += missed
-    return int(misses > 0)
+        measure(version, targets)
+    return int(targets.missed)
 
 
 if __name__ == "__main__":

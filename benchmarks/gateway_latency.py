@@ -10,6 +10,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from benchmarks.targets import Targets
 from gateway.view import watch
 from tests.gateway.brokers import Mosquitto, Subscriber, wait_until
 from tests.gateway.cable import GatewayCommand, StandInBridge, frame_line
@@ -43,12 +44,12 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         delays = measure(Path(folder))
     median, slowest = statistics.median(delays), statistics.quantiles(delays, n=100)[-1]
-    print(
-        f"{len(delays)} events: median {median:.1f} ms (target {TARGET_MEDIAN_MS}), "
-        f"99th percentile {slowest:.1f} ms"
-    )
-    sys.exit(median > TARGET_MEDIAN_MS)
+    targets = Targets()
+    targets.note("Events", len(delays), "")
+    targets.at_most("Serial line to subscriber, median", median, "ms", TARGET_MEDIAN_MS)
+    targets.note("Serial line to subscriber, 99th percentile", slowest, "ms")
+    return int(targets.missed)
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

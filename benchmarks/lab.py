@@ -6,6 +6,8 @@ import time
 
 import psutil
 
+from benchmarks.targets import Targets
+
 MOST_GROWTH_MB = 2
 
 
@@ -29,17 +31,15 @@ def main() -> int:
     _, few_hands_mb = measure("simulate", "--hands", "50000")
     dealt_on_s, many_hands_mb = measure("simulate", "--hands", "1000000")
     fresh_s, _ = measure("simulate", "--hands", "1000000", "--pack", "fresh", "--stick-at", "15")
-    figures = [
-        ("A million hands, best play, dealt on", dealt_on_s, 20, "s"),
-        ("A million hands, stick at 15, fresh pack", fresh_s, 20, "s"),
-        ("Memory, a million hands over 50,000", many_hands_mb - few_hands_mb, MOST_GROWTH_MB, "MB"),
-        ("lab exact", measure("exact")[0], 3, "s"),
-        ("lab exact, dealer sticks at 21", measure("exact", "--dealer-stick-at", "21")[0], 3, "s"),
-    ]
-    for name, value, target, unit in figures:
-        verdict = "ok" if value <= target else "MISSED"
-        print(f"{name:42} {value:6.2f} {unit:2}  at most {target:2}  {verdict}")
-    return int(any(value > target for _, value, target, _ in figures))
+    growth_mb = many_hands_mb - few_hands_mb
+    targets = Targets()
+    targets.at_most("A million hands, best play, dealt on", dealt_on_s, "s", 20)
+    targets.at_most("A million hands, stick at 15, fresh pack", fresh_s, "s", 20)
+    targets.at_most("Memory, a million hands over 50,000", growth_mb, "MB", MOST_GROWTH_MB)
+    targets.at_most("lab exact", measure("exact")[0], "s", 3)
+    stubborn_s, _ = measure("exact", "--dealer-stick-at", "21")
+    targets.at_most("lab exact, dealer sticks at 21", stubborn_s, "s", 3)
+    return int(targets.missed)
 
 
 if __name__ == "__main__":

@@ -12,12 +12,13 @@ import time
 from itertools import count, takewhile
 from pathlib import Path
 
+from benchmarks.targets import Targets
 from gateway.log_writer import LogWriter
 from protocol import frames
 from tests.gateway.recordings import Studio
 
 TARGET_HOUR_S = 5
-TARGET_GROWTH = 1.1
+TARGET_GROWTH_PERCENT = 10
 HOUR_MS = 3_600_000
 ROUNDS = 22
 _UPTIME_AT, _ROUND_AT, _ENDED_AT = 13, 21, 25
@@ -88,11 +89,12 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         seconds, memory = replay(Path(folder) / "one", studio.log, 1)
         _, more_memory = replay(Path(folder) / "ten", studio.log, 10)
-    growth = more_memory / memory
-    print(f"An hour: {seconds:.1f} s (target {TARGET_HOUR_S})")
-    print(f"Memory for ten hours: {growth:.2f} times that for one (target {TARGET_GROWTH})")
-    sys.exit(seconds > TARGET_HOUR_S or growth > TARGET_GROWTH)
+    growth = 100 * (more_memory / memory - 1)
+    targets = Targets()
+    targets.at_most("Replaying an hour", seconds, "s", TARGET_HOUR_S)
+    targets.at_most("More memory for ten hours than for one", growth, "%", TARGET_GROWTH_PERCENT)
+    return int(targets.missed)
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

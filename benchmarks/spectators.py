@@ -17,6 +17,7 @@ from random import Random
 import aiohttp
 import psutil
 
+from benchmarks.targets import Targets
 from gateway.broker import connect, parse_broker
 from gateway.publisher import STATE_EVERY_S
 from gateway.view import watch
@@ -27,7 +28,7 @@ SITES, TABLES_A_SITE = 10, 10
 VIEWERS = 500
 CROWD = 100  # of the viewers, at one full table; the rest are spread evenly
 SECONDS = 30
-TARGET_MS = 250
+TARGET_MS, TARGET_PERCENT = 250, 99
 # Game, seats, rounds to simulate. Each site has one full table; the rest take turns.
 FULL = ("blackjack", 32, 16)
 SMALL = (("blackjack", 8, 16), ("bulls", 8, 6), ("blackjack", 4, 20))
@@ -115,7 +116,7 @@ def main():
         with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
             delays, expected = runner.run(measure(broker.url, server.url, sites))
         cpu, memory = process.cpu_percent(), process.memory_info().rss / 1e6
-    in_time = sum(delay <= TARGET_MS for delay in delays) / expected
+    in_time = 100 * sum(delay <= TARGET_MS for delay in delays) / expected
     messages = sum(len(table.script) for site in sites for table in site) / SECONDS
     centiles = statistics.quantiles(delays, n=100)
     print(f"{SITES * TABLES_A_SITE} tables at {SITES} sites, {messages:.0f} messages a second")
@@ -123,8 +124,9 @@ def main():
     print(f"median {centiles[49]:.0f} ms, 99th centile {centiles[98]:.0f}, worst {max(delays):.0f}")
     print(f"watch used {cpu:.0f}% of a core and {memory:.0f} MB")
     print(f"the tables and viewers, on the same computer, used {own.cpu_percent():.0f}%")
-    print(f"within {TARGET_MS} ms: {in_time:.2%} (target: 99%)")
-    return 0 if in_time >= 0.99 else 1
+    targets = Targets()
+    targets.at_least(f"Updates that came within {TARGET_MS} ms", in_time, "%", TARGET_PERCENT)
+    return int(targets.missed)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,8 @@ class Targets:
         self.missed = False
 
     def note(self, name, value, unit, remark=""):
-        print(f"{name:58} {value:9,.1f} {unit:5} {remark}".rstrip(), flush=True)
+        places = 0 if isinstance(value, int) else 1
+        print(f"{name:58} {value:9,.{places}f} {unit:5} {remark}".rstrip(), flush=True)
 
     def at_most(self, name, value, unit, target):
         self._judge(name, value, unit, f"at most {target:,}", value <= target)
