@@ -9,11 +9,9 @@ PACKAGES = {
     "mkfs.vfat": "dosfstools",
     "fsck.vfat": "dosfstools",
     "mcopy": "mtools",
-    "mmd": "mtools",
     "mdel": "mtools",
     "mtype": "mtools",
     "mshowfat": "mtools",
-    "mpartition": "mtools",
 }
 
 

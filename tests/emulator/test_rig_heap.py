@@ -1,13 +1,10 @@
 """`Board.heap()` against the firmware's own count, and the V1 against QEMU."""
 
-import subprocess
-import time
-
 import pytest
 
-from tests import needs
 from tests.boardrig import Room
 
+from .qemu import output_on_qemu
 from .snippets import BOOT_MS, both_versions, finish, flash, program
 
 GROWING = """
@@ -97,17 +94,7 @@ def test_there_is_no_heap_before_micropython_starts():
 
 
 def test_qemu_finds_the_same_heap_and_stack_on_a_v1(tmp_path):
-    qemu = needs.program("qemu-system-arm")
-    (tmp_path / "v1.hex").write_text(program(LIMITS, 1))
-    serial = tmp_path / "serial.txt"
-    serial.touch()
-    options = "-M microbit -device loader,file=v1.hex -display none -serial file:serial.txt"
-    with subprocess.Popen([qemu, *options.split(), "-monitor", "none"], cwd=tmp_path) as process:
-        deadline = time.monotonic() + 30
-        while ">>> " not in serial.read_text() and time.monotonic() < deadline:
-            time.sleep(0.05)
-        process.kill()
-    theirs = serial.read_text().strip("\0").split("MicroPython v1.")[0].splitlines()
+    theirs = output_on_qemu(program(LIMITS, 1), tmp_path)
     room = Room()
     assert finish(room, flash(room, LIMITS, 1)) == theirs
     assert 1000 < int(theirs[1]) < int(theirs[0]) < 10_048

@@ -6,6 +6,7 @@ from textwrap import dedent
 from bittable.kit.build import build_entry
 from bittable.kit.settings import Settings
 from tests.boardrig import Room
+from tests.emulator.snippets import BANNER, printed
 
 PROGRAMS = Path(__file__).parent / "programs"
 DEFAULTS = Settings()
@@ -27,6 +28,6 @@ def start(built):
 def output(built, timeout_ms=10_000):
     """The lines printed before the program ends. It must not fail."""
     room, board = start(built)
-    room.run_until(lambda: "MicroPython v1." in board.serial or "Error" in board.serial, timeout_ms)
+    room.run_until(lambda: BANNER in board.serial or "Error" in board.serial, timeout_ms)
     assert "Traceback" not in board.serial, built.names.explain(board.serial)
-    return board.serial.split("MicroPython v1.")[0].splitlines()
+    return printed(board.serial)

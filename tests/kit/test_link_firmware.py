@@ -3,13 +3,12 @@
 import os
 import subprocess
 import sys
-import time
 from random import Random
 
 import pytest
 
 from bittable.kit.build import PROJECT, build_entry
-from tests import needs
+from tests.emulator.qemu import output_on_qemu
 from tests.kit.linking import DEFAULTS, PROGRAMS, link, output, start
 
 both_boards = pytest.mark.parametrize("board", [1, 2], ids=["v1", "v2"])
@@ -34,18 +33,8 @@ def test_a_tour_of_the_language_prints_what_cpython_prints(tour_on_cpython, boar
 
 
 def test_qemu_runs_the_v1s_bytecode_too(tour_on_cpython, tmp_path):
-    qemu, serial = needs.program("qemu-system-arm"), tmp_path / "serial.txt"
-    (tmp_path / "v1.hex").write_text(build_entry("tour.main", DEFAULTS, [PROGRAMS], 1).hex_text)
-    serial.touch()
-    options = "-M microbit -device loader,file=v1.hex -display none -serial file:serial.txt"
-    with subprocess.Popen([qemu, *options.split(), "-monitor", "none"], cwd=tmp_path) as process:
-        deadline = time.monotonic() + 30
-        while ">>> " not in serial.read_text() and time.monotonic() < deadline:
-            time.sleep(0.05)
-        process.kill()
-    assert (
-        serial.read_text().strip("\0").split("MicroPython v1.")[0].splitlines() == tour_on_cpython
-    )
+    built = build_entry("tour.main", DEFAULTS, [PROGRAMS], 1)
+    assert output_on_qemu(built.hex_text, tmp_path) == tour_on_cpython
 
 
 @both_boards
