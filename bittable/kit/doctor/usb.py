@@ -1,12 +1,11 @@
 """Checks what is plugged in: the drives, the serial ports, and which boards are bridges."""
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 
 from bittable.kit.drives import Drive
 from bittable.kit.flash import refusal
 from gateway.errors import GatewayError
-from gateway.ports import Bridge, open_bridge
+from gateway.ports import Bridge, try_bridges
 
 from .air import check_air
 from .finding import Finding, Verdict
@@ -29,8 +28,7 @@ def check_ports(
     if not names:
         yield Finding(Verdict.FIX, "port", _why_no_port(drives))
         return
-    with ThreadPoolExecutor(len(names)) as pool:
-        found = list(pool.map(_bridge_or_error, names))
+    found = try_bridges(names)
     bridges = [bridge for bridge in found if isinstance(bridge, Bridge)]
     try:
         for error in found:
@@ -47,13 +45,6 @@ def check_ports(
     finally:
         for bridge in bridges:
             bridge.port.close()
-
-
-def _bridge_or_error(name: str) -> Bridge | GatewayError:
-    try:
-        return open_bridge(name)
-    except GatewayError as error:
-        return error
 
 
 def _why_no_port(drives: Sequence[Drive]) -> str:

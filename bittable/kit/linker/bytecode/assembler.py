@@ -23,7 +23,7 @@ class Op(IntEnum):
     RETURN, RAISE, YIELD, YIELD_FROM = 0x5B, 0x5C, 0x5D, 0x5E
     MAKE_FUNCTION, MAKE_CLOSURE = 0x60, 0x62  # plus 1 with default arguments
     CALL, CALL_METHOD = 0x64, 0x66  # plus 1 with * or ** arguments
-    IMPORT, IMPORT_FROM = 0x68, 0x69
+    IMPORT = 0x68
     # These have their operand added to them.
     LOAD_TINY_INT, LOAD_EARLY_LOCAL, STORE_EARLY_LOCAL = 0x80, 0xB0, 0xC0
     UNARY, BINARY = 0xD0, 0xD7

@@ -1,7 +1,7 @@
 """Which locals are a function's own, and which it shares with functions around and inside it.
 
 List, set and dict comprehensions run in the frame around them. Their names are already distinct,
-and a V1's stack has room for only a few calls.
+and a V1's stack has room for only about a dozen calls.
 """
 
 import ast
