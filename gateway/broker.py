@@ -20,6 +20,7 @@ REPLAY_PREFIX = "bittable-replay/v1"
 KEEP_ALIVE_S = 15
 TIMEOUT_S = 10
 
+_RETRY_WAITS_S = (0.25, 0.5, 1, 2)
 _PORTS = {"mqtt": 1883, "mqtts": 8883}
 _BAD_LOGIN = (4, 5, 134, 135)  # as MQTT 3.1.1 and 5 number them
 
@@ -84,6 +85,10 @@ def check_site(site: str) -> str:
     if not re.fullmatch(r"[A-Za-z0-9_-]{1,32}", site):
         raise GatewayError(f"a site is 1 to 32 letters, digits, - or _, which {site!r} is not")
     return site
+
+
+def retry_wait_s(failures: int) -> float:
+    return _RETRY_WAITS_S[min(failures, len(_RETRY_WAITS_S) - 1)]
 
 
 @asynccontextmanager

@@ -10,7 +10,7 @@ from typing import Protocol
 
 import aiomqtt
 
-from gateway.broker import Broker, BrokerAway, BrokerRefused, connect
+from gateway.broker import Broker, BrokerAway, BrokerRefused, connect, retry_wait_s
 from gateway.heard import Heard
 from gateway.log_format import to_json
 from gateway.loop import first_to_end
@@ -22,7 +22,6 @@ EVENTS_IN_FLIGHT = 20  # paho's own window
 FRAMES_WAITING = 256
 STATE_EVERY_S = 0.1
 STATUS_EVERY_S = 5
-RETRY_S = (0.25, 0.5, 1, 2)
 _QUIET_CHECK_S = 0.5
 
 
@@ -88,7 +87,7 @@ class Publisher:
             self.tried.set()
             if last_chance:
                 return
-            await _wait(self._finishing, RETRY_S[min(failures, len(RETRY_S) - 1)])
+            await _wait(self._finishing, retry_wait_s(failures))
             failures += 1
 
     async def _serve(self, announce: bool) -> None:

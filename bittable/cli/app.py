@@ -1,6 +1,8 @@
 """Gathers the commands, and turns errors into messages and exit codes."""
 
+import io
 import sys
+from typing import Any
 
 import typer
 
@@ -15,6 +17,7 @@ from bittable.cli.play import play
 from bittable.cli.replay import replay
 from bittable.cli.watch import watch
 from bittable.errors import UserError
+from bittable.messages import as_typed, program
 from gateway.errors import GatewayError
 
 app = typer.Typer(
@@ -23,6 +26,7 @@ app = typer.Typer(
     add_completion=False,
     rich_markup_mode=None,  # importing rich would double the time that --help takes
     pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 for command in (play, build, flash, card, gateway, watch, replay, audit, doctor):
     app.command()(command)
@@ -30,10 +34,22 @@ app.add_typer(lab, name="lab")
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Windows writes to a pipe or a file in a code page, which cannot spell every file's name.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    commands = typer.main.get_command(app)
+    _respell_examples(commands)
     try:
-        app(prog_name="bittable")
+        commands(prog_name=program())
     except (UserError, GatewayError) as error:
-        sys.exit(f"bittable: {error}")
+        sys.exit(f"bittable: {as_typed(str(error))}")
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         sys.exit(f"bittable: {place}{error.strerror or error}")
+
+
+def _respell_examples(command: Any) -> None:
+    # The mark keeps an example on one line, so that it can be copied.
+    command.help = as_typed(command.help).replace("Example:", "\b\nExample:")
+    for inner in getattr(command, "commands", {}).values():
+        _respell_examples(inner)

@@ -1,17 +1,19 @@
 """`bittable audit`."""
 
-from bittable.cli.replay import Key, Logs, warn
+from bittable.cli.options import Key, Logs, chosen_key
 from bittable.errors import UserError
+from bittable.messages import say
 
 
 def audit(files: Logs, key: Key = None) -> None:
-    """Check every total, draw, winner, payment and answer in a radio log against the rules.
+    """Check a radio log against the rules.
+
+    It works out again every total, draw, winner, payment and answer.
 
     Example: bittable audit examples/club-night.jsonl
     """
     from bittable.audit.findings import Unchecked
     from bittable.audit.run import audit_log
-    from gateway.keyfile import read_key
     from gateway.log_reader import read_logs
 
     damaged = 0
@@ -19,9 +21,9 @@ def audit(files: Logs, key: Key = None) -> None:
     def skipped(message: str) -> None:
         nonlocal damaged
         damaged += 1
-        warn(message)
+        say(message)
 
-    findings = audit_log(read_logs(files, skipped), read_key(key) if key else b"")
+    findings = audit_log(read_logs(files, skipped), chosen_key(key))
     findings.unchecked[Unchecked.LINE] = damaged
     print("\n".join(findings.lines()), flush=True)
     if findings.mismatches:

@@ -1,22 +1,16 @@
-"""bittable build"""
+"""`bittable build`."""
 
 import sys
-from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from bittable.cli.build_options import with_settings
+from bittable.cli.options import Role
 
 if TYPE_CHECKING:
     from bittable.kit.settings import Settings
-
-
-class Role(StrEnum):
-    dealer = "dealer"
-    player = "player"
-    bridge = "bridge"
 
 
 @with_settings

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from bittable.messages import say
 from boardkit import settings as defaults
 
 if TYPE_CHECKING:
@@ -42,7 +43,7 @@ def _settings(
     keypad_rows: Annotated[str | None, _text("PINS", "Top to bottom: P0,P1,P2,P8.")] = None,
     keypad_columns: Annotated[str | None, _text("PINS", "Left to right: P13,P14,P15,P16.")] = None,
     keypad_layout: Annotated[
-        str | None, _text("KEYS", "By rows: '123A 456B 789C *0#D', or '123 456 789 *0#'.")
+        str | None, _text("KEYS", 'By rows: "123A 456B 789C *0#D", or "123 456 789 *0#".')
     ] = None,
     card_select: Annotated[str, _text("PIN", "The SD card's select line: P16.")] = (
         defaults.CARD_SELECT
@@ -81,9 +82,9 @@ def _settings(
     is_new = lock and make_key_file(path)
     settings = replace(settings, key=read_key(path))
     if is_new:
-        typer.echo(f"Made a key in {path}. Keep it for later builds and the gateway.", err=True)
+        say(f"Made a key in {path}. Keep it for later builds and the gateway.")
     else:
-        typer.echo(f"Locking with the key in {path}.", err=True)
+        say(f"Locking with the key in {path}.")
     return settings
 
 

@@ -1,9 +1,11 @@
-"""bittable card"""
+"""`bittable card`."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from bittable.messages import say
 
 
 def card(
@@ -13,7 +15,8 @@ def card(
         typer.Option(metavar="CARD=POINTS", help="Bets by first card, as in all=10,A=100,K=50."),
     ] = None,
     stick_total: Annotated[
-        int | None, typer.Option(min=2, max=21, help="The total at which the dealer sticks.")
+        int | None,
+        typer.Option(metavar="N", min=2, max=21, help="The total at which the dealer sticks."),
     ] = None,
     picture: Annotated[
         list[str] | None,
@@ -50,10 +53,10 @@ def card(
     if not check:
         steps = prepare_card(folder, bets, stick_total, pictures, new_log=new_log, replace=replace)
         for message in steps:
-            typer.echo(message, err=True)
+            say(message)
     report = check_card(folder)
     typer.echo("\n".join(report.facts))
     for fault in report.faults:
-        typer.echo(f"bittable: {fault}", err=True)
+        say(f"bittable: {fault}")
     if report.faults:
         raise typer.Exit(1)

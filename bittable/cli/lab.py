@@ -2,7 +2,6 @@
 
 import json
 import random
-import sys
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from enum import StrEnum
@@ -10,6 +9,10 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+
+from bittable.cli.options import SkillName
+from bittable.errors import UserError
+from bittable.messages import say
 
 lab = typer.Typer(
     help="Find out whether any strategy beats the house.\n\nExample: bittable lab exact",
@@ -23,12 +26,6 @@ class Pack(StrEnum):
     fresh = "fresh"
 
 
-class SkillName(StrEnum):
-    beginner = "beginner"
-    average = "average"
-    best = "best"
-
-
 Config = Annotated[
     str | None,
     typer.Option(
@@ -40,7 +37,8 @@ StickAt = Annotated[
     typer.Option(metavar="N|best", help="The total at which the player sticks.  [default: best]"),
 ]
 DealerStickAt = Annotated[
-    int | None, typer.Option(min=2, max=21, help="Use this stick total in place of the config's.")
+    int | None,
+    typer.Option(metavar="N", min=2, max=21, help="Use this stick total in place of the config's."),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")]
@@ -48,7 +46,9 @@ Force = Annotated[bool, typer.Option("--force", help="Replace the file if it exi
 
 @lab.command()
 def simulate(
-    hands: Annotated[int, typer.Option(min=1, help="How many hands to play.")] = 100_000,
+    hands: Annotated[
+        int, typer.Option(metavar="N", min=1, help="How many hands to play.")
+    ] = 100_000,
     config: Config = None,
     stick_at: StickAt = None,
     strategy: Annotated[
@@ -58,7 +58,9 @@ def simulate(
     pack: Annotated[
         Pack, typer.Option(help="Deal on from hand to hand, as a table does, or shuffle for each.")
     ] = Pack.dealt_on,
-    seed: Annotated[int | None, typer.Option(min=0, help="Repeat an earlier run.")] = None,
+    seed: Annotated[
+        int | None, typer.Option(metavar="N", min=0, help="Repeat an earlier run.")
+    ] = None,
     csv: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write every hand, as in hands.csv.")
     ] = None,
@@ -105,11 +107,15 @@ def exact(
     dealer_stick_at: DealerStickAt = None,
     lowest_bet: Annotated[
         int | None,
-        typer.Option(min=0, max=999, help="For the best config.  [default: the config's]"),
+        typer.Option(
+            metavar="N", min=0, max=999, help="For the best config.  [default: the config's]"
+        ),
     ] = None,
     highest_bet: Annotated[
         int | None,
-        typer.Option(min=0, max=999, help="For the best config.  [default: the config's]"),
+        typer.Option(
+            metavar="N", min=0, max=999, help="For the best config.  [default: the config's]"
+        ),
     ] = None,
     save: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the best config to this file.")
@@ -141,7 +147,9 @@ def exact(
 
 @lab.command()
 def report(
-    file: Annotated[Path, typer.Argument(help="A hands.csv, a simulation's CSV or a radio log.")],
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="A hands.csv, a simulation's CSV or a radio log.")
+    ],
     out: Annotated[Path, typer.Option(metavar="FILE", help="The page to write.")] = Path(
         "report.html"
     ),
@@ -150,7 +158,6 @@ def report(
 
     Example: bittable lab report hands.csv --out report.html
     """
-    from bittable.errors import UserError
     from bittable.lab import files, terminal
     from bittable.lab.report import page
     from bittable.lab.sources import read_results
@@ -161,18 +168,20 @@ def report(
     remarks: list[str] = []
     study = Study(terminal.with_progress(read_results(file, remarks.append), None, "Reading"))
     for remark in remarks:
-        _tell(remark)
+        say(remark)
     if not study.sessions:
         raise UserError(f"{file} holds no finished rounds")
     with files.new_file(out, replace=True) as html:
         html.write(page(study, file.name, remarks))
-    _tell(f"Wrote {out}. Open it in a browser.")
+    say(f"Wrote {out}. Open it in a browser.")
 
 
 @lab.command()
 def bulls(
     skill: Annotated[SkillName, typer.Option(help="Which bot plays.")] = SkillName.best,
-    seed: Annotated[int, typer.Option(min=0, help="For the skills that guess at random.")] = 1,
+    seed: Annotated[
+        int, typer.Option(metavar="N", min=0, help="For the skills that guess at random.")
+    ] = 1,
     as_json: AsJson = False,
 ) -> None:
     """Play Bulls and Cows against all 3,024 secrets.
@@ -190,15 +199,17 @@ def bulls(
 
 @lab.command()
 def score(
-    file: Annotated[Path, typer.Argument(help="JSON Lines, each with config, pack and moves.")],
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="JSON Lines, each with config, pack and moves.")
+    ],
 ) -> None:
-    """Play stacked hands of Blackjack, and print a result a line.
+    """Play stacked hands of Blackjack, and print each result.
 
     Example: bittable lab score hands.jsonl
     """
     from bittable.lab.score import score_file
 
-    for result in score_file(file, _tell):
+    for result in score_file(file, say):
         print(json.dumps(result))
 
 
@@ -216,7 +227,3 @@ def _show(
     result: dict[str, Any], as_json: bool, as_text: Callable[[dict[str, Any]], Iterable[str]]
 ) -> None:
     print(json.dumps(result) if as_json else "\n".join(as_text(result)))
-
-
-def _tell(message: str) -> None:
-    print(message, file=sys.stderr)

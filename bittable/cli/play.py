@@ -6,10 +6,10 @@ from typing import Annotated, Literal
 
 import typer
 
-from bittable.cli.page_options import LOOPBACK, AllowHost, Host, NamesFile, Open, Port
+from bittable.cli import options
 
 HEADLESS_ROUNDS = 10
-_FOR_THE_PAGE = ("table", "mqtt", "ca_file", "site", "names", "host", "port", "allow_host")
+_FOR_THE_PAGE = ("table", "mqtt", "ca_file", "site", "names", *options.PAGE_OPTIONS)
 
 
 def play(
@@ -22,8 +22,8 @@ def play(
     ] = "blackjack",
     bots: Annotated[int, typer.Option(metavar="N", min=0, max=32, help="How many bots.")] = 2,
     skill: Annotated[
-        Literal["beginner", "average", "best"], typer.Option(help="How well they play.")
-    ] = "average",
+        options.SkillName, typer.Option(help="How well they play.")
+    ] = options.SkillName.average,
     rounds: Annotated[
         int | None,
         typer.Option(metavar="N", min=1, help=f"With --headless. Default: {HEADLESS_ROUNDS}."),
@@ -40,22 +40,15 @@ def play(
             metavar="FILE", help="The radio log. Default: radio-logs/, or none with --headless."
         ),
     ] = None,
-    table: Annotated[int, typer.Option(min=1, max=16, help="The table's number.")] = 1,
-    mqtt: Annotated[
-        str | None,
-        typer.Option(metavar="URL", help="Use this broker. Default: start one on this computer."),
-    ] = None,
-    ca_file: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The authority to trust for mqtts://.")
-    ] = None,
-    site: Annotated[
-        str, typer.Option(metavar="NAME", help="Keeps rooms on one broker apart.")
-    ] = "local",
-    names: NamesFile = None,
-    host: Host = LOOPBACK,
-    port: Port = None,
-    allow_host: AllowHost = None,
-    open_browser: Open = True,
+    table: options.Table = 1,
+    mqtt: options.Mqtt = None,
+    ca_file: options.CaFile = None,
+    site: options.Site = options.LOCAL_SITE,
+    names: options.NamesFile = None,
+    host: options.Host = options.LOOPBACK,
+    port: options.Port = None,
+    allow_host: options.AllowHost = None,
+    open_browser: options.Open = True,
 ) -> None:
     """Play at a virtual table in the browser. No micro:bit is needed.
 
@@ -69,43 +62,36 @@ def play(
     if headless:
         from bittable.simulator.report import play_headless
 
-        _check_headless(context, bots)
+        if not bots:
+            raise typer.BadParameter("--headless needs at least one", param_hint="--bots")
+        options.refuse_if_given(context, _FOR_THE_PAGE, "it is of no use with --headless")
         play_headless(game, bots, rounds or HEADLESS_ROUNDS, loss, seed, log, Skill(skill))
         return
     if rounds:
         raise typer.BadParameter("it needs --headless", param_hint="--rounds")
     if bots == 32:
         raise typer.BadParameter("one of the 32 seats is yours: 31 at most", param_hint="--bots")
-    if ca_file and not mqtt:
-        raise typer.BadParameter("it needs --mqtt mqtts://...", param_hint="--ca-file")
 
     from bittable.web.desk import Desk
     from bittable.web.names import read_names
     from bittable.web.play import play as serve
     from bittable.web.server import Listening
     from gateway import loop
-    from gateway.broker import check_site, parse_broker
+    from gateway.broker import check_site
 
+    broker, seat_names = options.chosen_broker(mqtt, ca_file), read_names(names)
+    check_site(site)
     desk = Desk(table, seed, Skill(skill))
     desk.open(game, bots)
     desk.room.ether.loss = loss
     loop.run(
         serve(
             desk,
-            broker=parse_broker(mqtt, ca_file) if mqtt else None,
-            site=check_site(site),
+            broker=broker,
+            site=site,
             log=log,
-            names=read_names(names),
+            names=seat_names,
             listening=Listening(host, port, allow_host or ()),
             open_browser=open_browser,
         )
     )
-
-
-def _check_headless(context: typer.Context, bots: int) -> None:
-    if not bots:
-        raise typer.BadParameter("--headless needs at least one", param_hint="--bots")
-    for option in context.command.params:
-        value = context.params[option.name or ""]
-        if option.name in _FOR_THE_PAGE and value not in (option.default, ()):
-            raise typer.BadParameter("it is of no use with --headless", param_hint=option.opts[0])

@@ -6,26 +6,13 @@ from typing import Annotated
 
 import typer
 
-from bittable.cli.page_options import LOOPBACK, AllowHost, Host, NamesFile, Open, Port
-
-Logs = Annotated[
-    list[Path],
-    typer.Argument(
-        metavar="FILE...", help="Radio logs in order, plain or gzip; a folder; or - for stdin."
-    ),
-]
-Key = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="A locked table's key: drop forgeries.")
-]
-Table = Annotated[int | None, typer.Option(min=1, max=16, help="Only this table.")]
-
-
-def warn(message: str) -> None:
-    print(message, file=sys.stderr)
+from bittable.cli import options
+from bittable.messages import say
 
 
 def replay(
-    files: Logs,
+    context: typer.Context,
+    files: options.Logs,
     json: Annotated[bool, typer.Option("--json", help="Print every event, one a line.")] = False,
     summary: Annotated[bool, typer.Option("--summary", help="Print the standings.")] = False,
     csv: Annotated[bool, typer.Option("--csv", help="Print the results as CSV.")] = False,
@@ -36,10 +23,8 @@ def replay(
     mqtt: Annotated[
         str | None, typer.Option(metavar="URL", help="Publish under bittable-replay/v1/.")
     ] = None,
-    ca_file: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The authority to trust for mqtts://.")
-    ] = None,
-    site: Annotated[str, typer.Option(metavar="NAME", help="The site to publish as.")] = "local",
+    ca_file: options.CaFile = None,
+    site: options.Site = options.LOCAL_SITE,
     speed: Annotated[
         float | None,
         typer.Option(
@@ -55,20 +40,23 @@ def replay(
     from_round: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="Start at this round.")
     ] = None,
-    table: Table = None,
-    key: Key = None,
-    names: NamesFile = None,
-    host: Host = LOOPBACK,
-    port: Port = None,
-    allow_host: AllowHost = None,
-    open_browser: Open = True,
+    table: Annotated[
+        int | None, typer.Option(metavar="N", min=1, max=16, help="Only this table.")
+    ] = None,
+    key: options.Key = None,
+    names: options.NamesFile = None,
+    host: options.Host = options.LOOPBACK,
+    port: options.Port = None,
+    allow_host: options.AllowHost = None,
+    open_browser: options.Open = True,
 ) -> None:
-    """Play a radio log back, as commentary unless another form is chosen.
+    """Play a radio log back.
+
+    It prints commentary, unless another form is chosen.
 
     Example: bittable replay examples/club-night.jsonl --speed 4
     """
     from gateway import replay as show
-    from gateway.keyfile import read_key
     from gateway.log_reader import read_logs
     from gateway.pacing import Pacer, select
 
@@ -76,20 +64,24 @@ def replay(
     forms |= {"--web": web, "--html": html}
     if len(chosen := [name for name, given in forms.items() if given]) > 1:
         raise typer.BadParameter(f"choose one of {' and '.join(chosen)}")
-    if names and not (web or html):
-        raise typer.BadParameter("it needs --web or --html", param_hint="--names")
+    if not (web or html):
+        options.refuse_if_given(context, ["names"], "it needs --web or --html")
+    if not web:
+        options.refuse_if_given(context, options.PAGE_OPTIONS, "it needs --web")
+    if not mqtt:
+        options.refuse_if_given(context, ["ca_file", "site"], "it needs --mqtt")
     if speed is None:
         speed = 1 if mqtt or sys.stdout.isatty() else 0
     pacer = Pacer(speed, idle_limit)
-    secret = read_key(key) if key else b""
-    steps = show.checked(select(read_logs(files, warn), secret, table, from_round), warn)
+    secret = options.chosen_key(key)
+    steps = show.checked(select(read_logs(files, say), secret, table, from_round), say)
     if mqtt:
         from gateway import loop
         from gateway.broker import REPLAY_PREFIX, check_site, parse_broker
         from gateway.replay_mqtt import publish_replay
 
         broker = parse_broker(mqtt, ca_file)
-        warn(f"Replaying to {broker}, under {REPLAY_PREFIX}/{check_site(site)}/")
+        say(f"Replaying to {broker}, under {REPLAY_PREFIX}/{check_site(site)}/")
         loop.run(publish_replay(steps, pacer, broker, site))
     elif web or html:
         from bittable.web import replay as page
@@ -101,7 +93,7 @@ def replay(
         film = make_film(steps, read_names(names), speed)
         if html:
             page.write_page(film, html)
-            warn(f"Wrote {html}")
+            say(f"Wrote {html}")
         else:
             loop.run(page.serve(film, Listening(host, port, allow_host or ()), open_browser))
     elif json:

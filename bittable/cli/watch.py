@@ -1,31 +1,23 @@
 """`bittable watch`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from bittable.cli.page_options import LOOPBACK, AllowHost, Host, NamesFile, Port
+from bittable.cli import options
 
 
 def watch(
     mqtt: Annotated[
-        str,
-        typer.Option(
-            metavar="URL",
-            help="mqtt://[user@]host[:port] or mqtts://..., with any password in "
-            "BITTABLE_MQTT_PASSWORD.",
-        ),
+        str, typer.Option(metavar="URL", help=options.BROKER_URLS)
     ] = "mqtt://127.0.0.1:1883",
-    ca_file: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The authority to trust for mqtts://.")
-    ] = None,
-    names: NamesFile = None,
-    host: Host = LOOPBACK,
-    port: Port = None,
-    allow_host: AllowHost = None,
+    ca_file: options.CaFile = None,
+    names: options.NamesFile = None,
+    host: options.Host = options.LOOPBACK,
+    port: options.Port = None,
+    allow_host: options.AllowHost = None,
 ) -> None:
-    """Serve the spectator page for every table on an MQTT broker.
+    """Serve the spectator page for every table on a broker.
 
     Example: bittable watch --mqtt mqtts://club@broker.example.org --host 0.0.0.0
     """

@@ -1,9 +1,9 @@
 """`bittable play --headless`: bots play, and a listener reports them as a gateway would."""
 
-import sys
 from contextlib import ExitStack
 from pathlib import Path
 
+from bittable.messages import say
 from bittable.simulator.headless import play_rounds
 from bittable.simulator.room import Room
 from bittable.strategy.skills import Skill
@@ -47,4 +47,4 @@ def play_headless(
     print("\n".join(summary.standings(TABLE)), flush=True)
     if log and writer:
         kept = "" if log.is_dir() or writer.paths[0] == log else f" ({log} exists, and was kept)"
-        print(f"Radio log: {' '.join(map(str, writer.paths))}{kept}", file=sys.stderr)
+        say(f"Radio log: {' '.join(map(str, writer.paths))}{kept}")

@@ -2,13 +2,13 @@
 
 import asyncio
 import secrets
-import sys
 import time
 from pathlib import Path
 from typing import NoReturn
 
 from aiohttp import web
 
+from bittable.messages import say
 from bittable.web import guard, server, signs, spectators
 from bittable.web.desk import Desk, Station
 from bittable.web.downloads import add_downloads
@@ -128,10 +128,6 @@ def _same(given: str, secret: str) -> bool:
     return given.isascii() and secrets.compare_digest(given, secret)
 
 
-def _say(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
-
-
 async def play(
     desk: Desk,
     *,
@@ -149,7 +145,7 @@ async def play(
     async with (
         server.serving(app, listening) as address,
         open_gateway(
-            table=desk.table, broker=broker, site=site, log=log, source="simulator", notify=_say
+            table=desk.table, broker=broker, site=site, log=log, source="simulator", notify=say
         ) as gateway,
     ):
 
@@ -159,9 +155,9 @@ async def play(
         desk.room.listen(bridge, desk.table)
         playroom.shared = address.shared
         table = f"{address.local}/?key={playroom.key}" if address.shared else f"{address.local}/"
-        _say(f"Your table: {table}")
+        say(f"Your table: {table}")
         server.announce("Spectators", address, "/watch")
-        _say(f"Broker:     {gateway.broker}\nRadio log:  {gateway.log.paths[0]}\nCtrl-C stops it.")
+        say(f"Broker:     {gateway.broker}\nRadio log:  {gateway.log.paths[0]}\nCtrl-C stops it.")
         if open_browser:
             server.open_browser(table)
         await first_to_end(playroom.run(), spectators.feed(gallery, gateway.broker, alone=False))

@@ -8,6 +8,7 @@ from pathlib import Path
 from aiohttp import web
 
 from bittable.errors import UserError
+from bittable.messages import say
 from bittable.web import server
 
 _DOCTYPE = b"<!doctype html"
@@ -28,6 +29,7 @@ async def serve(film: bytes, listening: server.Listening, open_browser: bool) ->
     app.router.add_get("/", send)
     async with server.serving(app, listening) as address:
         server.announce("Replay", address)
+        say("Ctrl-C stops it.")
         if open_browser:
             server.open_browser(address.local)
         await server.forever()

@@ -21,6 +21,7 @@ from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler
 
 from bittable.errors import UserError
+from bittable.messages import say
 from bittable.web import guard
 
 STATIC = Path(__file__).with_name("static")
@@ -151,10 +152,10 @@ def _network_address() -> str:
 
 
 def announce(what: str, address: Address, path: str = "/") -> None:
-    print(f"{what}: {address.local}{path}", file=sys.stderr, flush=True)
+    say(f"{what}: {address.local}{path}")
     if address.shared:
-        print(f"On this network: {address.shared}{path}", file=sys.stderr)
-        print(_terminal_qr(address.shared + path), file=sys.stderr, flush=True)
+        say(f"On this network: {address.shared}{path}")
+        say(_terminal_qr(address.shared + path))
 
 
 def _terminal_qr(url: str) -> str:

@@ -1,21 +1,20 @@
 """The spectator page: MQTT comes in, pages go out, and nothing goes back."""
 
 import asyncio
-import sys
 import time
 from typing import NoReturn
 
 from aiohttp import web
 
+from bittable.messages import say
 from bittable.web import server
 from bittable.web.gallery import MAX_ID, THE_LIST, TOPICS, Gallery
 from bittable.web.names import Names
 from bittable.web.viewers import Audience
-from gateway.broker import Broker, BrokerAway, BrokerRefused, connect
+from gateway.broker import Broker, BrokerAway, BrokerRefused, connect, retry_wait_s
 from gateway.loop import first_to_end
 
 TICK_SECONDS = 0.2
-RETRY_SECONDS = (0.25, 0.5, 1, 2)
 
 
 def add_spectators(app: web.Application, names: Names, path: str) -> Gallery:
@@ -43,6 +42,7 @@ async def watch(
     gallery = add_spectators(app, names, "/")
     async with server.serving(app, listening) as address:
         server.announce("Spectators", address)
+        say("Ctrl-C stops it.")
         await feed(gallery, broker, alone=alone)
 
 
@@ -54,7 +54,7 @@ async def _subscribe(gallery: Gallery, broker: Broker, alone: bool) -> NoReturn:
                 # A state that is lost is replaced within a second, and QoS 0 spares the broker.
                 await client.subscribe([(topic, int(topic.endswith("event"))) for topic in TOPICS])
                 if failures and alone:
-                    print(f"Connected to {broker}.", file=sys.stderr)
+                    say(f"Connected to {broker}.")
                 failures, has_connected = 0, True
                 gallery.set_connected(True)
                 async for message in client.messages:
@@ -63,9 +63,9 @@ async def _subscribe(gallery: Gallery, broker: Broker, alone: bool) -> NoReturn:
             if alone and isinstance(error, BrokerRefused) and not has_connected:
                 raise
             if alone and not failures:
-                print(f"bittable: {str(error).rstrip('.')}. Still trying.", file=sys.stderr)
+                say(f"bittable: {str(error).rstrip('.')}. Still trying.")
         gallery.set_connected(False)
-        await asyncio.sleep(RETRY_SECONDS[min(failures, len(RETRY_SECONDS) - 1)])
+        await asyncio.sleep(retry_wait_s(failures))
         failures += 1
 
 

@@ -3,7 +3,7 @@ from statistics import mean
 
 import pytest
 
-from bittable.cli.lab import SkillName
+from bittable.cli.options import SkillName
 from bittable.lab.bulls import turns_taken
 from bittable.lab.terminal import bulls_text
 from bittable.strategy.odds import odds_against

@@ -21,6 +21,8 @@ from tests.web.servers import Server
         ("play --headless --mqtt mqtt://127.0.0.1", "--mqtt"),
         ("replay any.jsonl --web --json", "--web"),
         ("replay any.jsonl --names names.csv", "--names"),
+        ("replay any.jsonl --host 0.0.0.0", "--host"),
+        ("replay any.jsonl --site library", "--site"),
     ],
 )
 def test_wrong_usage_names_the_option(arguments, blamed):

@@ -21,7 +21,7 @@ export function openDesk(path, handlers, onlySeat) {
   const socket = connect(path, {
     ...handlers,
     connection(up) {
-      setText(byId("notice"), up ? "" : "The table cannot be reached. Is bittable play still running? Trying again…");
+      setText(byId("notice"), up ? "" : "The table cannot be reached. Is bittable still running? Trying again…");
       handlers.connection?.(up);
     },
     welcome({ signs, table: id }) {

@@ -1,0 +1,96 @@
+"""The options that several commands take, and what they stand for."""
+
+from collections.abc import Collection
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from gateway.broker import Broker
+
+LOOPBACK = "127.0.0.1"
+LOCAL_SITE = "local"
+PAGE_OPTIONS = ("host", "port", "allow_host")
+BROKER_URLS = (
+    "mqtt://[user@]host[:port] or mqtts://..., with any password in BITTABLE_MQTT_PASSWORD."
+)
+
+
+class Role(StrEnum):
+    dealer = "dealer"
+    player = "player"
+    bridge = "bridge"
+
+
+class SkillName(StrEnum):
+    """As `Skill`, whose module is too slow to import for --help."""
+
+    beginner = "beginner"
+    average = "average"
+    best = "best"
+
+
+Logs = Annotated[
+    list[Path],
+    typer.Argument(
+        metavar="FILE", help="Radio logs in order, plain or gzip; a folder; or - for stdin."
+    ),
+]
+Table = Annotated[int, typer.Option(metavar="N", min=1, max=16, help="The table's number.")]
+Key = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="A locked table's key, to check its frames.")
+]
+
+Mqtt = Annotated[
+    str | None,
+    typer.Option(metavar="URL", help=f"{BROKER_URLS} Default: start a broker on this computer."),
+]
+CaFile = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="The authority to trust for mqtts://.")
+]
+Site = Annotated[str, typer.Option(metavar="NAME", help="Keeps rooms on one broker apart.")]
+
+Host = Annotated[
+    str,
+    typer.Option(metavar="ADDRESS", help="Where the page listens; 0.0.0.0 lets the network in."),
+]
+Port = Annotated[
+    int | None,
+    typer.Option(
+        metavar="N", min=0, max=65535, help="The page's port. Default: 8000, or the next free."
+    ),
+]
+AllowHost = Annotated[
+    list[str] | None,
+    typer.Option(metavar="NAME", help="A further name that the page answers to, as a proxy's."),
+]
+NamesFile = Annotated[
+    Path | None,
+    typer.Option("--names", metavar="FILE", help="Lines of SEAT,NAME, shown on the page alone."),
+]
+Open = Annotated[bool, typer.Option("--open/--no-open", help="Open the page in a browser.")]
+
+
+def chosen_broker(mqtt: str | None, ca_file: Path | None) -> "Broker | None":
+    """None stands for the embedded one."""
+    from gateway.broker import parse_broker
+
+    if ca_file and not mqtt:
+        raise typer.BadParameter("it needs --mqtt mqtts://...", param_hint="--ca-file")
+    return parse_broker(mqtt, ca_file) if mqtt else None
+
+
+def chosen_key(path: Path | None) -> bytes:
+    """Empty for an open table."""
+    from gateway.keyfile import read_key
+
+    return read_key(path) if path else b""
+
+
+def refuse_if_given(context: typer.Context, names: Collection[str], why: str) -> None:
+    """For options that would otherwise be ignored without a word."""
+    for option in context.command.params:
+        if option.name in names and context.params[option.name] not in (option.default, ()):
+            raise typer.BadParameter(why, param_hint=option.opts[0])
