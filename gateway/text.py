@@ -4,7 +4,7 @@ import codecs
 
 
 def sniff_encoding(start: bytes) -> str:
-    """The encoding of a file that begins with these bytes, and whose text is ASCII."""
+    """The encoding of a file that begins with these bytes, and whose first letter is Latin."""
     if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
         return "utf-32"
     if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):

@@ -1,17 +1,20 @@
 """Reads the names that a page puts to seats. They go nowhere but the page."""
 
-import codecs
 import csv
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from bittable.errors import UserError
+from gateway.text import sniff_encoding
 from protocol.frames import SEATS, TABLES
 
 MAX_FILE_BYTES = 100 * 1024
 MAX_NAME = 40
+_NAME_HEADINGS = ("name", "names", "first name")  # the first that a sheet has is used
 _FORMS = "write NAME, or SEAT,NAME, or TABLE,SEAT,NAME"
+
+Row = tuple[int, list[str]]  # a line's number, and its cells
 
 
 @dataclass(frozen=True)
@@ -27,27 +30,33 @@ def read_names(path: Path | None) -> Names:
     """Lines of `seat,name` or `table,seat,name`; bare names in order; or a sheet with headings."""
     if path is None:
         return Names()
-    rows = list(enumerate(map(_cells, _text(path).splitlines()), 1))
-    headings: list[str] = []
-    for number, cells in rows:
-        if "name" in (lowered := [cell.lower() for cell in cells]):
-            headings, rows = lowered, rows[number:]
-            break
+    headings, rows = _below_headings(list(enumerate(map(_cells, _text(path).splitlines()), 1)))
     names: dict[tuple[int | None, int], str] = {}
+    lines: dict[tuple[int | None, int], int] = {}
+    seat = 0
     for number, cells in rows:
-        if not any(cells) or cells[0].startswith("# "):
+        if not any(cells) or cells[0].startswith(("# ", "sep=")):
             continue
         try:
             fields = dict(zip(headings or _columns_of(cells), cells, strict=False))
-            table, seat, name = _entry(fields, next_seat=len(names) + 1)
+            table, seat, name = _entry(fields, next_seat=seat + 1)
             if (table, seat) in names:
-                raise ValueError(f"seat {seat} is named twice")
+                raise ValueError(f"seat {seat} is named twice: see line {lines[table, seat]}")
         except ValueError as error:
             raise UserError(f"{path}, line {number}: {error}") from None
-        names[table, seat] = name
+        names[table, seat], lines[table, seat] = name, number
     if not any(names.values()):
         raise UserError(f"{path} holds no names: {_FORMS}")
     return Names(names)
+
+
+def _below_headings(rows: list[Row]) -> tuple[list[str], list[Row]]:
+    for number, cells in rows:
+        lowered = [cell.lower() for cell in cells]
+        for heading in _NAME_HEADINGS:
+            if heading in lowered:
+                return ["name" if cell == heading else cell for cell in lowered], rows[number:]
+    return [], rows
 
 
 def _text(path: Path) -> str:
@@ -55,9 +64,8 @@ def _text(path: Path) -> str:
         data = file.read(MAX_FILE_BYTES + 1)
     if len(data) > MAX_FILE_BYTES:
         raise UserError(f"{path} is over {MAX_FILE_BYTES // 1024} KB, too big for a list of names")
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        text = data.decode("utf-16" if wide else "utf-8-sig")
+        text = data.decode(sniff_encoding(data))
     except UnicodeDecodeError:
         text = data.decode("cp1252", errors="replace")  # Excel's plain CSV
     if "\0" in text:
