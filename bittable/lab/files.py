@@ -3,7 +3,7 @@
 import io
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
@@ -40,11 +40,16 @@ def new_file(path: Path, replace: bool) -> Iterator[TextIO]:
         raise UserError(f"{path} already exists. Choose another name, or add --force.")
     if not path.parent.is_dir():
         raise UserError(f"cannot write {path}: there is no folder {path.parent}")
-    path = path.resolve()
-    partial = path.with_name(f"{path.name}.{os.getpid()}.part")
+    target = path.resolve()
+    partial = target.with_name(f"{target.name}.{os.getpid()}.part")
     try:
         with open(partial, "w", encoding="utf-8", newline="") as file:
             yield file
-        partial.replace(path)
+        partial.replace(target)
+    except OSError as error:
+        if error.filename != str(partial):
+            raise
+        raise UserError(f"cannot write {path}: {error.strerror}") from None
     finally:
-        partial.unlink(missing_ok=True)
+        with suppress(OSError):
+            partial.unlink()

@@ -108,3 +108,8 @@ def test_a_mistake_in_a_users_function_is_explained(lab, source, cause):
 
 def test_two_strategies_at_once_are_wrong_usage(lab):
     assert with_strategy(lab, "", "--stick-at", 15).status == 2
+
+
+def test_a_file_that_cannot_be_written_is_named_as_it_was_given(lab):
+    name = "x" * 250 + ".csv"  # too long, once it is marked as partial
+    assert f"cannot write {name}: " in lab("simulate", "--hands", 1, "--csv", name).refusal
