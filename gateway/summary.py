@@ -9,12 +9,12 @@ from typing import TextIO
 from gateway.commentary import GAME_TITLES, counted
 from gateway.words import Event
 
-# Those of the dealer's hands.csv, and two more.
-CSV_COLUMNS = (
+HANDS_COLUMNS = (
     "session", "round", "game", "seat", "bet", "player", "dealer", "player_total", "dealer_total",
     "stick_total", "winner", "by", "winnings", "balance", "secret", "solved", "turns",
-    "table", "time",
 )  # fmt: skip
+"""Those of the dealer's hands.csv."""
+CSV_COLUMNS = (*HANDS_COLUMNS, "table", "time")
 
 
 def write_csv(results: Iterable[tuple[Event, int | None]], out: TextIO) -> None:

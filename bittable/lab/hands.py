@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 from bittable.lab.house import House
-from games.blackjack import BY_BLACKJACK, BY_BUST, BY_TOTAL, BlackjackRound, outcome, total
+from games.blackjack import BlackjackRound, outcome, total
 from games.cards import FACES
+from gateway.words import WON_BY
 
 _SEAT = 1
-_BY_NAMES = {BY_TOTAL: "total", BY_BUST: "bust", BY_BLACKJACK: "blackjack"}
 
 
 def play_hand(
@@ -33,6 +33,6 @@ def settle(player: bytes, dealer: bytes, house: House) -> dict[str, Any]:
         "player_total": total(player),
         "dealer_total": total(dealer),
         "winner": "player" if won else "dealer",
-        "by": _BY_NAMES[by],
+        "by": WON_BY[by],
         "winnings": bet if won else -bet,
     }

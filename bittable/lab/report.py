@@ -10,6 +10,7 @@ from bittable.lab.house import FACE_NAMES
 from bittable.lab.study import BullsRecord, Player, Study
 from bittable.lab.tally import FEWEST_FOR_AN_INTERVAL, Tally
 from bittable.strategy.solver import BEST_AVERAGE_TURNS
+from gateway.commentary import counted
 
 _NONE = "–"
 _MOST_REMARKS = 5
@@ -26,8 +27,8 @@ def page(study: Study, source: str, remarks: Sequence[str] = ()) -> str:
         f"<title>bittable report: {escape(source)}</title>",
         f'<link rel="icon" href="data:,"><style>{style}</style></head><body><main>',
         "<h1>How did the table do?</h1>",
-        f"<p>From {escape(source)}: {_count(len(seats), 'seat')}, "
-        f"{_count(len(study.sessions), 'session')}.</p>",
+        f"<p>From {escape(source)}: {counted(len(seats), 'seat')}, "
+        f"{counted(len(study.sessions), 'session')}.</p>",
         *(f"<p>{escape(remark)}</p>" for remark in remarks[:_MOST_REMARKS]),
         f"<p>And {hidden} more like these.</p>" if hidden > 0 else "",
         *(_blackjack(study) if study.blackjack else ()),
@@ -160,17 +161,13 @@ def _turn_bars(turns: Counter[int]) -> Iterator[Bar]:
     charted = Counter(min(taken, _MOST_TURNS_CHARTED) for taken in turns.elements())
     for taken in range(1, max(7, *charted) + 1):
         label = f"{taken}+" if taken == _MOST_TURNS_CHARTED else str(taken)
-        yield Bar(label, charted[taken], "gain", _count(charted[taken], "secret"))
+        yield Bar(label, charted[taken], "gain", counted(charted[taken], "secret"))
 
 
 def _name(player: Player, study: Study) -> str:
     if len(study.sessions) == 1:
         return f"Seat {player.seat}"
     return f"Session {player.session}, seat {player.seat}"
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def _share(part: int, whole: int) -> str:

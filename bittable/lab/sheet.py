@@ -11,17 +11,15 @@ from bittable.errors import UserError
 from bittable.lab.hands import settle
 from bittable.lab.house import House
 from bittable.lab.results import BlackjackResult, BullsResult, Result, parse_hand
-from games.cards import FACES, PACK, card_name
+from games.cards import FACES
 from games.config import LEAST_STICK_TOTAL, MOST_BET, MOST_STICK_TOTAL
+from gateway.summary import HANDS_COLUMNS
+from gateway.words import CARDS
 
-COLUMNS = (
-    "session,round,game,seat,bet,player,dealer,player_total,dealer_total,stick_total,"
-    "winner,by,winnings,balance,secret,solved,turns"
-)
+COLUMNS = ",".join(HANDS_COLUMNS)
 
 _KEY_COLUMNS = {"round", "game", "seat"}  # which make a line the header
 _SEPARATORS = ",;\t|"
-_CARD_NAMES = [card_name(card) for card in range(PACK)]
 _SOLVED = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 # Only whole numbers are stored, so three digits after a mark are thousands and zeros are decimals.
 _FORMATTED_NUMBER = re.compile(r"([+-]?(?:\d+|[1-9]\d{0,2}(?:[,.' ’]\d{3})+))(?:[.,]00?)?")
@@ -46,7 +44,7 @@ def recorded(
 
 
 def _names(hand: bytes) -> str:
-    return " ".join([_CARD_NAMES[card] for card in hand])
+    return " ".join([CARDS[card] for card in hand])
 
 
 def read_sheet(
@@ -81,7 +79,7 @@ def _find_header(path: Path, lines: Iterator[tuple[int, str]]) -> tuple[list[str
             if "game" in line.lower() and len(line) < csv.field_size_limit():
                 names = [re.sub(r"[\s-]+", "_", cell.lower()) for cell in _cells(line, separator)]
                 if _KEY_COLUMNS.issubset(names):
-                    for name in COLUMNS.split(","):
+                    for name in HANDS_COLUMNS:
                         if names.count(name) > 1:
                             raise UserError(f"{path}, line {number}: two columns are named {name}")
                     return names, separator

@@ -8,9 +8,10 @@ from bittable.simulator.room import DealerBoard, Room
 from bittable.strategy.skills import Skill
 from dealer_node.node import BOTH_HOLD_MS
 from dealer_node.table import Table
-from protocol.frames import BLACKJACK, BULLS, PHASE_LOBBY, PHASE_RESULTS
+from gateway import words
+from protocol.frames import PHASE_LOBBY, PHASE_RESULTS
 
-GAMES = {"blackjack": BLACKJACK, "bulls": BULLS}
+GAMES = {name: number for number, name in words.GAMES.items()}
 
 _SEATING_MS = 60_000
 _LONGEST_ROUND_MS = 3_600_000

@@ -6,12 +6,10 @@ from typing import Any
 from bittable.web.names import Names
 from games import blackjack
 from gateway.commentary import commentary
+from gateway.seat_view import BALANCES_SHOWN, GUESSES_SHOWN
 from gateway.words import CARDS, GAMES, PHASES, STATES, WON_BY, Json
 from protocol.frames import SEATS
 
-MAX_CARDS = 5
-MAX_GUESSES = 12
-MAX_ROUNDS = 40  # in the chart
 MAX_COMMENT = 200
 
 _CARD_IDS = {name: card for card, name in enumerate(CARDS)}
@@ -56,14 +54,15 @@ def chart(by_seat: dict[int, Any], latest_round: int) -> Json:
         known = {
             seat: {
                 _number(number, 0, _ROUNDS): _number(balance, -_POINTS, _POINTS)
-                for number, balance in _list(history, MAX_ROUNDS)
+                for number, balance in _list(history, BALANCES_SHOWN)
             }
             for seat, history in by_seat.items()
         }
     except (TypeError, ValueError):
         raise Junk from None
     played = {number for balances in known.values() for number in balances}
-    rounds = sorted(played, key=lambda number: (number - latest_round - 1) % _ROUNDS)[-MAX_ROUNDS:]
+    oldest_first = sorted(played, key=lambda number: (number - latest_round - 1) % _ROUNDS)
+    rounds = oldest_first[-BALANCES_SHOWN:]
     from_the_start = rounds[:1] == [1]
     lines = {}
     for seat, balances in known.items():
@@ -99,7 +98,7 @@ def _seat(seat: Any, table: int, names: Names) -> Json:
         **_hand(seat),
         "bet": None if seat["bet"] is None else _number(seat["bet"], 0, _ROUNDS),
         "turns": _number(seat["turns"], 0, 255),
-        "guesses": [_guess(guess) for guess in _list(seat["guesses"], MAX_GUESSES)],
+        "guesses": [_guess(guess) for guess in _list(seat["guesses"], GUESSES_SHOWN)],
         "result": None if seat["result"] is None else _result(seat["result"]),
         "balance": _number(seat["balance"], -_POINTS, _POINTS),
         "has_hands": bool(seat.get("history")),
@@ -109,7 +108,7 @@ def _seat(seat: Any, table: int, names: Names) -> Json:
 
 def _hand(holder: Any) -> Json:
     """The dealer's word on the total comes first. It does not give every one, so we count those."""
-    cards, total = _list(holder["cards"], MAX_CARDS), holder["total"]
+    cards, total = _list(holder["cards"], blackjack.MOST_CARDS), holder["total"]
     ids = bytes(_CARD_IDS[card] for card in cards)
     if total is None and cards:
         total = blackjack.total(ids)
