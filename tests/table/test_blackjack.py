@@ -110,7 +110,8 @@ def test_the_podium_voids_the_hand_and_the_lobby_can_clear_the_standings(stack):
     assert [(seat.balance, seat.result) for seat in table.air.present()] == [(0, None)] * 2
 
 
-def test_a_full_class_gets_four_packs_and_every_result_on_the_screen():
+def test_a_full_class_gets_four_packs_and_every_result_on_the_screen(stack):
+    stack("")  # all lose, so no seat's number is drawn inverted
     table = Scenario(32).start("blackjack")
     assert table.air.table.shoe.packs == 4
     table.expect_text("To go:1 2 3 4 +28")
