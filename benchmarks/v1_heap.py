@@ -41,6 +41,8 @@ def main():
         for name, board in boards.items():
             readings[name].append(settled_heap(table.room, board))
         table.bridge.read()
+        free = ", ".join(f"{name} {pairs[-1][0]} B" for name, pairs in readings.items())
+        print(f"round {played + 1}: {free}", file=sys.stderr)
     targets = Targets()
     for name, pairs in readings.items():
         settled, least = [most for most, _ in pairs], min(least for _, least in pairs)

@@ -31,6 +31,10 @@ class Rom:
         self._names = {name: number for number, name in enumerate(known)}
         self._first_name = len(known)
         self._new_names: list[bytes] = []
+        # The board interns each character that it takes from a string. With the digits here
+        # already, spelling out a number never costs it heap.
+        for digit in "0123456789":
+            self.name(digit)
 
     def place(self, content: bytes, alignment: int = 4) -> int:
         """Stores it, once, and gives its address."""
