@@ -218,7 +218,7 @@ class DealerLink:
             if seat.token and seat.is_present() and now > seat.heard_at + AWAY_MS:
                 seat.visit += 1
                 self.changed = True
-        return self._frame(SEAT_FRAME, seat.frame_body(self.flags & PAUSED))
+        return self._frame(SEAT_FRAME, seat.frame_body(seat.number and self.flags & PAUSED))
 
     def _frame(self, kind: int, body: bytes) -> bytes:
         if len(body) > MAX_UNTAGGED - HEADER_SIZE:  # the firmware would cut it silently

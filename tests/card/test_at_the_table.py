@@ -84,6 +84,14 @@ def test_a_power_cut_voids_the_hand_and_the_lobby_says_how_to_start_afresh(image
     club.wait_to_read("Card ready")
 
 
+def test_a_resumed_seat_that_never_played_has_no_result_to_be_ranked_by(image):
+    club = Club(image, players=2)
+    club.players.append(club.room.add_player())
+    club.play(1)
+    club.cut_the_power()
+    assert [club.air.seat_of(player).results for player in club.players] == [1, 1, 0]
+
+
 def test_one_board_play_is_logged_but_leaves_the_standings_alone(image):
     club = Club(image, players=2)
     club.play(1)

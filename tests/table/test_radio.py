@@ -139,6 +139,12 @@ def test_a_full_table_turns_a_newcomer_away_until_a_seat_has_been_away_longest()
     table.expect(newcomer, signs.SEAT_ICON, number(21))
 
 
+def test_a_newcomer_is_told_that_the_table_is_full_in_a_pause_too():
+    table = Scenario(32).start("blackjack")
+    table.press(table.dealer, "button_b")
+    table.expect(table.room.add_player(), signs.ICONS[frames.SIGN_FULL])
+
+
 def test_a_late_listener_has_the_whole_table_within_two_seconds():
     table = Scenario(32).start("blackjack")
     late = Onlooker(table.room)
