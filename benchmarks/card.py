@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.targets import Targets
-from bittable.kit.card_files import LOG_SECTORS, prepared_files
+from bittable.kit.card.files import LOG_SECTORS, prepared_files
 from bittable.kit.settings import Settings
 from bittable.simulator.bots import Bot
 from protocol import frames

@@ -3,7 +3,7 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bittable.kit.card_files import prepared_files
+from bittable.kit.card.files import prepared_files
 from bittable.kit.settings import Settings
 from bittable.simulator.bots import Bot
 from bittable.simulator.parts.sdcard import SdCard

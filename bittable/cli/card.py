@@ -38,9 +38,10 @@ def card(
 
     Example: bittable card /media/me/CARD --bet all=10,A=100 --stick-total 16
     """
-    from bittable.kit.card import parse_bets, parse_pictures, prepare_card
-    from bittable.kit.card_check import check_card
-    from bittable.kit.card_folder import CardFolder
+    from bittable.kit.card.check import check_card
+    from bittable.kit.card.folder import CardFolder
+    from bittable.kit.card.options import parse_bets, parse_pictures
+    from bittable.kit.card.prepare import prepare_card
 
     if check and (bet or stick_total or picture or new_log or replace):
         raise typer.BadParameter("--check changes nothing, so it takes no other option")

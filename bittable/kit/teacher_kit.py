@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from .card_files import prepared_files
+from .card.files import prepared_files
 from .handouts.instructions import CARD_FOLDER, PLAYER_CARD, instructions
 from .handouts.player_card import player_card
 from .settings import Settings

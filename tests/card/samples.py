@@ -2,7 +2,7 @@
 
 from random import Random
 
-from bittable.kit.card_files import PICTURE_NAMES, empty_log, empty_standings
+from bittable.kit.card.files import PICTURE_NAMES, empty_log, empty_standings
 
 BETS = (999, 2, 3, 4, 5, 6, 7, 80, 90, 100, 110, 120, 0)
 STICK_TOTAL = 15

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image, ImageDraw
 
 from bittable.cli.app import main
-from bittable.kit.card_files import empty_log, prepared_files
+from bittable.kit.card.files import empty_log, prepared_files
 from dealer_node.card_art import BUILT_IN_PICTURES
 from games.house import DEFAULT_BETS
 from tests.card.bench import Bench

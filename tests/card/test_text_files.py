@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bittable.kit.card_files import built_in_digits, config_file
+from bittable.kit.card.files import built_in_digits, config_file
 from dealer_node.card_art import BUILT_IN_PICTURES
 from dealer_node.storage.pictures import picture_digits, picture_pages
 from games.config import parse_config

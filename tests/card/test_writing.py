@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from bittable.kit.card_files import empty_log
+from bittable.kit.card.files import empty_log
 from protocol.blocks import bulls_result_block
 from protocol.frames import STATE_GAVE_UP, STATE_SOLVED
 from tests.card.bench import Bench

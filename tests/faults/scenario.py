@@ -7,7 +7,7 @@ from random import Random
 from shutil import copyfile
 from tempfile import TemporaryDirectory
 
-from bittable.kit.card_files import config_file, empty_log, empty_standings
+from bittable.kit.card.files import config_file, empty_log, empty_standings
 from bittable.simulator.parts.sdcard import SdCard
 from bittable.simulator.room import Room
 from bittable.strategy.skills import Skill

@@ -15,7 +15,7 @@ from universal_hex import BoardId, separate_uhex
 from bittable.cli.build_options import with_settings
 from bittable.errors import UserError
 from bittable.kit.build import ROLES, build_hex, write_files
-from bittable.kit.card_files import prepared_files
+from bittable.kit.card.files import prepared_files
 from bittable.kit.settings import Settings
 from boardkit.signs import NO_DEALER_ICON, YOUR_GUESS_ICON, wide_digit
 from gateway.errors import GatewayError

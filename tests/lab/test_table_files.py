@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from bittable.kit.card_files import prepared_files
+from bittable.kit.card.files import prepared_files
 from bittable.lab.sources import read_results
 from bittable.simulator.bots import Bot
 from bittable.simulator.headless import finish_round, hold_both, press, start_game

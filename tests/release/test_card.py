@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from bittable.kit.card_check import check_card
-from bittable.kit.card_files import empty_log, empty_standings
-from bittable.kit.card_folder import CardFolder
+from bittable.kit.card.check import check_card
+from bittable.kit.card.files import empty_log, empty_standings
+from bittable.kit.card.folder import CardFolder
 from protocol.blocks import bulls_result_block
 from protocol.frames import STATE_SOLVED
 from tests.card.bench import Bench

@@ -7,8 +7,8 @@ from collections.abc import Callable, Generator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from bittable.kit.card_files import PICTURE_NAMES, built_in_digits
-from bittable.kit.card_folder import CardFolder
+from bittable.kit.card.files import PICTURE_NAMES, built_in_digits
+from bittable.kit.card.folder import CardFolder
 from dealer_node.storage.contents import CONFIG_NAME, LOG_NAME, MOST_TEXT_BYTES, STANDINGS_NAME
 from dealer_node.storage.formats import SECTOR, SLOTS
 from dealer_node.storage.pictures import picture_digits

@@ -5,44 +5,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from bittable.errors import UserError
-from bittable.kit.card_check import log_use, read_text_file, saved_standings
-from bittable.kit.card_files import PICTURE_NAMES, config_file, default_files, picture_file
-from bittable.kit.card_folder import CardFolder
-from bittable.kit.card_png import digits_from_image, preview
+from bittable.kit.card.check import log_use, read_text_file, saved_standings
+from bittable.kit.card.files import config_file, default_files, picture_file
+from bittable.kit.card.folder import CardFolder
+from bittable.kit.card.png import digits_from_image, preview
 from dealer_node.storage.contents import CONFIG_NAME, LOG_NAME, STANDINGS_NAME
-from games.cards import FACES, card_name
-from games.config import MOST_BET, parse_config
+from games.config import parse_config
 from games.house import DEFAULT_BETS, DEFAULT_STICK_TOTAL
-
-_FACES = {card_name(face)[:-1].lower(): face for face in range(FACES)}
-_FACES |= {"ace": 0, "jack": 10, "queen": 11, "king": 12}
-_SUITS = ("hearts", "clubs", "diamonds", "spades")
-_PICTURES = _FACES | {suit: FACES + number for number, suit in enumerate(_SUITS)}
-
-
-def parse_bets(options: Sequence[str]) -> dict[int, int]:
-    """By face, from options such as 'all=10' and 'A=100,K=50'. Later ones win."""
-    bets: dict[int, int] = {}
-    for item in (item for option in options for item in option.split(",")):
-        name, _, points = (part.strip().lower() for part in item.partition("="))
-        if name != "all" and name not in _FACES:
-            raise ValueError(f"{item!r} must start with A, 2 to 10, J, Q, K or all, as in A=100")
-        if not points.isdecimal() or int(points) > MOST_BET:
-            raise ValueError(f"{item!r} must give a whole number from 0 to {MOST_BET}, as in A=100")
-        bets |= dict.fromkeys(range(FACES) if name == "all" else [_FACES[name]], int(points))
-    return bets
-
-
-def parse_pictures(options: Sequence[str]) -> dict[str, Path]:
-    """By file name on the card, from options such as 'king=crown.png'."""
-    pictures = {}
-    for option in options:
-        name, _, path = option.partition("=")
-        if name.lower() not in _PICTURES or not path:
-            names = ", ".join(("A", "2 to 10", "J", "Q", "K", *_SUITS))
-            raise ValueError(f"{option!r} must be like king=crown.png, for one of {names}")
-        pictures[PICTURE_NAMES[_PICTURES[name.lower()]]] = Path(path).expanduser()
-    return pictures
 
 
 def prepare_card(
