@@ -27,7 +27,7 @@ class Podium(Scene):
         scores = [
             (-(seat.balance if blackjack else seat.wins), seat.number)
             for seat in table.link.seats
-            if seat.results
+            if (seat.won or seat.lost if blackjack else seat.wins)
         ]
         scores.sort()
         self._standings: list[tuple[int, int, int]] = []  # place, seat, score

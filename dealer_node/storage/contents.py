@@ -127,5 +127,5 @@ class _Loader:
         for standing in standings:
             seat = self._table.link.add_seat()
             seat.player, seat.balance, seat.won, seat.lost, seat.wins = standing
-            seat.results = int(any(standing[1:]))  # the podium ranks only those who played
+            seat.results = int(any(standing[1:]))  # 0 means a standing still to begin
             self._table.resumed = True

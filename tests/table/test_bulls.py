@@ -91,6 +91,14 @@ def test_the_round_ends_five_minutes_after_the_last_guess():
     assert table.air.table.ended_reason == frames.ENDED_TIMEOUT
 
 
+def test_a_race_that_nobody_won_puts_nobody_on_the_podium():
+    table = Scenario(2).start("bulls")
+    table.press(table.dealer, "button_a")
+    table.hold_both(table.dealer)
+    table.expect_text("No scores yet")
+    assert {table.seat(player).sign for player in table.players} == {frames.SIGN_WAIT}
+
+
 def test_the_board_pages_through_a_full_class():
     table = Scenario(32).start("bulls")
     table.expect_text("Seat 32", "Seat 7", "Seat 14", "Seat 21", "Seat 28", timeout_ms=16_000)
