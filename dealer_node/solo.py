@@ -23,11 +23,16 @@ class SoloBlackjack(BlackjackGame):
         seat.give_to(NOBODY)
         seat.visit += 1
         self._prompt = self._ready_at = 0
+        self._quitting = False
         super().__init__(table)
         self.step()
 
     def step(self) -> None:
         table = self.table
+        if self._quitting:
+            if self._seat.sent_at:
+                self._give_seat_back()
+            return
         if table.phase != PHASE_PLAYING:
             super().step()
         if table.phase == PHASE_PLAYING:
@@ -39,13 +44,20 @@ class SoloBlackjack(BlackjackGame):
     def press(self, button: int, down_at: int) -> None:
         seat = self._seat
         if button == BOTH_BUTTONS:
-            self.abandon()
-            player, balance, won, lost, wins, results = self._owner
-            seat.give_to(player)
-            seat.balance, seat.won, seat.lost = balance, won, lost
-            seat.wins, seat.results = wins, results
-            seat.visit += 1
-            self.table.link.set_flag(SOLO, False)
-            self.leaving = TO_LOBBY
+            # Leaving wipes the seat, so first let it be sent: it may hold a result not yet told.
+            self._quitting = True
+            seat.sent_at = 0
+            self.table.link.publish(seat)
         elif seat.want() and down_at >= self._ready_at:
             self.choose(seat, button == BUTTON_A)
+
+    def _give_seat_back(self) -> None:
+        seat = self._seat
+        self.abandon()
+        player, balance, won, lost, wins, results = self._owner
+        seat.give_to(player)
+        seat.balance, seat.won, seat.lost = balance, won, lost
+        seat.wins, seat.results = wins, results
+        seat.visit += 1
+        self.table.link.set_flag(SOLO, False)
+        self.leaving = TO_LOBBY

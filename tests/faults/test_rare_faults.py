@@ -1,5 +1,6 @@
 """Faults that need several things to go wrong in order, which seeds seldom arrange."""
 
+from boardkit.buttons import BOTH_BUTTONS
 from boardkit.signs import REFUSED_ICON, digit_pair
 from protocol import frames
 from protocol.dealer_link import AWAY_MS
@@ -59,3 +60,18 @@ def test_a_newcomer_is_not_given_the_win_of_whoever_had_the_seat():
     hold_both(stage.dealer, 2200)
     stage.room.run(3000)
     assert (stage.seat(newcomer).seat, stage.seat(newcomer).wins) == (number, 0)
+
+
+def test_leaving_one_board_play_as_a_hand_is_settled_still_tells_its_result():
+    stage = Stage()
+    stage.player.power_off()
+    for _ in range(2):  # start, then stick
+        stage.room.run(2000)
+        stage.dealer.tap("button_b")
+    node = stage.dealer.node
+    while node.table.phase != frames.PHASE_RESULTS and stage.room.ms < 15_000:
+        stage.room.run(0.5)  # less than one turn of the dealer's loop
+    node.scene.press(BOTH_BUTTONS, 0)
+    stage.room.run(500)
+    assert stage.ledger.table.phase == frames.PHASE_LOBBY
+    assert len(stage.observer.spectator.state()["results"]) == 1
