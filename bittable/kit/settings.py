@@ -72,7 +72,7 @@ def parse_keypad(
         return row_pins, column_pins, defaults.KEYPAD_LEGEND
     lines = (TELEPHONE_LAYOUT if layout is None else layout).upper().replace(",", " ").split()
     if len({len(line) for line in lines}) != 1:
-        raise ValueError("the layout needs rows of one length, as in '123A 456B 789C *0#D'")
+        raise ValueError('the layout needs rows of one length, as in "123A 456B 789C *0#D"')
     if len(lines) > 1:
         if columns is None:
             column_pins = column_pins[: len(lines[0])]
