@@ -51,8 +51,9 @@ async def _subscribe(gallery: Gallery, broker: Broker, alone: bool) -> NoReturn:
     while True:
         try:
             async with connect(broker) as client:
-                # A state that is lost is replaced within a second, and QoS 0 spares the broker.
-                await client.subscribe([(topic, int(topic.endswith("event"))) for topic in TOPICS])
+                # With no stored session QoS 1 would save nothing, and a broker lets only a few
+                # such messages out at a time, so that everything else would queue behind them.
+                await client.subscribe([(topic, 0) for topic in TOPICS])
                 if failures and alone:
                     say(f"Connected to {broker}.")
                 failures, has_connected = 0, True
