@@ -15,7 +15,7 @@ from tests.emulator.tables import FirmwareRoom
 from tests.leds import number, wait_for_picture
 from tests.oled import shows
 
-PWM_PIN, SPEAKER = 0x560, 0
+SPEAKER = 0  # its pin on the chip
 FAILING_MAIN = """
 import microbit
 from boardkit.runner import run
@@ -124,7 +124,7 @@ def test_sound_goes_to_the_speaker_and_leaves_p0_to_the_keypad(sound):
     room.start_game(dealer, frames.BLACKJACK, 1)
     room.run(500)
     units = [player.chip.peripherals[base] for base in pwm.BASES]
-    pins = {unit.registers.get(PWM_PIN + 4 * channel) for unit in units for channel in range(4)}
+    pins = {unit[output] for unit in units for output in pwm.OUTPUT_PINS}
     assert (SPEAKER in pins) == sound and PINS["P0"] not in pins
     room.press(player, "A")  # its row is P0
     seat = room.air.seat_of(player)
