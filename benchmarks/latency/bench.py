@@ -14,6 +14,7 @@ CYCLES_PER_INSTRUCTION = 2
 LOCK = bytes(range(16))
 POLL_MS = 0.5
 GIVE_UP_MS = 4000
+SETTLE_MS = 500  # while it answers a crowd of JOINs, the dealer can miss a quick tap
 KEY_MS = 45  # down, and then up, when typing quickly
 
 
@@ -29,7 +30,10 @@ class Bench(FirmwareRoom):
         self.bots = [Bot(self, self.add_player(key=key)) for _ in range(bots)]
 
     def start(self, game, loss=0.0):
-        self.start_game(self.dealer, game, len(self.players) + len(self.bots))
+        seats = len(self.players) + len(self.bots)
+        self.run_until(lambda: len(self.air.present()) == seats, 20_000)
+        self.run(SETTLE_MS)
+        self.start_game(self.dealer, game, seats)
         self.run(500)
         self.ether.loss = loss
 
