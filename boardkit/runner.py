@@ -6,10 +6,13 @@ import sys
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
+from boardkit.settings import KEY
+
 if TYPE_CHECKING:
     from boardkit.hardware import Board, Firmware, Node
 
-REST_MS = 3
+# A move and its answer wait out three rests. Locked, they also need four tags, so rest less.
+REST_MS = 1 if KEY else 3
 TICKS_MASK = (1 << 30) - 1  # the board's clock wraps after 12 days
 
 
