@@ -2,12 +2,17 @@
 
 import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from PIL import Image
 
 from bittable.simulator.bots import Bot
+from bittable.simulator.parts.sdcard import SdCard
 from protocol import frames
+from tests.card.images import CardImage
+from tests.card.samples import sample_files
 from tests.emulator.tables import FirmwareRoom
+from tests.oled import shows
 
 SCALE, MARGIN, ACROSS = 3, 12, 3
 LIT, UNLIT, BEZEL = (150, 225, 255), (6, 10, 16), (36, 40, 48)
@@ -29,6 +34,10 @@ class Camera:
         photo = Image.new("RGB", (128, 64))
         photo.putdata([LIT if dot == "#" else UNLIT for dot in "".join(self.dealer.oled.picture())])
         self.photos[name] = photo.resize((128 * SCALE, 64 * SCALE), Image.Resampling.NEAREST)
+
+    def read(self, name, text):
+        self.room.run_until(lambda: shows(self.dealer.oled, text), 20_000)
+        self.take(name, after_ms=80)
 
     def seat(self, bots):
         return [Bot(self.room, self.room.add_player(), pace=0.5) for _ in range(bots)]
@@ -87,6 +96,28 @@ def together(prefix, bots):
     return camera.photos
 
 
+def with_news(folder):
+    camera = Camera(seed=1)
+    room, dealer = camera.room, camera.dealer
+    image = CardImage(folder / "card.img", sample_files() | {"im01/config.txt": b"1E+41"})
+    dealer.attach_spi(SdCard(image.path), select="P16")
+    camera.read("starting", "Table 1")
+    camera.read("card-fault", "config.txt")
+    camera.seat(1)
+    room.start_game(dealer, frames.BLACKJACK, 1)
+    room.wait_for_phase(frames.PHASE_RESULTS)
+    room.hold_both(dealer)
+    camera.take("podium-alone", frames.PHASE_PODIUM, 500)
+    dealer.power_off()
+    rival = room.add_dealer()
+    room.run(3000)
+    dealer.power_on()
+    camera.read("rival", "is in use!")
+    rival.power_off()
+    camera.read("resumed", "Scores resumed")
+    return camera.photos
+
+
 def sheet(photos):
     width, height = 128 * SCALE + MARGIN, 64 * SCALE + MARGIN
     rows = -(-len(photos) // ACROSS)
@@ -97,7 +128,9 @@ def sheet(photos):
 
 
 def main(folder):
-    photos = alone() | together("few", 5) | together("class", 27)
+    with TemporaryDirectory() as scratch:
+        photos = with_news(Path(scratch))
+    photos |= alone() | together("few", 5) | together("class", 27)
     photos["lobby"] = photos.pop("class-lobby")
     sheet(list(photos.values())).save(folder / "all-screens.png", optimize=True)
     sheet([photos[name] for name in README_SCREENS]).save(folder / "screens.png", optimize=True)
