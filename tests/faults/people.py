@@ -22,6 +22,7 @@ class Teacher:
         self.game = game
         self.is_impatient = lambda ledger: False  # for the round to end
         self._observer, self._board = observer, board
+        self._round_seen = 0
         self._glance()
 
     def _glance(self):
@@ -41,8 +42,11 @@ class Teacher:
             return _CHORD_MS
         elif table.flags & frames.PAUSED or table.phase == frames.PHASE_PODIUM:
             board.tap("button_b")
-        elif table.phase == frames.PHASE_PLAYING and self.is_impatient(ledger):
-            board.tap("button_a")
+        elif table.phase == frames.PHASE_PLAYING:
+            # Not at the first glance, when the deal may not have reached every seat.
+            if table.round == self._round_seen and self.is_impatient(ledger):
+                board.tap("button_a")
+            self._round_seen = table.round
         return 0
 
 
