@@ -7,10 +7,17 @@ from contextlib import suppress
 from typing import Any
 
 
+def _report_unless_cancelled(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    # Stopped while connecting, aiomqtt raises the cancellation again when its socket closes.
+    if not isinstance(context.get("exception"), asyncio.CancelledError):
+        loop.default_exception_handler(context)
+
+
 def run(main: Coroutine[Any, Any, None]) -> None:
     """Until it ends. Ctrl-C or a request to terminate cancels it, and is not an error."""
 
     async def until_stopped() -> None:
+        asyncio.get_running_loop().set_exception_handler(_report_unless_cancelled)
         task = asyncio.ensure_future(main)
         with suppress(NotImplementedError, RuntimeError):  # on Windows, or off the main thread
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
