@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from boardkit.settings import TURN_SECONDS
 from dealer_node.blackjack_screens import blackjack_leds, draw_blackjack
-from dealer_node.scene import Game
+from dealer_node.scene import GATHER_MS, Game
 from games.blackjack import BlackjackRound, is_bust, outcome, total
 from games.shoe import Shoe
 from protocol.blocks import block_state, hand_result_block, seat_block, shoe_block
@@ -43,7 +43,6 @@ if TYPE_CHECKING:
 TURN_MS = TURN_SECONDS * 1000
 DEALER_CARD_MS = 1000
 HAND_RESULTS_MS = 4000
-GATHER_MS = 2000  # how often an idle table looks for players
 
 
 class BlackjackGame(Game):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from boardkit.signs import BULLS_ICON, SEAT_ICON, WON_ICON, number_pictures
 from dealer_node.bulls_screens import draw_bulls
-from dealer_node.scene import Game
+from dealer_node.scene import GATHER_MS, Game
 from games.bulls import CODE_LENGTH, bulls_and_cows, is_valid_guess, new_secret
 from protocol.blocks import bulls_result_block, guess_entry, guesses_block
 from protocol.frames import (
@@ -41,7 +41,6 @@ if TYPE_CHECKING:
 IDLE_MS = 300_000  # since the last guess
 SECOND_HALF_MS = 180_000  # since half of the players finished
 RACE_RESULTS_MS = 10_000  # five pages, for a full table
-GATHER_MS = 2000
 MOST_TURNS = 255
 KEPT_GUESSES = 3
 

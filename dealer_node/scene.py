@@ -20,6 +20,8 @@ TO_SOLO = 3
 TO_GAME = 4  # the one in `table.game`
 TO_WIRING_CHECK = 5
 
+GATHER_MS = 2000  # how often a game with nobody to play looks for players
+
 
 class Scene:
     def __init__(self, table: Table) -> None:
