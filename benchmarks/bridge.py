@@ -9,7 +9,7 @@ import sys
 
 from benchmarks.targets import Targets
 from bittable.simulator.bots import Bot
-from gateway.serial_line import FrameLine, LineReader
+from gateway.bridge.lines import FrameLine, LineReader
 from protocol import frames
 from tests.emulator.tables import FirmwareRoom
 

@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 from benchmarks.targets import Targets
-from gateway.view import watch
+from gateway.view.table import watch
 from tests.gateway.brokers import Mosquitto, Subscriber, wait_until
 from tests.gateway.cable import GatewayCommand, StandInBridge, frame_line
 from tests.gateway.recordings import recorded

@@ -13,7 +13,7 @@ from itertools import count, takewhile
 from pathlib import Path
 
 from benchmarks.targets import Targets
-from gateway.log_writer import LogWriter
+from gateway.log.writer import LogWriter
 from protocol import frames
 from tests.gateway.recordings import Studio
 

@@ -18,9 +18,9 @@ import aiohttp
 import psutil
 
 from benchmarks.targets import Targets
-from gateway.broker import connect, parse_broker
-from gateway.publisher import STATE_EVERY_S
-from gateway.view import watch
+from gateway.mqtt.connection import connect, parse_broker
+from gateway.mqtt.publisher import STATE_EVERY_S
+from gateway.view.table import watch
 from tests.gateway.brokers import Mosquitto
 from tests.web.servers import Server, simulate
 

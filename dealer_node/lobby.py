@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 from boardkit.artwork import strip_columns
 from boardkit.buttons import BUTTON_A, BUTTON_B
 from boardkit.signs import BLACKJACK_ICON, BULLS_ICON, REFUSED_ICON, TABLE_ICON, number_pictures
-from dealer_node.canvas import COLUMNS
+from dealer_node.display.canvas import COLUMNS
 from dealer_node.scene import TO_GAME, TO_SOLO, Scene
 from protocol.frames import BLACKJACK, PHASE_LOBBY, SIGN_WAIT, WANT_NOTHING, YIELDING
 
 if TYPE_CHECKING:
-    from dealer_node.canvas import Canvas
+    from dealer_node.display.canvas import Canvas
     from dealer_node.table import Table
 
 # In the order of the games' numbers.

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from boardkit.buttons import HELD, Buttons
 from boardkit.leds import Leds
 from boardkit.signs import PAUSED_ICON, TABLE_ICON, number_pictures
-from dealer_node.canvas import Canvas
-from dealer_node.oled import PAGES, Oled
+from dealer_node.display.canvas import Canvas
+from dealer_node.display.oled import PAGES, Oled
 from dealer_node.scene import TO_GAME, TO_LOBBY, TO_PODIUM, TO_SOLO, Scene
 from dealer_node.table import Table
 from protocol.frames import BLACKJACK, PAUSED, SOLO, YIELDING
@@ -100,7 +100,7 @@ class DealerNode:
 
             self.scene = Podium(table)
         elif destination == TO_SOLO:
-            from dealer_node.solo import SoloBlackjack
+            from dealer_node.games.blackjack.solo import SoloBlackjack
 
             self.scene = SoloBlackjack(table)
         elif destination != TO_GAME:
@@ -108,11 +108,11 @@ class DealerNode:
 
             self.scene = WiringCheck(table, self._oled)
         elif table.game == BLACKJACK:
-            from dealer_node.blackjack_game import BlackjackGame
+            from dealer_node.games.blackjack.scene import BlackjackGame
 
             self.scene = BlackjackGame(table)
         else:
-            from dealer_node.bulls_game import BullsGame
+            from dealer_node.games.bulls.scene import BullsGame
 
             self.scene = BullsGame(table)
 

@@ -9,7 +9,7 @@ from dealer_node.scene import TO_LOBBY, Scene
 from protocol.frames import BLACKJACK, PHASE_PODIUM, SIGN_WAIT, SIGN_WON, WANT_NOTHING
 
 if TYPE_CHECKING:
-    from dealer_node.canvas import Canvas
+    from dealer_node.display.canvas import Canvas
     from dealer_node.table import Table
 
 PODIUM_MS = 5000

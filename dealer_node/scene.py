@@ -10,7 +10,7 @@ from boardkit.signs import WAIT_ICON
 from protocol.frames import ENDED_VOID, NO_BLOCK, PAUSED, PHASE_DEALER, PHASE_PLAYING
 
 if TYPE_CHECKING:
-    from dealer_node.canvas import Canvas
+    from dealer_node.display.canvas import Canvas
     from dealer_node.table import Table
     from protocol.seat import Seat
 

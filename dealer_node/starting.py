@@ -5,14 +5,14 @@ from __future__ import annotations
 from struct import pack
 from typing import TYPE_CHECKING
 
-from dealer_node.card_art import BUILT_IN_PICTURES
+from dealer_node.display.card_art import BUILT_IN_PICTURES
 from dealer_node.scene import TO_LOBBY, TO_WIRING_CHECK, Scene
 from dealer_node.storage.startup import start_card
 from protocol.frames import RULES_FORMAT
 
 if TYPE_CHECKING:
     from boardkit.hardware import Board
-    from dealer_node.canvas import Canvas
+    from dealer_node.display.canvas import Canvas
     from dealer_node.table import Table
 
 

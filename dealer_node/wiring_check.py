@@ -8,8 +8,8 @@ from boardkit.signs import CARD_ICON, REFUSED_ICON, SCREEN_ICON, TICK_ICON
 from dealer_node.scene import TO_LOBBY, Scene
 
 if TYPE_CHECKING:
-    from dealer_node.canvas import Canvas
-    from dealer_node.oled import Oled
+    from dealer_node.display.canvas import Canvas
+    from dealer_node.display.oled import Oled
     from dealer_node.table import Table
 
 

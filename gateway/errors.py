@@ -1,5 +1,5 @@
 """The error that the command reports without a traceback."""
 
 
-class GatewayError(Exception):
+class UserError(Exception):
     """Something that the user can put right. The message names the cause."""

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from gateway.errors import GatewayError
+from gateway.errors import UserError
 from gateway.text import sniff_encoding
 
 _LARGEST_FILE = 4096
@@ -20,16 +20,16 @@ def read_key(path: Path) -> bytes:
         with open(path, "rb") as file:
             data = file.read(_LARGEST_FILE)
     except OSError as error:
-        raise GatewayError(f"cannot read the key file {path}: {error.strerror}") from None
+        raise UserError(f"cannot read the key file {path}: {error.strerror}") from None
     text = data.decode(sniff_encoding(data), "replace")
     found = {(version, digits.lower()) for version, digits in _LINE.findall(text)}
     if not found:
-        raise GatewayError(f"{path} is not a key file: `bittable build --lock` makes one")
+        raise UserError(f"{path} is not a key file: `bittable build --lock` makes one")
     if len(found) > 1:
-        raise GatewayError(f"{path} holds more than one key: keep only this table's line")
+        raise UserError(f"{path} holds more than one key: keep only this table's line")
     version, digits = found.pop()
     if version != "1":
-        raise GatewayError(f"{path} is a version {version} key file: upgrade bittable to read it")
+        raise UserError(f"{path} is a version {version} key file: upgrade bittable to read it")
     if not re.fullmatch("[0-9a-f]{32}", digits):
-        raise GatewayError(f"the key in {path} is damaged: it should be 32 hexadecimal digits")
+        raise UserError(f"the key in {path} is damaged: it should be 32 hexadecimal digits")
     return bytes.fromhex(digits)

@@ -8,14 +8,14 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
 
-from gateway.broker import LIVE_PREFIX, Broker, check_site
-from gateway.embedded import embedded_broker
-from gateway.forgery import is_forged
-from gateway.heard import Clock, Heard, iso_time
-from gateway.log_writer import LogWriter
-from gateway.outbox import Outbox
-from gateway.publisher import Publisher
-from gateway.view import TableView
+from gateway.log.record import Clock, LogRecord, iso_time
+from gateway.log.writer import LogWriter
+from gateway.mqtt.connection import LIVE_PREFIX, Broker, check_site
+from gateway.mqtt.embedded import embedded_broker
+from gateway.mqtt.outbox import Outbox
+from gateway.mqtt.publisher import Publisher
+from gateway.view.forgery import is_forged
+from gateway.view.table import TableView
 from gateway.words import Event, Json
 
 GOODBYE_S = 5
@@ -56,13 +56,13 @@ class Gateway:
         self._key = key
         self._started = clock()
 
-    def hear(self, frame: bytes, rssi: int, bridge_us: int | None = None) -> list[Event]:
-        """Call it on the event loop. It raises GatewayError if the log cannot be written."""
+    def receive_frame(self, frame: bytes, rssi: int, bridge_us: int | None = None) -> list[Event]:
+        """Call it on the event loop. It raises UserError if the log cannot be written."""
         ms = self.clock()
-        heard = Heard(ms, self.table, frame, rssi, bridge_us, is_forged(frame, self._key))
+        heard = LogRecord(ms, self.table, frame, rssi, bridge_us, is_forged(frame, self._key))
         self.log.write(heard)
         changes = self.view.changes
-        events = self.view.hear(frame, ms, heard.forged)
+        events = self.view.receive_frame(frame, ms, heard.forged)
         self.outbox.add(events, ms)
         self.counts["frames"] += 1
         self.counts["events"] += len(events)

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from typing import TextIO
 
-from gateway.commentary import commentary
-from gateway.follower import trust_notes
-from gateway.log_format import to_json
-from gateway.pacing import Pacer, Step
-from gateway.summary import Summary, write_csv
+from gateway.log.format import to_json
+from gateway.log.pacing import Pacer, Step
+from gateway.view.commentary import commentary
+from gateway.view.follower import trust_notes
+from gateway.view.summary import Summary, write_csv
 from gateway.words import Event
 
 

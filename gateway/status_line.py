@@ -5,8 +5,8 @@ import shutil
 import sys
 from collections.abc import Iterator
 
-from gateway.commentary import GAME_TITLES, counted
 from gateway.live import Gateway
+from gateway.view.commentary import GAME_TITLES, counted
 from protocol.frames import VERSION
 
 _REFRESH_S = 0.5

@@ -73,8 +73,8 @@ class DealerLink:
         self._serial = 0
         self._urgent: list[Seat] = []  # each at most once
         self._rota: list[Seat] = []  # every seat, longest unsent first
-        self._doorstep = Seat(0)  # answers whoever cannot be seated
-        self._doorstep.prompt = 0
+        self._rejection_seat = Seat(0)  # answers whoever cannot be seated
+        self._rejection_seat.prompt = 0
         self._table_at = self._rules_at = self._repeat_at = self._yield_until = 0
 
     def add_seat(self) -> Seat:
@@ -115,7 +115,7 @@ class DealerLink:
         if kind & LOCKED or frame[SESSION_AT:SERIAL_AT] != self._session:
             self.dropped[DROPPED_OTHER_TABLE] += 1
             if kind == TABLE_FRAME and len(frame) >= TABLE_SIZE:
-                self._hear_rival(frame, now)
+                self._check_rival(frame, now)
         elif kind == JOIN and len(frame) >= JOIN_SIZE:
             if self.rules:
                 self._join(frame, now)
@@ -135,12 +135,12 @@ class DealerLink:
                 fitting = WANT_CHOICE if kind < GUESS else WANT_GUESS
                 if prompt == seat.prompt and seat.want() == fitting and not self.flags & PAUSED:
                     seat.answered = prompt & 255
-                    self._hear(seat, now)
+                    self._mark_heard(seat, now)
                     return seat
         self.dropped[DROPPED_STALE] += 1
         return None
 
-    def _hear(self, seat: Seat, now: int) -> None:
+    def _mark_heard(self, seat: Seat, now: int) -> None:
         seat.heard_at = now
         if not seat.is_present():
             seat.visit += 1
@@ -155,14 +155,14 @@ class DealerLink:
         solo = self.flags & SOLO
         seat = None if solo else self._seat_for((high ^ low) >> 2 or 1)
         if not seat:
-            seat = self._doorstep
+            seat = self._rejection_seat
             seat.token = token
             seat.sign = SIGN_WAIT if solo else SIGN_FULL
             self.turned_away_at = now
         elif serial > seat.join_serial:  # so a recorded JOIN neither moves nor holds a seat
             seat.join_serial = serial
             seat.token = token
-            self._hear(seat, now)
+            self._mark_heard(seat, now)
         if seat not in self._urgent:
             self._urgent.append(seat)
 
@@ -181,7 +181,7 @@ class DealerLink:
             spare.give_to(player)
         return spare
 
-    def _hear_rival(self, frame: bytes, now: int) -> None:
+    def _check_rival(self, frame: bytes, now: int) -> None:
         flags, uptime, _ = unpack_from(LINK_FORMAT, frame, FLAGS_AT)
         own = frame[SESSION_AT:BOOT_AT] == self._session[: BOOT_AT - SESSION_AT]
         if not own and not flags & YIELDING and (uptime >= now // 1000 or self.flags & YIELDING):

@@ -1,7 +1,7 @@
 """Finds text and cards in what an OLED shows."""
 
-from dealer_node.card_art import BUILT_IN_PICTURES, PICTURE_SIZE, PICTURE_WIDTH
-from dealer_node.font import FONT, GLYPH_WIDTH
+from dealer_node.display.card_art import BUILT_IN_PICTURES, PICTURE_SIZE, PICTURE_WIDTH
+from dealer_node.display.font import FONT, GLYPH_WIDTH
 
 
 def pages(oled):

@@ -9,7 +9,7 @@ from games.blackjack import MOST_CARDS, is_blackjack, is_bust, outcome, total
 from games.bulls import CODE_LENGTH, bulls_and_cows, is_valid_guess
 from games.cards import FACES, card_name
 from games.shoe import PLAYERS_PER_PACK
-from gateway.commentary import counted
+from gateway.view.commentary import counted
 from gateway.words import WON_BY
 from protocol import frames
 from protocol.messages import AnsweredGuess, BullsResult, HandResult, RulesMessage

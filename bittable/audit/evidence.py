@@ -6,8 +6,8 @@ Events give each fact once. This reads every frame that says something, so one a
 from dataclasses import dataclass, field
 
 from bittable.audit.findings import Checked, Findings, Place, Unchecked
-from gateway.follower import DealerMessage
-from gateway.rounds import IN_PLAY, rounds_between
+from gateway.view.follower import DealerMessage
+from gateway.view.rounds import IN_PLAY, rounds_between
 from gateway.words import card_names
 from protocol import frames
 from protocol.messages import (
@@ -54,17 +54,17 @@ class Evidence:
         self._seats: dict[int, SeatMessage] = {}
         self._table: TableMessage | None = None
 
-    def hear(self, message: DealerMessage, missed: int) -> None:
+    def apply(self, message: DealerMessage, missed: int) -> None:
         """`missed` is how many of the dealer's frames have been missed so far."""
         if isinstance(message, TableMessage):
-            self._hear_table(message, missed)
+            self._apply_table(message, missed)
         elif isinstance(message, RulesMessage):
             rules = self.rules = self.rules or message
             if (message.stick_total, message.bets) != (rules.stick_total, rules.bets):
                 now = self._place._replace(round=self._table.round if self._table else 0)
                 self._findings.mismatch(now, "the house rules changed without a restart")
         elif message.seat:
-            self._hear_seat(message)
+            self._apply_seat(message)
 
     def _round(self, number: int) -> RoundRecord:
         if number not in self._by_number:
@@ -72,7 +72,7 @@ class Evidence:
             self.rounds.append(self._by_number[number])
         return self._by_number[number]
 
-    def _hear_table(self, table: TableMessage, missed: int) -> None:
+    def _apply_table(self, table: TableMessage, missed: int) -> None:
         before, self._table = self._table, table
         if before and table.round != before.round:
             skipped = range(before.round + 1, table.round)
@@ -102,17 +102,17 @@ class Evidence:
             )
         return max(before, now, key=len)
 
-    def _hear_seat(self, message: SeatMessage) -> None:
+    def _apply_seat(self, message: SeatMessage) -> None:
         before, self._seats[message.seat] = self._seats.get(message.seat), message
         if message.result:
-            self._hear_result(message, message.result, before)
+            self._apply_result(message, message.result, before)
         if message.play:
-            record = self._hear_block(message.seat, message.play)
+            record = self._apply_block(message.seat, message.play)
             if record.dealer and message.play.state == frames.STATE_PLAYING:
                 place = record.place.at(message.seat)
                 self._findings.mismatch(place, "the dealer drew before this player had finished")
 
-    def _hear_block(self, seat: int, block: Result | HandInPlay | GuessesInPlay) -> RoundRecord:
+    def _apply_block(self, seat: int, block: Result | HandInPlay | GuessesInPlay) -> RoundRecord:
         record = self._round(block.round)
         place = record.place.at(seat)
         if isinstance(block, HandInPlay | HandResult):
@@ -128,8 +128,8 @@ class Evidence:
                     self._findings.mismatch(place, f"guess {guess.turn} or its answer changed")
         return record
 
-    def _hear_result(self, now: SeatMessage, result: Result, before: SeatMessage | None) -> None:
-        record = self._hear_block(now.seat, result)
+    def _apply_result(self, now: SeatMessage, result: Result, before: SeatMessage | None) -> None:
+        record = self._apply_block(now.seat, result)
         place = record.place.at(now.seat)
         if isinstance(result, HandResult):
             record.dealer = self._extend(record.place, "dealer's", record.dealer, result.dealer)

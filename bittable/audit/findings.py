@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import NamedTuple
 
-from gateway.commentary import counted
+from gateway.view.commentary import counted
 
 
 class Place(NamedTuple):

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from bittable.audit.checks import check
 from bittable.audit.evidence import Evidence
 from bittable.audit.findings import Findings, Unchecked
-from gateway.follower import Boot, Follower, trust_notes
-from gateway.heard import Heard
+from gateway.log.record import LogRecord
+from gateway.view.follower import Boot, Follower, trust_notes
 
 
-def audit_log(log: Iterable[Heard], key: bytes = b"") -> Findings:
+def audit_log(log: Iterable[LogRecord], key: bytes = b"") -> Findings:
     findings = Findings()
     followers: list[Follower] = []
     by_table: dict[int, Follower] = {}
@@ -19,11 +19,11 @@ def audit_log(log: Iterable[Heard], key: bytes = b"") -> Findings:
             by_table[heard.table] = Follower(heard.table, key)
             followers.append(by_table[heard.table])
         follower = by_table[heard.table]
-        message = follower.hear(heard.frame, heard.ms, heard.forged)
+        message = follower.receive_frame(heard.frame, heard.ms, heard.forged)
         if message and (boot := follower.boot):
             if boot not in boots:
                 boots[boot] = Evidence(heard.table, boot.number, findings)
-            boots[boot].hear(message, follower.counts["missed"])
+            boots[boot].apply(message, follower.counts["missed"])
     for evidence in boots.values():
         check(evidence, findings)
     for follower in followers:

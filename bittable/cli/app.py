@@ -16,9 +16,8 @@ from bittable.cli.lab import lab
 from bittable.cli.play import play
 from bittable.cli.replay import replay
 from bittable.cli.watch import watch
-from bittable.errors import UserError
 from bittable.messages import as_typed, program
-from gateway.errors import GatewayError
+from gateway.errors import UserError
 
 app = typer.Typer(
     help="A game table made of BBC micro:bits. Start with: bittable play",
@@ -41,7 +40,7 @@ def main() -> None:
     _respell_examples(commands)
     try:
         commands(prog_name=program())
-    except (UserError, GatewayError) as error:
+    except UserError as error:
         sys.exit(f"bittable: {as_typed(str(error))}")
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""

@@ -1,8 +1,8 @@
 """`bittable audit`."""
 
 from bittable.cli.options import Key, Logs, chosen_key
-from bittable.errors import UserError
 from bittable.messages import say
+from gateway.errors import UserError
 
 
 def audit(files: Logs, key: Key = None) -> None:
@@ -14,7 +14,7 @@ def audit(files: Logs, key: Key = None) -> None:
     """
     from bittable.audit.findings import Unchecked
     from bittable.audit.run import audit_log
-    from gateway.log_reader import read_logs
+    from gateway.log.reader import read_logs
 
     damaged = 0
 

@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from bittable.cli import options
-from bittable.errors import UserError
 from bittable.messages import as_typed, say
+from gateway.errors import UserError
 
 
 def doctor(
@@ -32,9 +32,9 @@ def doctor(
     from bittable.kit.doctor.mqtt import check_broker
     from bittable.kit.doctor.usb import check_drives, check_ports
     from bittable.kit.drives import find_drives, mount_points
-    from gateway.broker import check_site
-    from gateway.commentary import counted
-    from gateway.ports import microbit_ports
+    from gateway.bridge.ports import microbit_ports
+    from gateway.mqtt.connection import check_site
+    from gateway.view.commentary import counted
 
     broker, secret = options.chosen_broker(mqtt, ca_file), options.chosen_key(key)
     check_site(site)

@@ -7,7 +7,7 @@ import typer
 
 from bittable.cli.build_options import with_settings
 from bittable.cli.options import Role
-from bittable.errors import UserError
+from gateway.errors import UserError
 
 if TYPE_CHECKING:
     from bittable.kit.settings import Settings
@@ -36,7 +36,7 @@ def flash(
     """
     from bittable.kit.build import build_universal
     from bittable.kit.flash_run import flash_class_set, flash_plugged_in
-    from gateway.commentary import counted
+    from gateway.view.commentary import counted
 
     run = flash_class_set if class_set else flash_plugged_in
     flasher = run(role.value, lambda: build_universal(role.value, settings).hex_text, drives or [])

@@ -42,9 +42,9 @@ def gateway(
     from bittable.web.names import read_names
     from bittable.web.server import Listening
     from gateway import loop
-    from gateway.bridge_link import attach, follow_bridge
-    from gateway.broker import LIVE_PREFIX, check_site
+    from gateway.bridge.reader import attach, follow_bridge
     from gateway.live import open_gateway
+    from gateway.mqtt.connection import LIVE_PREFIX, check_site
     from gateway.status_line import Terminal
 
     broker, secret = options.chosen_broker(mqtt, ca_file), options.chosen_key(key)

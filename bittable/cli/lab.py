@@ -11,8 +11,8 @@ from typing import Annotated, Any
 import typer
 
 from bittable.cli.options import SkillName
-from bittable.errors import UserError
 from bittable.messages import say
+from gateway.errors import UserError
 
 lab = typer.Typer(
     help="Find out whether any strategy beats the house.\n\nExample: bittable lab exact",

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from gateway.broker import Broker
+    from gateway.mqtt.connection import Broker
 
 LOOPBACK = "127.0.0.1"
 LOCAL_SITE = "local"
@@ -75,7 +75,7 @@ Open = Annotated[bool, typer.Option("--open/--no-open", help="Open the page in a
 
 def chosen_broker(mqtt: str | None, ca_file: Path | None) -> "Broker | None":
     """None stands for the embedded one."""
-    from gateway.broker import parse_broker
+    from gateway.mqtt.connection import parse_broker
 
     if ca_file and not mqtt:
         raise typer.BadParameter("it needs --mqtt mqtts://...", param_hint="--ca-file")

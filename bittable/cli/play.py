@@ -77,7 +77,7 @@ def play(
     from bittable.web.play import play as serve
     from bittable.web.server import Listening
     from gateway import loop
-    from gateway.broker import check_site
+    from gateway.mqtt.connection import check_site
 
     broker, seat_names = options.chosen_broker(mqtt, ca_file), read_names(names)
     check_site(site)

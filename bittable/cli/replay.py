@@ -57,8 +57,8 @@ def replay(
     Example: bittable replay examples/club-night.jsonl --speed 4
     """
     from gateway import replay as show
-    from gateway.log_reader import read_logs
-    from gateway.pacing import Pacer, select
+    from gateway.log.pacing import Pacer, select
+    from gateway.log.reader import read_logs
 
     forms: dict[str, object] = {"--json": json, "--summary": summary, "--csv": csv, "--mqtt": mqtt}
     forms |= {"--web": web, "--html": html}
@@ -77,8 +77,8 @@ def replay(
     steps = show.checked(select(read_logs(files, say), secret, table, from_round), say)
     if mqtt:
         from gateway import loop
-        from gateway.broker import REPLAY_PREFIX, check_site, parse_broker
-        from gateway.replay_mqtt import publish_replay
+        from gateway.mqtt.connection import REPLAY_PREFIX, check_site, parse_broker
+        from gateway.mqtt.replay import publish_replay
 
         broker = parse_broker(mqtt, ca_file)
         say(f"Replaying to {broker}, under {REPLAY_PREFIX}/{check_site(site)}/")

@@ -25,7 +25,7 @@ def watch(
     from bittable.web.names import read_names
     from bittable.web.server import Listening
     from gateway import loop
-    from gateway.broker import parse_broker
+    from gateway.mqtt.connection import parse_broker
 
     listening = Listening(host, port, allow_host or ())
     loop.run(spectators.watch(parse_broker(mqtt, ca_file), read_names(names), listening))

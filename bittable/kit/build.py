@@ -7,7 +7,7 @@ from pathlib import Path
 
 from universal_hex import BoardId, IndividualHex, create_uhex
 
-from bittable.errors import UserError
+from gateway.errors import UserError
 
 from .firmware import V1, V2, Contents, Firmware
 from .linker import v1, v2

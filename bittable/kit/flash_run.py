@@ -10,7 +10,7 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
-from bittable.errors import UserError
+from gateway.errors import UserError
 
 from .drives import Drive, find_drives, mount_points, read_drive
 from .flash import Flasher, Outcome, refusal

@@ -4,10 +4,10 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from bittable.errors import UserError
 from games.cards import FACES, card_name
 from games.config import parse_config
 from games.house import DEFAULT_BETS, DEFAULT_STICK_TOTAL
+from gateway.errors import UserError
 
 FACE_NAMES = [card_name(face)[:-1] for face in range(FACES)]
 

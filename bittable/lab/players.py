@@ -8,11 +8,11 @@ from contextlib import redirect_stdout
 from pathlib import Path
 from typing import NamedTuple
 
-from bittable.errors import UserError
 from bittable.lab.house import House
 from bittable.strategy.odds import is_soft, odds_against
 from games.blackjack import total
 from games.cards import FACES, card_name
+from gateway.errors import UserError
 
 
 class Strategy(NamedTuple):

@@ -10,7 +10,7 @@ from bittable.lab.house import FACE_NAMES
 from bittable.lab.study import BullsRecord, Player, Study
 from bittable.lab.tally import FEWEST_FOR_AN_INTERVAL, Tally
 from bittable.strategy.solver import BEST_AVERAGE_TURNS
-from gateway.commentary import counted
+from gateway.view.commentary import counted
 
 _NONE = "–"
 _MOST_REMARKS = 5

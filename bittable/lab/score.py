@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from bittable.errors import UserError
 from bittable.lab.files import numbered_lines
 from bittable.lab.hands import play_hand, settle
 from bittable.lab.house import parse_house
 from games.cards import PACK
+from gateway.errors import UserError
 
 
 def score_file(path: Path, warn: Callable[[str], None]) -> Iterator[dict[str, Any]]:

@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TextIO
 
-from bittable.errors import UserError
 from bittable.lab.hands import settle
 from bittable.lab.house import House
 from bittable.lab.results import BlackjackResult, BullsResult, Result, parse_hand
 from games.cards import FACES
 from games.config import LEAST_STICK_TOTAL, MOST_BET, MOST_STICK_TOTAL
-from gateway.summary import HANDS_COLUMNS
+from gateway.errors import UserError
+from gateway.view.summary import HANDS_COLUMNS
 from gateway.words import CARDS
 
 COLUMNS = ",".join(HANDS_COLUMNS)

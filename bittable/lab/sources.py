@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator
 from itertools import chain
 from pathlib import Path
 
-from bittable.errors import UserError
 from bittable.lab.files import numbered_lines
 from bittable.lab.results import BlackjackResult, BullsResult, Result, parse_hand
 from bittable.lab.sheet import read_sheet
 from games.config import LEAST_STICK_TOTAL, MOST_STICK_TOTAL
-from gateway.log_reader import read_logs
-from gateway.view import watch
+from gateway.errors import UserError
+from gateway.log.reader import read_logs
+from gateway.view.table import watch
 from gateway.words import Event
 
 

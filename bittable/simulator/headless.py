@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
-from bittable.errors import UserError
 from bittable.simulator.bots import Bot
 from bittable.simulator.room import DealerBoard, Room
 from bittable.strategy.skills import Skill
 from dealer_node.node import BOTH_HOLD_MS
 from dealer_node.table import Table
 from gateway import words
+from gateway.errors import UserError
 from protocol.frames import PHASE_LOBBY, PHASE_RESULTS
 
 GAMES = {name: number for number, name in words.GAMES.items()}

@@ -7,11 +7,11 @@ from bittable.messages import say
 from bittable.simulator.headless import play_rounds
 from bittable.simulator.room import Room
 from bittable.strategy.skills import Skill
-from gateway.commentary import commentary
-from gateway.heard import Heard
-from gateway.log_writer import LogWriter
-from gateway.summary import Summary
-from gateway.view import TableView
+from gateway.log.record import LogRecord
+from gateway.log.writer import LogWriter
+from gateway.view.commentary import commentary
+from gateway.view.summary import Summary
+from gateway.view.table import TableView
 
 TABLE = 1
 START_MS = 946_684_800_000  # 1 January 2000: a fixed clock, so that a seed fixes the whole log
@@ -32,17 +32,17 @@ def play_headless(
     with ExitStack() as stack:
         writer = log and stack.enter_context(LogWriter(log, TABLE, START_MS, "simulator"))
 
-        def hear(frame: bytes, ms: float, rssi: int) -> None:
-            heard = Heard(START_MS + int(ms), TABLE, frame, rssi)
+        def on_frame(frame: bytes, ms: float, rssi: int) -> None:
+            heard = LogRecord(START_MS + int(ms), TABLE, frame, rssi)
             if writer:
                 writer.write(heard)
-            for event in view.hear(frame, heard.ms):
+            for event in view.receive_frame(frame, heard.ms):
                 summary.add(event)
                 if event["type"] in _PRINTED:
                     print("" if event["type"] == "round_started" else "  ", end="")
                     print(commentary(event))
 
-        room.listen(hear, TABLE)
+        room.listen(on_frame, TABLE)
         play_rounds(room, game, bots, rounds, skill, TABLE)
     print("\n".join(summary.standings(TABLE)), flush=True)
     if log and writer:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from bittable.simulator.room import DealerBoard, PlayerBoard
 from dealer_node.table import Table
-from gateway.commentary import GAME_TITLES, counted
+from gateway.view.commentary import GAME_TITLES, counted
 from gateway.words import GAMES
 from player_node.entry import GUESS_LENGTH
 from protocol import frames

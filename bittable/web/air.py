@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from bittable.simulator.ether import Packet
 from bittable.simulator.units import MS
-from gateway.commentary import GAME_TITLES, counted
+from gateway.view.commentary import GAME_TITLES, counted
 from gateway.words import GAMES, KINDS, PHASES, Json, card_names
 from protocol import frames
 from protocol.decode import decode

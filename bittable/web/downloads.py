@@ -4,7 +4,7 @@ import asyncio
 
 from aiohttp import web
 
-from bittable.errors import UserError
+from gateway.errors import UserError
 
 
 def add_downloads(app: web.Application, table: int) -> None:

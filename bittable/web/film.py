@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
-from bittable.errors import UserError
 from bittable.web import scene
 from bittable.web.names import Names
-from gateway.pacing import Step
-from gateway.view import TableView
+from gateway.errors import UserError
+from gateway.log.pacing import Step
+from gateway.view.table import TableView
 from gateway.words import Event, Json
 
 SHORTEST_STEP_MS = 100  # frames that come closer together are one step

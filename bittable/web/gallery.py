@@ -12,7 +12,7 @@ from typing import Any
 from bittable.web import scene
 from bittable.web.names import Names
 from bittable.web.viewers import Viewer, encode
-from gateway.broker import LIVE_PREFIX, REPLAY_PREFIX
+from gateway.mqtt.connection import LIVE_PREFIX, REPLAY_PREFIX
 from gateway.words import Json
 from protocol.frames import TABLES
 

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from bittable.errors import UserError
+from gateway.errors import UserError
 from gateway.text import sniff_encoding
 from protocol.frames import SEATS, TABLES
 

@@ -16,9 +16,9 @@ from bittable.web.gallery import table_id
 from bittable.web.names import Names
 from bittable.web.viewers import Audience, encode
 from bittable.web.visitors import Visitor
-from gateway.broker import Broker
 from gateway.live import open_gateway
 from gateway.loop import first_to_end
+from gateway.mqtt.connection import Broker
 
 FRAME_SECONDS = 0.025
 AIR_SECONDS = 0.2
@@ -150,7 +150,7 @@ async def play(
     ):
 
         def bridge(frame: bytes, _: float, rssi: int) -> None:
-            gateway.hear(frame, rssi)
+            gateway.receive_frame(frame, rssi)
 
         desk.room.listen(bridge, desk.table)
         playroom.shared = address.shared

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from aiohttp import web
 
-from bittable.errors import UserError
 from bittable.messages import say
 from bittable.web import server
+from gateway.errors import UserError
 
 _DOCTYPE = b"<!doctype html"
 _IMPORT = re.compile(r'from "\./(\w+\.js)"')

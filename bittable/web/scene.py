@@ -5,8 +5,8 @@ from typing import Any
 
 from bittable.web.names import Names
 from games import blackjack
-from gateway.commentary import commentary
-from gateway.seat_view import BALANCES_SHOWN, GUESSES_SHOWN
+from gateway.view.commentary import commentary
+from gateway.view.seat import BALANCES_SHOWN, GUESSES_SHOWN
 from gateway.words import CARDS, GAMES, PHASES, STATES, WON_BY, Json
 from protocol.frames import SEATS
 

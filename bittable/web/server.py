@@ -20,9 +20,9 @@ from aiohttp import web
 from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler
 
-from bittable.errors import UserError
 from bittable.messages import say
 from bittable.web import guard
+from gateway.errors import UserError
 
 STATIC = Path(__file__).with_name("static")
 FIRST_PORT = 8000

@@ -11,8 +11,8 @@ from bittable.web import server
 from bittable.web.gallery import MAX_ID, THE_LIST, TOPICS, Gallery
 from bittable.web.names import Names
 from bittable.web.viewers import Audience
-from gateway.broker import Broker, BrokerAway, BrokerRefused, connect, retry_wait_s
 from gateway.loop import first_to_end
+from gateway.mqtt.connection import Broker, BrokerAway, BrokerRefused, connect, retry_wait_s
 
 TICK_SECONDS = 0.2
 

@@ -7,7 +7,8 @@ import pytest
 from bittable.audit.findings import Checked, Unchecked
 from bittable.audit.run import audit_log
 from bittable.simulator.headless import hold_both, start_game
-from dealer_node import blackjack_game, bulls_game
+from dealer_node.games.blackjack import scene as blackjack_game
+from dealer_node.games.bulls import scene as bulls_game
 from games import blackjack, bulls, shoe
 from protocol import frames
 from protocol.decode import decode

@@ -3,7 +3,7 @@
 from types import SimpleNamespace
 
 from bittable.simulator.parts.sdcard import SdCard
-from dealer_node.card_art import BUILT_IN_PICTURES
+from dealer_node.display.card_art import BUILT_IN_PICTURES
 from dealer_node.storage.startup import start_card
 from games.blackjack import outcome, total
 from games.house import DEFAULT_BETS, DEFAULT_STICK_TOTAL

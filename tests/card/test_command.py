@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw
 
 from bittable.cli.app import main
 from bittable.kit.card.files import empty_log, prepared_files
-from dealer_node.card_art import BUILT_IN_PICTURES
+from dealer_node.display.card_art import BUILT_IN_PICTURES
 from games.house import DEFAULT_BETS
 from tests.card.bench import Bench
 from tests.card.samples import CONFIG, original_files, sample_files

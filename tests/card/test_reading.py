@@ -2,7 +2,7 @@
 
 import pytest
 
-from dealer_node.card_art import BUILT_IN_PICTURES
+from dealer_node.display.card_art import BUILT_IN_PICTURES
 from games.house import DEFAULT_BETS
 from tests.card.bench import Bench
 from tests.card.images import LAYOUTS

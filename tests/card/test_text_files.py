@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bittable.kit.card.files import built_in_digits, config_file
-from dealer_node.card_art import BUILT_IN_PICTURES
+from dealer_node.display.card_art import BUILT_IN_PICTURES
 from dealer_node.storage.pictures import picture_digits, picture_pages
 from games.config import parse_config
 from tests.card.samples import BETS, CONFIG, STICK_TOTAL, pages, pixels

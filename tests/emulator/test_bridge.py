@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from bittable.simulator.units import US
-from gateway.serial_line import Banner, FrameLine, LineReader, tune_command
+from gateway.bridge.lines import Banner, FrameLine, LineReader, tune_command
 from protocol import frames
 from tests.emulator.snippets import both_versions
 from tests.emulator.tables import FirmwareRoom

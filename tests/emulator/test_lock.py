@@ -2,7 +2,7 @@
 
 from bittable.kit.settings import Settings
 from boardkit import signs
-from gateway.view import TableView
+from gateway.view.table import TableView
 from protocol import frames
 from protocol.chaskey import chaskey_tagger
 from protocol.lock import is_authentic
@@ -33,7 +33,7 @@ def test_the_tag_matches_the_vectors_and_the_host_at_every_length(tmp_path, vers
 
 def test_a_hand_is_played_while_a_board_without_the_key_is_shut_out():
     room, view = FirmwareRoom(seed=1), TableView(1, KEY)
-    room.listen(lambda frame, ms, rssi: view.hear(frame, int(ms)))
+    room.listen(lambda frame, ms, rssi: view.receive_frame(frame, int(ms)))
     dealer, player = room.flash("dealer", LOCKED, oled=False), room.flash("player", LOCKED)
     keyless = room.flash("player", version=1)
     room.start_game(dealer, frames.BLACKJACK, players=1)

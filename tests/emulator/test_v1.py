@@ -3,8 +3,8 @@
 from bittable.kit.settings import Settings
 from boardkit import signs
 from games.cards import card_name
-from gateway.serial_line import FrameLine, LineReader
-from gateway.view import TableView
+from gateway.bridge.lines import FrameLine, LineReader
+from gateway.view.table import TableView
 from protocol import frames
 from tests.emulator.mixed_table import MixedTable
 from tests.emulator.tables import FirmwareRoom
@@ -27,7 +27,9 @@ def test_a_mixed_table_plays_both_games_at_20_percent_loss():
 
     view = TableView(1)
     lines = [line for line in LineReader().feed(table.bridge.read()) if isinstance(line, FrameLine)]
-    events = [event for line in lines for event in view.hear(line.frame, line.bridge_us // 1000)]
+    events = [
+        event for line in lines for event in view.receive_frame(line.frame, line.bridge_us // 1000)
+    ]
     seat = room.air.seat_of(table.v1).seat
     race, hand = (e for e in events if e["type"] == "result" and e["seat"] == seat)
     assert (

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from functools import partialmethod
 from unittest.mock import patch
 
-from dealer_node.blackjack_game import BlackjackGame
-from dealer_node.bulls_game import BullsGame
+from dealer_node.games.blackjack.scene import BlackjackGame
+from dealer_node.games.bulls.scene import BullsGame
 from games.shoe import Shoe
-from gateway.follower import Follower
+from gateway.view.follower import Follower
 from protocol import frames
 from protocol.dealer_link import DealerLink
 from protocol.lock import LockedRadio

@@ -2,7 +2,7 @@
 
 from games.blackjack import total
 from games.cards import card_name
-from gateway.view import TableView
+from gateway.view.table import TableView
 from protocol import frames
 from protocol.messages import HandResult
 from tests.faults.promises import Promise
@@ -28,7 +28,7 @@ class Spectator:
 
     def hear(self, frame):
         changes = self.view.changes
-        for event in self.view.hear(frame, self._ms()):
+        for event in self.view.receive_frame(frame, self._ms()):
             self._check_event(event)
         if self.view.changes != changes and self.view.changes % 4 == 0:  # a state is costly
             self._check_state(self.state())

@@ -5,7 +5,7 @@ import pytest
 from bittable.simulator.bots import Bot
 from bittable.simulator.headless import finish_round
 from boardkit.signs import LOCKED_ICON, NO_DEALER_ICON
-from gateway.view import TableView
+from gateway.view.table import TableView
 from protocol import frames
 from protocol.dealer_link import AWAY_MS
 from protocol.decode import decode
@@ -109,7 +109,7 @@ def test_a_dealer_without_the_key_cannot_make_the_real_one_yield():
 
 def test_a_gateway_without_the_key_spectates_and_says_that_it_cannot_verify():
     stage, view = Stage(key=KEY), TableView(1)
-    stage.room.listen(lambda frame, ms, rssi: view.hear(frame, int(ms)))
+    stage.room.listen(lambda frame, ms, rssi: view.receive_frame(frame, int(ms)))
     stage.start("blackjack")
     state = view.state(int(stage.room.ms))
     assert (state["locked"], state["verified"]) == (True, False)

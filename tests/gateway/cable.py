@@ -8,7 +8,7 @@ import threading
 
 import pytest
 
-from gateway.serial_line import CHECK_MODULUS
+from gateway.bridge.lines import CHECK_MODULUS
 from tests.gateway.brokers import wait_until
 
 

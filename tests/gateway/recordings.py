@@ -9,9 +9,9 @@ from bittable.simulator.bots import Bot
 from bittable.simulator.headless import finish_round, hold_both, start_game
 from bittable.simulator.report import START_MS
 from bittable.simulator.room import Room
-from gateway.heard import Heard
-from gateway.log_writer import LogWriter
-from gateway.view import watch
+from gateway.log.record import LogRecord
+from gateway.log.writer import LogWriter
+from gateway.view.table import watch
 from tests.onlooker import Onlooker
 
 KEY = bytes(range(16))
@@ -26,7 +26,7 @@ class Studio:
         self.air = Onlooker(self.room)
         self.room.ether.taps.append(
             lambda packet: self.log.append(
-                Heard(START_MS + int(self.room.ms), table, packet.data, -50)
+                LogRecord(START_MS + int(self.room.ms), table, packet.data, -50)
             )
         )
         self.dealer = self.room.add_dealer(table, oled=False, key=key)

@@ -7,8 +7,8 @@ from functools import partial
 
 import pytest
 
-from gateway.broker import PASSWORD_VARIABLE
-from gateway.log_reader import read_logs
+from gateway.log.reader import read_logs
+from gateway.mqtt.connection import PASSWORD_VARIABLE
 from tests.gateway.brokers import Mosquitto, Subscriber, wait_until
 from tests.gateway.cable import GatewayCommand
 from tests.gateway.recordings import KEY, bittable, events_of, facts, recorded

@@ -8,15 +8,15 @@ import tracemalloc
 
 import pytest
 
-from gateway.errors import GatewayError
-from gateway.heard import Clock, Heard
+from gateway.errors import UserError
 from gateway.keyfile import key_line, read_key
-from gateway.log_reader import read_logs
-from gateway.log_writer import LogWriter
+from gateway.log.reader import read_logs
+from gateway.log.record import Clock, LogRecord
+from gateway.log.writer import LogWriter
 from tests.gateway.recordings import KEY, events_of, recorded, write_log
 
 LOG = [
-    Heard(1_700_000_000_000 + 7 * at, 3, bytes(range(at)), -40 - at, at or None, forged=at == 5)
+    LogRecord(1_700_000_000_000 + 7 * at, 3, bytes(range(at)), -40 - at, at or None, forged=at == 5)
     for at in range(65)
 ]
 
@@ -87,7 +87,7 @@ def test_dated_files_start_afresh_at_a_size_and_are_read_as_one(tmp_path, monkey
 
 
 def test_a_log_that_cannot_be_started_names_the_cure(path):
-    with pytest.raises(GatewayError, match="cannot start the radio log .*--log"):
+    with pytest.raises(UserError, match="cannot start the radio log .*--log"):
         LogWriter(path / "inside-a-file.jsonl", 1, 0, "test")
 
 
@@ -151,7 +151,7 @@ def test_an_endless_line_is_refused_at_a_stated_limit_in_little_memory(path):
 )
 def test_other_files_are_refused_by_name(path, content, complaint):
     path.write_bytes(content)
-    with pytest.raises(GatewayError, match=f"log.jsonl .*{complaint}"):
+    with pytest.raises(UserError, match=f"log.jsonl .*{complaint}"):
         read(path)
 
 
@@ -189,6 +189,6 @@ def test_a_key_file_that_was_saved_again_reads_the_same(tmp_path, how):
 )
 def test_a_bad_key_file_is_refused_without_quoting_it(tmp_path, text, complaint):
     (tmp_path / "key").write_text(text)
-    with pytest.raises(GatewayError, match=complaint) as caught:
+    with pytest.raises(UserError, match=complaint) as caught:
         read_key(tmp_path / "key")
     assert KEY.hex()[:8] not in str(caught.value)

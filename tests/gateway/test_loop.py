@@ -1,7 +1,7 @@
 import asyncio
 
-from gateway.broker import connect, parse_broker
 from gateway.loop import run
+from gateway.mqtt.connection import connect, parse_broker
 
 
 def test_stopping_in_the_middle_of_connecting_logs_no_error(caplog):

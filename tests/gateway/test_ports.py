@@ -10,8 +10,8 @@ from types import SimpleNamespace
 import pytest
 import serial
 
-from gateway import ports
-from gateway.errors import GatewayError
+from gateway.bridge import ports
+from gateway.errors import UserError
 from tests.gateway.cable import StandInBridge, banner
 
 REPL = b'MicroPython v1.18 on 2023-10-30\r\nType "help()" for more information.\r\n>>> '
@@ -33,9 +33,9 @@ def plug_in(tmp_path, monkeypatch):
 
 
 def test_no_board(plug_in, tmp_path):
-    with pytest.raises(GatewayError, match="no micro:bit is plugged in.*cable that carries data"):
+    with pytest.raises(UserError, match="no micro:bit is plugged in.*cable that carries data"):
         ports.find_bridge()
-    with pytest.raises(GatewayError, match="there is no serial port .*absent"):
+    with pytest.raises(UserError, match="there is no serial port .*absent"):
         ports.open_bridge(str(tmp_path / "absent"))
 
 
@@ -49,24 +49,24 @@ def test_the_bridge_is_told_from_another_board_which_is_sent_nothing(plug_in):
 
 def test_two_bridges_need_a_choice_unless_one_is_taken(plug_in):
     first, second = plug_in("a"), plug_in("b")
-    with pytest.raises(GatewayError, match="bridges on .*a and .*b. Choose one with --serial"):
+    with pytest.raises(UserError, match="bridges on .*a and .*b. Choose one with --serial"):
         ports.find_bridge()
     with ports.open_bridge(str(first.path)).port:
         found = ports.find_bridge()
-        with found.port, pytest.raises(GatewayError, match="a is busy. Close the program"):
+        with found.port, pytest.raises(UserError, match="a is busy. Close the program"):
             ports.find_bridge()
     assert found.name == str(second.path)
 
 
 def test_the_wrong_program(plug_in):
     plug_in("a", REPL)
-    with pytest.raises(GatewayError, match="not running the bridge program.*flash bridge"):
+    with pytest.raises(UserError, match="not running the bridge program.*flash bridge"):
         ports.find_bridge()
 
 
 def test_a_bridge_of_another_version(plug_in):
     plug_in("a", b"bittable-bridge 2 with other fields\n")
-    with pytest.raises(GatewayError, match="is version 2.*flash bridge"):
+    with pytest.raises(UserError, match="is version 2.*flash bridge"):
         ports.find_bridge()
 
 
@@ -79,7 +79,7 @@ def test_no_permission(plug_in, monkeypatch):
             raise serial.SerialException(errno.EACCES, "could not open port")
 
         monkeypatch.setattr(serial, "serial_for_url", refuse)
-    with pytest.raises(GatewayError, match="no permission.*dialout"):
+    with pytest.raises(UserError, match="no permission.*dialout"):
         ports.find_bridge()
 
 
@@ -110,5 +110,5 @@ def test_a_pyserial_url():
         thread.join()
         bridge.port.close()
     assert banner() in bridge.unread
-    with pytest.raises(GatewayError, match="cannot open pigeon://"):
+    with pytest.raises(UserError, match="cannot open pigeon://"):
         ports.open_port("pigeon://loft")

@@ -8,14 +8,14 @@ import time
 import pytest
 
 from gateway import loop
-from gateway.broker import PASSWORD_VARIABLE, BrokerRefused, connect, parse_broker
-from gateway.embedded import embedded_broker
-from gateway.errors import GatewayError
+from gateway.errors import UserError
 from gateway.live import open_gateway
-from gateway.log_reader import read_logs
-from gateway.log_writer import LogWriter
-from gateway.outbox import EVENTS_IN_MEMORY, Outbox
-from gateway.view import TableView
+from gateway.log.reader import read_logs
+from gateway.log.writer import LogWriter
+from gateway.mqtt.connection import PASSWORD_VARIABLE, BrokerRefused, connect, parse_broker
+from gateway.mqtt.embedded import embedded_broker
+from gateway.mqtt.outbox import EVENTS_IN_MEMORY, Outbox
+from gateway.view.table import TableView
 from tests.gateway.brokers import Mosquitto, Subscriber, make_certificate
 from tests.gateway.recordings import KEY, events_of, of_type, recorded
 
@@ -34,7 +34,7 @@ class Tape:
     def play(self, gateway, start=0, end=None):
         for heard in self.log[start:end]:
             self.ms = heard.ms
-            gateway.hear(heard.frame, heard.rssi)
+            gateway.receive_frame(heard.frame, heard.rssi)
 
 
 async def until(done):
@@ -116,7 +116,7 @@ def test_the_outbox_draws_on_the_log_across_files_or_owns_up(tmp_path, log_is_re
         outbox = Outbox(view, writer, limit=5)
         for at, heard in enumerate(log):
             writer.write(heard)
-            outbox.add(view.hear(heard.frame, heard.ms), heard.ms)
+            outbox.add(view.receive_frame(heard.frame, heard.ms), heard.ms)
             if at == 150 and log_is_removed:
                 writer.paths[1].write_bytes(b"edited\n")
             while outbox and (at % 200 == 199 or at == len(log) - 1):
@@ -228,6 +228,6 @@ def test_broker_urls(url, meaning):
     + ["mqtt://me:hunter2@h", "me:hunter2/#@h", "mqtt://me:hunter2", "mqtt://h?password=hunter2"],
 )
 def test_a_bad_url_is_refused_without_being_quoted(url):
-    with pytest.raises(GatewayError, match="URL") as caught:
+    with pytest.raises(UserError, match="URL") as caught:
         parse_broker(url)
     assert "hunter2" not in str(caught.value)

@@ -9,15 +9,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bittable.audit.run import audit_log
-from gateway.commentary import commentary
-from gateway.errors import GatewayError
-from gateway.heard import Heard
-from gateway.log_format import frame_line as log_line
-from gateway.log_format import header_line, to_json
-from gateway.log_reader import read_stream
-from gateway.radio_topic import describe_frame
-from gateway.serial_line import LONGEST_LINE, Banner, FrameLine, LineReader
-from gateway.view import watch
+from gateway.bridge.lines import LONGEST_LINE, Banner, FrameLine, LineReader
+from gateway.errors import UserError
+from gateway.log.format import frame_line as log_line
+from gateway.log.format import header_line, to_json
+from gateway.log.reader import read_stream
+from gateway.log.record import LogRecord
+from gateway.mqtt.radio_topic import describe_frame
+from gateway.view.commentary import commentary
+from gateway.view.table import watch
 from tests.gateway.cable import banner, frame_line
 from tests.gateway.recordings import recorded
 
@@ -124,13 +124,13 @@ JSON_VALUES = st.recursive(
     st.lists,
     max_leaves=3,
 )
-GOOD = Heard(1_700_000_000_123, 2, b"\xb7\x01", -61)
+GOOD = LogRecord(1_700_000_000_123, 2, b"\xb7\x01", -61)
 
 
 @quick
 @given(st.binary(max_size=300), st.sampled_from([b"", b"\x1f\x8b", b"\xff\xfe", b"\0", b"{"]))
 def test_arbitrary_bytes_are_refused_as_a_log(data, start):
-    with pytest.raises(GatewayError, match="^junk is"):
+    with pytest.raises(UserError, match="^junk is"):
         list(read_stream(io.BytesIO(start + data), "junk", print))
 
 
@@ -141,5 +141,5 @@ def test_arbitrary_bytes_in_a_log_spoil_only_their_own_lines(data, name, value):
     text = header_line(0, "test") + to_json(odd) + "\n"
     whole = text.encode() + data + b"\n" + log_line(GOOD).encode()
     assert list(read_stream(io.BytesIO(whole), "log", lambda message: None))[-1] == GOOD
-    with suppress(GatewayError):
+    with suppress(UserError):
         list(read_stream(io.BytesIO(gzip.compress(whole)[:30] + data), "log", lambda message: None))

@@ -11,11 +11,11 @@ from typer.testing import CliRunner
 
 from bittable.cli.app import app
 from bittable.simulator.report import play_headless
-from gateway.errors import GatewayError
+from gateway.errors import UserError
 from gateway.keyfile import key_line
-from gateway.log_reader import read_logs
-from gateway.pacing import Pacer
-from gateway.view import watch
+from gateway.log.pacing import Pacer
+from gateway.log.reader import read_logs
+from gateway.view.table import watch
 from tests.gateway.brokers import Subscriber, wait_until
 from tests.gateway.recordings import KEY, bittable, events_of, of_type, recorded, write_log
 
@@ -56,7 +56,7 @@ def test_commentary_from_a_round(path):
     assert lines[0] == "Table 1, 2000-01-01 (times are UTC)"
     assert lines[2].endswith("  Round 5: Blackjack.")
     assert lines[-1].endswith("  Round 6 is over.")
-    with pytest.raises(GatewayError, match="no round 7: it ends at round 6"):
+    with pytest.raises(UserError, match="no round 7: it ends at round 6"):
         replay(path, "--from-round", 7)
 
 
@@ -65,7 +65,7 @@ def test_one_table_of_two(path, tmp_path):
     path.write_bytes(path.read_bytes() + write_log(tmp_path / "b", other.log).read_bytes())
     assert events_in(replay(path, "--json")) == recorded().events() + other.events()
     assert events_in(replay(path, "--json", "--table", 2)) == other.events()
-    with pytest.raises(GatewayError, match="nothing from table 3; its tables are: 1, 2"):
+    with pytest.raises(UserError, match="nothing from table 3; its tables are: 1, 2"):
         replay(path, "--table", 3)
 
 
@@ -93,7 +93,7 @@ def test_a_locked_log_with_its_key_without_and_with_another(tmp_path):
     assert events_in(verified) == events_in(unverified) == recorded(key=KEY).events()
     assert not verified.stderr and "cannot be verified" in unverified.stderr
     key.write_text(key_line(bytes(16)))
-    with pytest.raises(GatewayError, match="no frame of table 1 fits the key"):
+    with pytest.raises(UserError, match="no frame of table 1 fits the key"):
         replay(path, "--json", "--key", key)
 
 

@@ -9,8 +9,8 @@ import pytest
 
 from bittable.simulator.headless import finish_round, hold_both, press, start_game, table_of
 from games.cards import card_name
-from gateway.commentary import commentary
-from gateway.view import TableView, watch
+from gateway.view.commentary import commentary
+from gateway.view.table import TableView, watch
 from gateway.words import CARDS
 from protocol import frames
 from tests.gateway.recordings import KEY, Studio, events_of, facts, of_type, recorded, thinned

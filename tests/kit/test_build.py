@@ -13,12 +13,11 @@ from typer.testing import CliRunner
 from universal_hex import BoardId, separate_uhex
 
 from bittable.cli.build_options import with_settings
-from bittable.errors import UserError
 from bittable.kit.build import ROLES, build_hex, write_files
 from bittable.kit.card.files import prepared_files
 from bittable.kit.settings import Settings
 from boardkit.signs import NO_DEALER_ICON, YOUR_GUESS_ICON, wide_digit
-from gateway.errors import GatewayError
+from gateway.errors import UserError
 from gateway.keyfile import read_key
 from tests.boardrig import Keypad, Room
 from tests.leds import spelled
@@ -132,9 +131,9 @@ def test_lock_makes_a_private_key_once(choose, tmp_path):
 
 def test_a_damaged_or_mistyped_key_file_is_never_replaced(choose, tmp_path):
     (tmp_path / "bittable.key").write_text("my notes")
-    with pytest.raises(GatewayError, match="not a key file"):
+    with pytest.raises(UserError, match="not a key file"):
         choose("--lock")
-    with pytest.raises(GatewayError, match="cannot read the key file"):
+    with pytest.raises(UserError, match="cannot read the key file"):
         choose("--key", "bitable.key")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["my notes"]
 

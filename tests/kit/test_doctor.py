@@ -11,8 +11,8 @@ from bittable.kit.doctor.air import check_air
 from bittable.kit.doctor.mqtt import check_broker
 from bittable.kit.doctor.usb import check_drives, check_ports
 from bittable.kit.drives import find_drives
-from gateway.broker import PASSWORD_VARIABLE, parse_broker
-from gateway.ports import open_bridge, open_port
+from gateway.bridge.ports import open_bridge, open_port
+from gateway.mqtt.connection import PASSWORD_VARIABLE, parse_broker
 from protocol.frames import MAGIC, VERSION
 from tests.emulator.tables import FirmwareRoom
 from tests.gateway.brokers import Mosquitto, free_port

@@ -4,9 +4,9 @@ from random import Random
 
 import pytest
 
-from bittable.errors import UserError
 from bittable.kit.linker.pairs import pack
 from bittable.kit.settings import Settings
+from gateway.errors import UserError
 from tests.kit.linking import link
 
 

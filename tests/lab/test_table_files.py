@@ -12,8 +12,8 @@ from bittable.simulator.headless import finish_round, hold_both, press, start_ga
 from bittable.simulator.parts.sdcard import SdCard
 from bittable.simulator.room import Room
 from bittable.strategy.skills import Skill
-from gateway.heard import Heard
-from gateway.log_writer import LogWriter
+from gateway.log.record import LogRecord
+from gateway.log.writer import LogWriter
 from protocol.frames import KIND_AT, RULES_FRAME
 from tests.card.images import CardImage
 
@@ -37,7 +37,7 @@ def played(tmp_path_factory):
     files = prepared_files() | {"im01/config.txt": CONFIG}
     image = CardImage(tmp_path_factory.mktemp("card") / "card.img", files)
     room, frames = Room(1, loss=0.1), []
-    room.listen(lambda frame, ms, rssi: frames.append(Heard(int(ms), 1, frame, rssi)))
+    room.listen(lambda frame, ms, rssi: frames.append(LogRecord(int(ms), 1, frame, rssi)))
     dealer = room.add_dealer(oled=False, card=SdCard(image.path, clock=lambda: room.ms))
     for _ in range(3):
         Bot(room, room.add_player(), Skill.best, stick_total=13)

@@ -9,14 +9,14 @@ from pathlib import Path
 
 import pytest
 
-from gateway.broker import Broker
+from gateway.bridge.lines import Banner, FrameLine, LineReader, tune_command
 from gateway.live import Gateway
-from gateway.log_format import frame_line
-from gateway.log_reader import read_logs
-from gateway.log_writer import LogWriter
-from gateway.radio_topic import describe_frame
-from gateway.serial_line import Banner, FrameLine, LineReader, tune_command
-from gateway.view import watch
+from gateway.log.format import frame_line
+from gateway.log.reader import read_logs
+from gateway.log.writer import LogWriter
+from gateway.mqtt.connection import Broker
+from gateway.mqtt.radio_topic import describe_frame
+from gateway.view.table import watch
 from tests.gateway.recordings import events_of, of_type
 
 FILES = Path(__file__).with_name("gateway-1.0")

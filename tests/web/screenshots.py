@@ -11,7 +11,7 @@ from paho.mqtt import publish
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
-from gateway.view import watch
+from gateway.view.table import watch
 from tests import needs
 from tests.gateway.brokers import LOOPBACK, Mosquitto
 from tests.web.servers import Server, run, simulate, write_log

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from bittable.simulator.headless import play_rounds
 from bittable.simulator.room import Room
-from gateway.heard import Heard
-from gateway.log_writer import LogWriter
+from gateway.log.record import LogRecord
+from gateway.log.writer import LogWriter
 from tests.gateway.brokers import wait_until
 
 BITTABLE = [sys.executable, "-m", "bittable"]
@@ -61,7 +61,8 @@ def simulate(game, bots, rounds, seed=1, table=1):
     """What a bridge would have heard."""
     room, heard = Room(seed), []
     room.listen(
-        lambda frame, ms, rssi: heard.append(Heard(EVENING + int(ms), table, frame, rssi)), table
+        lambda frame, ms, rssi: heard.append(LogRecord(EVENING + int(ms), table, frame, rssi)),
+        table,
     )
     play_rounds(room, game, bots, rounds, table=table)
     return heard

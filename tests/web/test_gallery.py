@@ -11,7 +11,7 @@ from bittable.web import gallery as limits
 from bittable.web.gallery import THE_LIST, Gallery
 from bittable.web.names import Names
 from bittable.web.scene import chart
-from gateway.view import watch
+from gateway.view.table import watch
 from tests.web.states import full_table, seat, state
 
 STATE, EVENT = "bittable/v1/local/table/1/state", "bittable/v1/local/table/1/event"

@@ -1,7 +1,7 @@
 import pytest
 
-from bittable.errors import UserError
 from bittable.web.names import read_names
+from gateway.errors import UserError
 
 
 def read(tmp_path, data):

@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 
 from bittable.web.film import make_film
 from bittable.web.names import Names
-from gateway.log_reader import read_logs
-from gateway.view import watch
+from gateway.log.reader import read_logs
+from gateway.view.table import watch
 from tests.web.conftest import PHONE, cards, spills
 from tests.web.servers import Server, run, simulate, write_log
 

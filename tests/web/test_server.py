@@ -9,12 +9,12 @@ from functools import wraps
 import aiohttp
 import pytest
 
-from bittable.errors import UserError
 from bittable.web import server, viewers
 from bittable.web.desk import Desk
 from bittable.web.names import Names
 from bittable.web.play import Playroom
 from bittable.web.spectators import add_spectators
+from gateway.errors import UserError
 from tests.web.states import full_table
 
 ELSEWHERE = {"Host": "club.example"}  # as a proxy would pass on a spectator's request

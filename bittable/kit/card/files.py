@@ -4,7 +4,7 @@ from binascii import crc_hqx
 from collections.abc import Sequence
 from struct import pack
 
-from dealer_node.card_art import BUILT_IN_PICTURES
+from dealer_node.display.card_art import BUILT_IN_PICTURES
 from dealer_node.storage.contents import CONFIG_NAME, FOLDER, LOG_NAME, STANDINGS_NAME
 from dealer_node.storage.formats import (
     LINE_END,

@@ -5,8 +5,8 @@ import re
 from itertools import count
 from pathlib import Path
 
-from bittable.errors import UserError
 from dealer_node.storage.contents import FOLDER, NAMES
+from gateway.errors import UserError
 
 
 class CardFolder:

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from PIL import Image, ImageOps, ImageStat, UnidentifiedImageError
 
-from bittable.errors import UserError
 from dealer_node.storage.pictures import PICTURE_SIDE
+from gateway.errors import UserError
 
 _MID_GREY = 128
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from bittable.errors import UserError
 from bittable.kit.card.check import log_use, read_text_file, saved_standings
 from bittable.kit.card.files import config_file, default_files, picture_file
 from bittable.kit.card.folder import CardFolder
@@ -12,6 +11,7 @@ from bittable.kit.card.png import digits_from_image, preview
 from dealer_node.storage.contents import CONFIG_NAME, LOG_NAME, STANDINGS_NAME
 from games.config import parse_config
 from games.house import DEFAULT_BETS, DEFAULT_STICK_TOTAL
+from gateway.errors import UserError
 
 
 def prepare_card(

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 from statistics import median
 from typing import NamedTuple
 
-from gateway.bridge_link import RETUNE_S
-from gateway.commentary import GAME_TITLES, counted
-from gateway.follower import DealerMessage
-from gateway.ports import PORT_ERRORS, Bridge, read_some
-from gateway.serial_line import FrameLine, tune_command
-from gateway.view import TableView
+from gateway.bridge.lines import FrameLine, tune_command
+from gateway.bridge.ports import PORT_ERRORS, Bridge, read_some
+from gateway.bridge.reader import RETUNE_S
+from gateway.view.commentary import GAME_TITLES, counted
+from gateway.view.follower import DealerMessage
+from gateway.view.table import TableView
 from protocol.decode import FrameError, decode
 from protocol.frames import TABLES, VERSION
 
@@ -25,7 +25,7 @@ MISSED_SHARE = 0.2
 Clock = Callable[[], float]
 
 
-class Heard(NamedTuple):
+class LogRecord(NamedTuple):
     frame: bytes
     ms: int
     rssi: int
@@ -60,7 +60,7 @@ def _check(bridge: Bridge, table: int, key: bytes, clock: Clock) -> Iterator[Fin
         yield Finding(Verdict.FIX, "bridge", f"{cause} {cure}")
     view = TableView(table, key)
     for each in heard:
-        view.hear(each.frame, each.ms)
+        view.receive_frame(each.frame, each.ms)
     dealers = _dealers(heard)
     if view.follower.boot:
         yield from _describe_table(view, heard)
@@ -83,7 +83,7 @@ def _check(bridge: Bridge, table: int, key: bytes, clock: Clock) -> Iterator[Fin
         yield Finding(Verdict.NOTE, "radio", f"{cause} If play is slow, choose another table.")
 
 
-def _describe_table(view: TableView, heard: list[Heard]) -> Iterator[Finding]:
+def _describe_table(view: TableView, heard: list[LogRecord]) -> Iterator[Finding]:
     state, boot = view.state(heard[-1].ms), view.follower.boot
     assert boot
     game = GAME_TITLES.get(state["game"], "a new game")
@@ -114,7 +114,7 @@ def _look_elsewhere(bridge: Bridge, table: int, clock: Clock) -> Finding:
     )
 
 
-def _listen(bridge: Bridge, table: int, seconds: float, clock: Clock) -> list[Heard]:
+def _listen(bridge: Bridge, table: int, seconds: float, clock: Clock) -> list[LogRecord]:
     """The frames and their times, for `seconds` from when the bridge is seen to be tuned."""
     heard, tuned = [], False
     ask_at, end = clock(), clock() + TUNE_S
@@ -128,13 +128,13 @@ def _listen(bridge: Bridge, table: int, seconds: float, clock: Clock) -> list[He
                     tuned, end = True, clock() + seconds
                 if isinstance(line, FrameLine):
                     ms = round(clock() * 1000)
-                    heard.append(Heard(line.frame, ms, line.rssi, _dealer_of(line.frame)))
+                    heard.append(LogRecord(line.frame, ms, line.rssi, _dealer_of(line.frame)))
     if not tuned:
         raise _Deaf
     return heard
 
 
-def _dealers(heard: list[Heard]) -> set[int]:
+def _dealers(heard: list[LogRecord]) -> set[int]:
     return {each.dealer for each in heard if each.dealer is not None}
 
 

@@ -5,9 +5,9 @@ import secrets
 
 import aiomqtt
 
-from gateway.broker import LIVE_PREFIX, Broker, BrokerAway, connect
-from gateway.embedded import embedded_broker
-from gateway.errors import GatewayError
+from gateway.errors import UserError
+from gateway.mqtt.connection import LIVE_PREFIX, Broker, BrokerAway, connect
+from gateway.mqtt.embedded import embedded_broker
 
 from .finding import Finding, Verdict
 
@@ -20,7 +20,7 @@ def check_broker(broker: Broker | None, site: str) -> Finding:
     with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
         try:
             return runner.run(_check_given(broker, site) if broker else _check_built_in(site))
-        except GatewayError as error:
+        except UserError as error:
             return Finding(Verdict.FIX, "broker", str(error))
 
 

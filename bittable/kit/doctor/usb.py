@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from bittable.kit.drives import Drive
 from bittable.kit.flash import refusal
-from gateway.errors import GatewayError
-from gateway.ports import Bridge, try_bridges
+from gateway.bridge.ports import Bridge, try_bridges
+from gateway.errors import UserError
 
 from .air import check_air
 from .finding import Finding, Verdict
@@ -32,7 +32,7 @@ def check_ports(
     bridges = [bridge for bridge in found if isinstance(bridge, Bridge)]
     try:
         for error in found:
-            if isinstance(error, GatewayError):
+            if isinstance(error, UserError):
                 # Beside a working bridge, it may be a dealer or player that only draws power.
                 yield Finding(Verdict.NOTE if bridges else Verdict.FIX, "port", str(error))
         if len(bridges) > 1:

@@ -1,0 +1,65 @@
+"""What the dealer's OLED shows during Bulls and Cows."""
+
+from __future__ import annotations
+
+from struct import unpack
+from typing import TYPE_CHECKING
+
+from dealer_node.display.font import BULL_GLYPH, COW_GLYPH, MISS_GLYPH
+from dealer_node.scene import page_of
+from games.bulls import CODE_LENGTH
+from protocol.frames import (
+    GUESS_FORMAT,
+    GUESS_SIZE,
+    PHASE_PLAYING,
+    PHASE_RESULTS,
+    STATE_GAVE_UP,
+    STATE_SOLVED,
+)
+
+if TYPE_CHECKING:
+    from dealer_node.display.canvas import Canvas
+    from dealer_node.games.bulls.scene import BullsGame
+
+BOARD_ROWS = 7
+BOARD_PAGE_MS = 3000
+
+
+def draw_bulls(canvas: Canvas, page: int, game: BullsGame) -> None:
+    table = game.table
+    seconds = table.seconds_left()
+    over = table.phase == PHASE_RESULTS
+    if page == 0:
+        if table.phase == PHASE_PLAYING:
+            done = "Done %d of %d" % (len(game.players) - game.racing, len(game.players))
+            canvas.ends(done, "%d:%02d" % divmod(seconds, 60))
+        elif over:
+            canvas.ends("RESULTS", "Next in %d" % seconds)
+        else:
+            canvas.text("Waiting for players")
+        canvas.underline()
+        return
+    beat = (10 - seconds) // 2 if over else table.now // BOARD_PAGE_MS
+    for number in page_of(game.players, BOARD_ROWS, beat)[page - 1 : page]:
+        turns, ending = game.turns[number], game.endings[number]
+        name = "Seat %d" % number
+        if ending == STATE_SOLVED:
+            if over:
+                name = "%2d. %s" % (_place(game, number), name)
+            canvas.ends(name, ("%d turn" + "s" * (turns > 1) if over else "SOLVED in %d") % turns)
+        elif ending:
+            canvas.ends(" -  " * over + name, "gave up" if ending == STATE_GAVE_UP else "time up")
+        elif turns:
+            guess, answer = unpack(GUESS_FORMAT, game.guesses[number][-GUESS_SIZE:])
+            pegs = BULL_GLYPH * (answer // 10) + COW_GLYPH * (answer % 10) + MISS_GLYPH * 4
+            canvas.ends(name, "%d) %d %s" % (turns, guess, pegs[:CODE_LENGTH]))
+        else:
+            canvas.ends(name, "thinking")
+
+
+def _place(game: BullsGame, number: int) -> int:
+    """The players are in order by now, and equal turns share the first of their places."""
+    place = 1
+    while game.turns[game.players[place - 1]] != game.turns[number]:
+        place += 1
+    return place

@@ -1,0 +1,88 @@
+"""Feeds a gateway from its bridge, and finds the bridge again when it has been unplugged."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from gateway.bridge.lines import LINE_VERSION, Banner, FrameLine, tune_command
+from gateway.bridge.ports import (
+    PORT_ERRORS,
+    Bridge,
+    NotPluggedIn,
+    find_bridge,
+    open_bridge,
+    read_some,
+)
+from gateway.errors import UserError
+from gateway.live import Gateway
+
+SILENCE_S = 10  # a bridge writes at least once a second
+RETRY_S = 0.5
+RETUNE_S = 0.5
+
+
+def attach(name: str | None) -> Bridge:
+    return open_bridge(name) if name else find_bridge()
+
+
+async def follow_bridge(
+    gateway: Gateway, bridge: Bridge, name: str | None, notify: Callable[[str], None]
+) -> None:
+    """For ever. `name` is the port that was asked for, if one was."""
+    while True:
+        try:
+            trouble = await _pump(gateway, bridge)
+        finally:
+            _close(bridge)
+        gateway.bridge_connected = False
+        notify(f"The bridge on {bridge.name} {trouble}. Waiting for it to come back.")
+        bridge = await _reattach(name, notify)
+        gateway.bridge_connected = True
+        notify(f"The bridge is back, on {bridge.name}.")
+
+
+async def _pump(gateway: Gateway, bridge: Bridge) -> str:
+    """Until the bridge is lost; returns how."""
+    reader, data = bridge.reader, bridge.unread
+    heard_at, tuned_at = time.monotonic(), -RETUNE_S
+    while True:
+        damaged, lost, astray = reader.damaged, reader.lost, False
+        now = time.monotonic()
+        for line in reader.feed(data):
+            if isinstance(line, Banner) and line.version != LINE_VERSION:
+                return "has another version now"
+            heard_at = now
+            astray = line.table != gateway.table
+            if isinstance(line, FrameLine) and not astray:
+                gateway.receive_frame(line.frame, line.rssi, line.bridge_us)
+        gateway.counts["lines_damaged"] += reader.damaged - damaged
+        gateway.counts["lines_lost"] += reader.lost - lost
+        if now > heard_at + SILENCE_S:
+            return "has stopped"
+        try:
+            if astray and now > tuned_at + RETUNE_S:
+                tuned_at = now
+                await asyncio.to_thread(bridge.port.write, tune_command(gateway.table))
+            data = await asyncio.to_thread(read_some, bridge.port)
+        except PORT_ERRORS:
+            return "was unplugged"
+
+
+async def _reattach(name: str | None, notify: Callable[[str], None]) -> Bridge:
+    told = ""
+    while True:
+        await asyncio.sleep(RETRY_S)
+        try:
+            return await asyncio.to_thread(attach, name)
+        except NotPluggedIn:
+            pass
+        except UserError as error:
+            if str(error) != told:
+                notify(f"Still waiting: {error}")
+            told = str(error)
+
+
+def _close(bridge: Bridge) -> None:
+    with suppress(*PORT_ERRORS):
+        bridge.port.close()

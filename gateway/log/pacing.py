@@ -1,0 +1,68 @@
+"""Which part of a log a replay shows, and when."""
+
+from collections.abc import Iterable, Iterator
+
+from gateway.errors import UserError
+from gateway.log.record import LogRecord
+from gateway.view.table import TableView, watch
+from gateway.words import Event
+
+Step = tuple[LogRecord, TableView, list[Event]]
+
+
+def select(
+    log: Iterable[LogRecord], key: bytes, table: int | None, from_round: int | None
+) -> Iterator[Step]:
+    """The steps of one table or all, from the start of a round. The view still sees the rest."""
+    tables: set[int] = set()
+    started: set[int] = set()
+    highest = 0
+
+    def chosen() -> Iterator[LogRecord]:
+        for heard in log:
+            tables.add(heard.table)
+            if table is None or heard.table == table:
+                yield heard
+
+    for heard, view, events in watch(chosen(), key):
+        if from_round is not None and heard.table not in started:
+            rounds = [_round_started(event) for event in events]
+            highest = max([highest, *rounds])
+            first = next((at for at, number in enumerate(rounds) if number >= from_round), None)
+            if first is None:
+                continue
+            started.add(heard.table)
+            events = events[first:]
+        yield heard, view, events
+    if table is not None and table not in tables:
+        others = ", ".join(map(str, sorted(tables))) or "none"
+        raise UserError(f"the log has nothing from table {table}; its tables are: {others}")
+    if from_round is not None and not started:
+        last = f"it ends at round {highest}" if highest else "it has no rounds"
+        raise UserError(f"the log has no round {from_round}: {last}")
+
+
+def _round_started(event: Event) -> int:
+    return int(event["round"]) if event["type"] == "round_started" else 0
+
+
+class Pacer:
+    """Says when each frame is due, in seconds from the start, so that lateness cannot build up.
+
+    A dealer never stops sending, so time is idle when it brings no event.
+    """
+
+    def __init__(self, speed: float, idle_limit_s: float) -> None:
+        self._speed = speed
+        self._idle_limit_s = idle_limit_s
+        self._ms: int | None = None
+        self._event_due = self._idle = 0.0
+
+    def due(self, ms: int, eventful: bool) -> float:
+        if self._ms is not None and self._speed:
+            self._idle += max(ms - self._ms, 0) / 1000 / self._speed
+        self._ms = ms
+        due = self._event_due + min(self._idle, self._idle_limit_s)
+        if eventful:
+            self._event_due, self._idle = due, 0.0
+        return due

@@ -1,0 +1,43 @@
+"""One frame as it was heard, and the clock that stamps it."""
+
+import time
+from datetime import UTC, datetime
+from functools import lru_cache
+from typing import NamedTuple
+
+
+class LogRecord(NamedTuple):
+    ms: int
+    """Since 1970, UTC."""
+    table: int
+    frame: bytes
+    rssi: int
+    bridge_us: int | None = None
+    """The bridge's own stopwatch, which wraps at 2**30."""
+    forged: bool = False
+    """It failed the table's key. Kept in the log, so that a replay without the key agrees."""
+    rewound: bool = False
+    """It opens a log that began before the last one ended, so what came before does not apply."""
+
+
+class Clock:
+    """The time of day, except that it never runs backwards when the computer's clock is set."""
+
+    def __init__(self) -> None:
+        self._offset = time.time() - time.monotonic()
+
+    def __call__(self) -> int:
+        steady = time.monotonic()
+        offset = time.time() - steady
+        if offset > self._offset + 1:  # the computer slept, or its clock was put forward
+            self._offset = offset
+        return int((steady + self._offset) * 1000)
+
+
+@lru_cache(maxsize=4)
+def _iso_second(second: int) -> str:
+    return datetime.fromtimestamp(second, UTC).strftime("%Y-%m-%dT%H:%M:%S")
+
+
+def iso_time(ms: int) -> str:
+    return f"{_iso_second(ms // 1000)}.{ms % 1000:03d}Z"

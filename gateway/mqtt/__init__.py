@@ -1,0 +1,1 @@
+"""Publishing a table to an MQTT broker, live or from a log."""

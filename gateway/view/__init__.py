@@ -1,0 +1,1 @@
+"""What a listener knows of a table: frames go in, and events and state come out. No I/O."""

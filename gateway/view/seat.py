@@ -1,0 +1,195 @@
+"""One seat as a spectator knows it, and the events that each change in it proves."""
+
+from collections import deque
+from dataclasses import dataclass, field
+
+from gateway.view.rounds import EventBuilder, Round, Rounds, rounds_between
+from gateway.words import CARDS, FACES, STATES, UNKNOWN, WON_BY, Event, Json, card_names
+from protocol import frames
+from protocol.messages import (
+    AnsweredGuess,
+    BullsResult,
+    GuessesInPlay,
+    HandInPlay,
+    HandResult,
+    SeatMessage,
+)
+
+GUESSES_SHOWN = 12
+BALANCES_SHOWN = 40
+_RESULT_COUNTS = 254  # the dealer's count runs from 2 to 255, and round again
+
+Block = HandInPlay | HandResult | GuessesInPlay | BullsResult
+
+
+@dataclass
+class SeatRound:
+    """A seat's part in one round."""
+
+    round: Round
+    state: int = frames.STATE_PLAYING
+    cards: tuple[int, ...] = ()
+    total: int | None = None
+    turns: int = 0
+    guesses: deque[AnsweredGuess] = field(default_factory=lambda: deque(maxlen=GUESSES_SHOWN))
+    result: Event | None = None
+
+
+class SeatView:
+    def __init__(self, number: int, builder: EventBuilder, rounds: Rounds) -> None:
+        self.number = number
+        self.part: SeatRound | None = None
+        self._builder = builder
+        self._rounds = rounds
+        self._last: SeatMessage | None = None
+        self._last_round = 0  # the table's, when that message came
+        self._balances: deque[tuple[int, int]] = deque(maxlen=BALANCES_SHOWN)
+
+    def awaits_result(self, of: Round) -> bool:
+        return self.part is not None and self.part.round is of and self.part.result is None
+
+    def apply(self, message: SeatMessage) -> None:
+        present = message.visit & 1
+        if present:
+            self._add_visits(message.visit)
+        self._apply_result(message)
+        if message.play:
+            part = self._follow(message.play)
+            if message.sign in (frames.SIGN_TOTAL, frames.SIGN_WAIT) and part.cards:
+                part.total = message.value or part.total
+        elif self.part and (self.part.result is None or message.result is None):
+            self.part = None  # a void hand, or a standing that has started afresh
+        if not present:
+            self._add_visits(message.visit)
+        self._last = message
+        self._last_round = self._rounds.latest.number if self._rounds.latest else 0
+
+    def _add_visits(self, visit: int) -> None:
+        before = self._last.visit if self._last else visit - (visit & 1)
+        for step in range(1, (visit - before) % 256 + 1):
+            count = (before + step) % 256
+            kind = "joined" if count & 1 else "left"
+            self._builder.add(kind, f"{kind}{count}", None, self.number)
+
+    def _apply_result(self, message: SeatMessage) -> None:
+        last, result = self._last, message.result
+        if result and last and last.result and last.result.round == result.round:
+            return
+        missed = self._results_missed(message)
+        part = self.part
+        owed = part and not part.result and part.round.reason not in (None, "void")
+        if part and owed and self._moved_on(message, part.round):
+            missed = missed or None  # that hand was settled, whatever the count says
+        if missed != 0:
+            self._builder.gap("results", missed, None, self.number)
+        if result is None or message.results == 1:
+            self._balances.clear()
+        if result:
+            self._settle(result, message.balance)
+
+    @staticmethod
+    def _moved_on(message: SeatMessage, of: Round) -> bool:
+        return all(block.round != of.number for block in (message.result, message.play) if block)
+
+    def _results_missed(self, message: SeatMessage) -> int | None:
+        """By the dealer's count. None if the standing also began afresh, which hides how many."""
+        if not self._last or not message.result or message.results == 1:
+            return 0
+        before = self._last.results
+        step = (message.results - before) % _RESULT_COUNTS
+        rounds = rounds_between(self._last_round, message.result.round)
+        return step - 1 if 1 <= step <= rounds + 2 else None
+
+    def _settle(self, result: HandResult | BullsResult, balance: int) -> None:
+        part = self._follow(result)
+        fields: Json
+        if isinstance(result, HandResult):
+            self._rounds.show_dealer(part.round, result.dealer)
+            if result.dealer:
+                part.round.dealer_total = result.dealer_total
+            part.total = result.player_total
+            self._balances.append((result.round, balance))
+            fields = {
+                "bet": result.bet,
+                "player": card_names(result.player),
+                "dealer": card_names(result.dealer),
+                "player_total": result.player_total,
+                "dealer_total": result.dealer_total,
+                "winner": "player" if result.player_won else "dealer",
+                "by": WON_BY[result.by],
+                "winnings": result.bet if result.player_won else -result.bet,
+                "balance": balance,
+            }
+        else:
+            solved = result.state == frames.STATE_SOLVED
+            fields = {"secret": result.secret, "solved": solved, "turns": result.turns}
+        fields["state"] = STATES.get(result.state, UNKNOWN)
+        part.result = self._builder.add("result", "result", part.round, self.number, **fields)
+
+    def _follow(self, block: Block) -> SeatRound:
+        """Tell whatever cards, moves and guesses the block holds that are news."""
+        game = "blackjack" if isinstance(block, HandInPlay | HandResult) else "bulls"
+        part = self.part
+        if part is None or (part.round.number, part.round.game) != (block.round, game):
+            part = self.part = SeatRound(self._rounds.get(block.round, game))
+        if isinstance(block, HandInPlay | HandResult):
+            self._follow_hand(part, block.cards if isinstance(block, HandInPlay) else block.player)
+            if block.state == frames.STATE_STUCK and part.state != block.state:
+                self._builder.add("move", "stick", part.round, self.number, move="stick")
+        else:
+            self._follow_guesses(part, block.guesses, block.turns)
+        part.state = block.state
+        return part
+
+    def _follow_hand(self, part: SeatRound, cards: tuple[int, ...]) -> None:
+        add = self._builder.add
+        for count in range(len(part.cards) + 1, len(cards) + 1):
+            if count > 2:
+                add("move", f"twist{count - 2}", part.round, self.number, move="twist")
+            add("card", f"card{count}", part.round, self.number, card=CARDS[cards[count - 1]])
+            part.cards, part.total = cards, None
+
+    def _follow_guesses(
+        self, part: SeatRound, guesses: tuple[AnsweredGuess, ...], turns: int
+    ) -> None:
+        fresh = [guess for guess in guesses if guess.turn > part.turns]
+        missed = turns - part.turns - len(fresh)
+        if missed > 0:
+            self._builder.gap("guesses", missed, part.round, self.number)
+        for guess in fresh:
+            part.guesses.append(guess)
+            self._builder.add(
+                "guess", f"guess{guess.turn}", part.round, self.number, **_guess_fields(guess)
+            )
+        part.turns = max(turns, part.turns)
+
+    def describe(self, shown: Round | None, bets: tuple[int, ...] | None) -> Json:
+        """The seat in `state`, with its part in the round that is `shown`."""
+        last = self._last
+        assert last
+        part = self.part if self.part and self.part.round is shown else None
+        idle = "sitting_out" if last.sign == frames.SIGN_SITTING_OUT else "waiting"
+        cards = part.cards if part else ()
+        return {
+            "seat": self.number,
+            "present": bool(last.visit & 1),
+            "state": STATES.get(part.state, UNKNOWN) if part else idle,
+            "cards": card_names(cards),
+            "total": part and part.total,
+            "bet": bets[cards[0] % len(FACES)] if bets and cards else None,
+            "turns": part.turns if part else 0,
+            "guesses": [_guess_fields(guess) for guess in part.guesses] if part else [],
+            "result": _outcome(part.result) if part and part.result else None,
+            "balance": last.balance,
+            "wins": last.wins,
+            "history": [list(point) for point in self._balances],
+        }
+
+
+def _guess_fields(guess: AnsweredGuess) -> Json:
+    return {"guess": guess.guess, "bulls": guess.bulls, "cows": guess.cows, "turn": guess.turn}
+
+
+def _outcome(result: Event) -> Json:
+    names = ("winner", "by", "winnings", "secret", "solved")
+    return {name: result[name] for name in names if name in result}

@@ -1,0 +1,167 @@
+"""The table view: frames and their times go in; events and the table's state come out.
+
+It does no I/O and reads no clock, and events depend on the frames alone. So the live gateway,
+the simulator and a replay all tell the same story, and a log can stand in for a queue of events.
+"""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+
+from gateway.log.record import LogRecord, iso_time
+from gateway.view.follower import BOOTS_REMEMBERED, Boot, DealerMessage, Follower
+from gateway.view.rounds import IN_PLAY, EventBuilder, Round, Rounds
+from gateway.view.seat import SeatView
+from gateway.words import GAMES, PHASES, UNKNOWN, Event, Json, card_names
+from protocol import frames
+from protocol.messages import RulesMessage, SeatMessage, TableMessage
+
+QUIET_MS = 5000
+RESULTS_SHOWN = 32
+WAIT_FOR_RESULTS_MS = 3000  # two repeats of every seat, and less than the pause between rounds
+
+
+class _Session:
+    """What is known of one dealer's boot."""
+
+    def __init__(self, table: int, boot: Boot) -> None:
+        self.boot = boot
+        self.builder = EventBuilder(table, boot.dealer, boot.number)
+        self.rounds = Rounds(self.builder)
+        self.seats: dict[int, SeatView] = {}
+        self.table: TableMessage | None = None
+        self.rules: RulesMessage | None = None
+
+    def apply(self, message: DealerMessage, ms: int) -> list[Event]:
+        self.builder.ms = ms
+        if isinstance(message, SeatMessage):
+            if message.seat:
+                if message.seat not in self.seats:
+                    self.seats[message.seat] = SeatView(message.seat, self.builder, self.rounds)
+                self.seats[message.seat].apply(message)
+        elif isinstance(message, TableMessage):
+            self.table = message
+            self.rounds.apply(message)
+        else:
+            self.rules = message
+        closing = self.rounds.closing
+        if closing:
+            overdue = ms >= self.rounds.closing_since + WAIT_FOR_RESULTS_MS
+            if overdue or closing.reason == "void" or not self._owes_results(closing):
+                self.rounds.close()
+        return self.builder.take()
+
+    def leave(self, ms: int) -> list[Event]:
+        """Another boot has taken over. Whether this one finished its round cannot be known."""
+        self.builder.ms = ms
+        self.rounds.close()
+        latest = self.rounds.latest
+        if latest and latest.reason != "void" and (latest.awaited or self._owes_results(latest)):
+            self.builder.gap("dealer", None, latest, None)
+        return self.builder.take()
+
+    def _owes_results(self, of: Round) -> bool:
+        return any(seat.awaits_result(of) for seat in self.seats.values())
+
+    def describe(self) -> Json:
+        table, latest = self.table, self.rounds.latest
+        assert table
+        phase, game, seconds = table.phase, GAMES.get(table.game, UNKNOWN), table.seconds_left
+        if latest and latest.awaited and latest.number != table.round:
+            phase, game, seconds = frames.PHASE_PLAYING, latest.game, 0  # a SEAT frame told first
+        shown = latest if phase in (*IN_PLAY, frames.PHASE_RESULTS) else None
+        rules = self.rules
+        return {
+            "session": self.boot.number,
+            "game": game,
+            "phase": PHASES.get(phase, UNKNOWN),
+            "round": latest.number if latest else table.round,
+            "seconds_left": seconds,
+            "paused": bool(table.flags & frames.PAUSED),
+            "solo": bool(table.flags & frames.SOLO),
+            "rules": rules and {"stick_total": rules.stick_total, "bets": list(rules.bets)},
+            "dealer": {
+                "cards": card_names(shown.dealer) if shown else [],
+                "total": shown and shown.dealer_total,
+            },
+            "seats": [
+                self.seats[number].describe(shown, rules.bets if rules else None)
+                for number in sorted(self.seats)
+            ],
+        }
+
+
+class TableView:
+    def __init__(self, table: int, key: bytes = b"") -> None:
+        self.table = table
+        self.follower = Follower(table, key)
+        self.changes = 0
+        """Steps whenever `state` may have changed, other than by the passing of time."""
+        self._sessions: dict[Boot, _Session] = {}
+        self._session: _Session | None = None
+        self._results: deque[Event] = deque(maxlen=RESULTS_SHOWN)
+
+    def receive_frame(self, frame: bytes, ms: int, forged: bool = False) -> list[Event]:
+        """Take any bytes, heard at `ms` since 1970, and return the events that they prove."""
+        message = self.follower.receive_frame(frame, ms, forged)
+        boot, session = self.follower.boot, self._session
+        if message is None or boot is None:
+            return []
+        events = []
+        if session is None or session.boot is not boot:
+            events = session.leave(ms) if session else []
+            session = self._session = self._session_of(boot)
+        events += session.apply(message, ms)
+        self._results.extend(event for event in events if event["type"] == "result")
+        self.changes += 1
+        return events
+
+    def _session_of(self, boot: Boot) -> _Session:
+        session = self._sessions.get(boot) or _Session(self.table, boot)
+        self._sessions[boot] = session
+        if len(self._sessions) > BOOTS_REMEMBERED:
+            del self._sessions[next(iter(self._sessions))]
+        return session
+
+    @property
+    def rules(self) -> RulesMessage | None:
+        return self._session.rules if self._session else None
+
+    def is_heard(self, ms: int) -> bool:
+        boot = self.follower.boot
+        return boot is not None and ms < boot.heard_at + QUIET_MS
+
+    def state(self, ms: int, gateway: str | None = None) -> Json:
+        """The payload of the `state` topic. It shares nothing that the view will change."""
+        boot = self.follower.boot
+        state: Json = {
+            "table": self.table,
+            "time": iso_time(ms),
+            "gateway": gateway,
+            "heard": self.is_heard(ms),
+            "locked": bool(boot and boot.locked),
+            "verified": bool(boot and self.follower.key),
+            "session": None,
+            "game": None,
+            "phase": None,
+            "round": 0,
+            "seconds_left": 0,
+            "paused": False,
+            "solo": False,
+            "rules": None,
+            "dealer": {"cards": [], "total": None},
+            "seats": [],
+            "results": list(self._results),
+        }
+        return state | self._session.describe() if self._session else state
+
+
+def watch(
+    log: Iterable[LogRecord], key: bytes = b""
+) -> Iterator[tuple[LogRecord, TableView, list[Event]]]:
+    """Each frame of a log, with its table's view just after it and the events that it gave."""
+    views: dict[int, TableView] = {}
+    for heard in log:
+        if heard.rewound or heard.table not in views:
+            views[heard.table] = TableView(heard.table, key)
+        view = views[heard.table]
+        yield heard, view, view.receive_frame(heard.frame, heard.ms, heard.forged)
