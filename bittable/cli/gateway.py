@@ -38,9 +38,9 @@ def gateway(
 
     Example: bittable gateway --table 3 --mqtt mqtts://club@broker.example.org
     """
-    from bittable.web import spectators
     from bittable.web.names import read_names
     from bittable.web.server import Listening
+    from bittable.web.watch import routes as spectators
     from gateway import loop
     from gateway.bridge.reader import attach, follow_bridge
     from gateway.live import open_gateway

@@ -72,21 +72,21 @@ def play(
     if bots == 32:
         raise typer.BadParameter("one of the 32 seats is yours: 31 at most", param_hint="--bots")
 
-    from bittable.web.desk import Desk
     from bittable.web.names import read_names
-    from bittable.web.play import play as serve
+    from bittable.web.play.routes import play as serve
+    from bittable.web.play.virtual_table import VirtualTable
     from bittable.web.server import Listening
     from gateway import loop
     from gateway.mqtt.connection import check_site
 
     broker, seat_names = options.chosen_broker(mqtt, ca_file), read_names(names)
     check_site(site)
-    desk = Desk(table, seed, Skill(skill))
-    desk.open(game, bots)
-    desk.room.ether.loss = loss
+    virtual = VirtualTable(table, seed, Skill(skill))
+    virtual.open(game, bots)
+    virtual.room.ether.loss = loss
     loop.run(
         serve(
-            desk,
+            virtual,
             broker=broker,
             site=site,
             log=log,

@@ -84,18 +84,18 @@ def replay(
         say(f"Replaying to {broker}, under {REPLAY_PREFIX}/{check_site(site)}/")
         loop.run(publish_replay(steps, pacer, broker, site))
     elif web or html:
-        from bittable.web import replay as page
-        from bittable.web.film import make_film
         from bittable.web.names import read_names
+        from bittable.web.replay import export, routes
+        from bittable.web.replay.recording import make_recording
         from bittable.web.server import Listening
         from gateway import loop
 
-        film = make_film(steps, read_names(names), speed)
+        recording = make_recording(steps, read_names(names), speed)
         if html:
-            page.write_page(film, html)
+            export.write_page(recording, html)
             say(f"Wrote {html}")
         else:
-            loop.run(page.serve(film, Listening(host, port, allow_host or ()), open_browser))
+            loop.run(routes.serve(recording, Listening(host, port, allow_host or ()), open_browser))
     elif json:
         show.print_json(steps, sys.stdout)
     elif summary:

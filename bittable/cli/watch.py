@@ -21,9 +21,9 @@ def watch(
 
     Example: bittable watch --mqtt mqtts://club@broker.example.org --host 0.0.0.0
     """
-    from bittable.web import spectators
     from bittable.web.names import read_names
     from bittable.web.server import Listening
+    from bittable.web.watch import routes as spectators
     from gateway import loop
     from gateway.mqtt.connection import parse_broker
 

@@ -1,7 +1,9 @@
 """Runs a table of bots, pressing the dealer's buttons as a teacher would."""
 
 from collections.abc import Callable
+from typing import Any
 
+from bittable.simulator.board import VirtualBoard
 from bittable.simulator.bots import Bot
 from bittable.simulator.room import DealerBoard, Room
 from bittable.strategy.skills import Skill
@@ -13,6 +15,7 @@ from protocol.frames import PHASE_LOBBY, PHASE_RESULTS
 
 GAMES = {name: number for number, name in words.GAMES.items()}
 
+_HOLD_MARGIN_MS = 200
 _SEATING_MS = 60_000
 _LONGEST_ROUND_MS = 3_600_000
 _LAST_REPEATS_MS = 5000
@@ -28,10 +31,16 @@ def press(room: Room, dealer: DealerBoard, button: str) -> None:
     room.run(200)
 
 
-def hold_both(room: Room, dealer: DealerBoard) -> None:
+def start_holding_both(board: VirtualBoard[Any], ms: float = BOTH_HOLD_MS) -> float:
+    """Hold A+B for safely longer than `ms`. Returns how long it is until they are let go."""
     for button in ("button_a", "button_b"):
-        dealer.tap(button, BOTH_HOLD_MS + 200)
-    room.run(BOTH_HOLD_MS + 300)
+        board.tap(button, ms + _HOLD_MARGIN_MS)
+    return ms + _HOLD_MARGIN_MS
+
+
+def hold_both(room: Room, board: VirtualBoard[Any], ms: float = BOTH_HOLD_MS) -> None:
+    """The same, and run until the board has seen them let go."""
+    room.run(start_holding_both(board, ms) + 100)
 
 
 def start_game(room: Room, dealer: DealerBoard, game: str, players: int) -> None:

@@ -11,7 +11,6 @@ import webbrowser
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
-from pathlib import Path
 from threading import Thread
 
 import psutil
@@ -21,10 +20,10 @@ from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler
 
 from bittable.messages import say
-from bittable.web import guard
+from bittable.web import access
+from bittable.web.static_files import STATIC
 from gateway.errors import UserError
 
-STATIC = Path(__file__).with_name("static")
 FIRST_PORT = 8000
 SPARE_PORTS = 20
 _OPEN_FILES = 8192
@@ -58,11 +57,12 @@ class Address:
 
 
 def new_app(listening: Listening) -> web.Application:
-    app = web.Application(middlewares=[guard.guard([listening.host, *listening.names])])
-    app.on_response_prepare.append(guard.add_headers)
-    for path in STATIC.iterdir():
+    app = web.Application(middlewares=[access.only_own_pages([listening.host, *listening.names])])
+    app.on_response_prepare.append(access.add_headers)
+    for path in STATIC.glob("*/*"):
         if path.suffix in _TYPES and path.suffix != ".html":
-            app.router.add_get(f"/static/{path.name}", file(path.name))
+            name = path.relative_to(STATIC).as_posix()
+            app.router.add_get(f"/static/{name}", file(name))
     return app
 
 
@@ -127,7 +127,7 @@ def _address(bound: str, port: int) -> Address:
     def url(host: str) -> str:
         return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
-    if guard.is_loopback(bound):
+    if access.is_loopback(bound):
         return Address(url(bound), None)
     if bound == "0.0.0.0":
         return Address(url("127.0.0.1"), url(_network_address()))
@@ -145,7 +145,7 @@ def _network_address() -> str:
         for entry in entries
         if name in running
         and entry.family == socket.AF_INET
-        and not guard.is_loopback(entry.address)
+        and not access.is_loopback(entry.address)
     ]
     addresses.sort(key=lambda address: (address[:4] in ("169.", "172."), address[:8] != "192.168."))
     return addresses[0] if addresses else socket.gethostname()

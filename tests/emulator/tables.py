@@ -9,6 +9,7 @@ from types import SimpleNamespace
 
 from bittable.kit.build import build_hex
 from bittable.kit.settings import Settings
+from bittable.simulator import headless
 from bittable.simulator.board import OLED_ADDRESS
 from bittable.simulator.room import Room
 from bittable.simulator.timeline import Timeline
@@ -121,9 +122,7 @@ class FirmwareRoom(Room):
             self.run(170)
 
     def hold_both(self, board, ms=BOTH_HOLD_MS):
-        board.tap("button_a", ms + 200)
-        board.tap("button_b", ms + 200)
-        self.run(ms + 300)
+        headless.hold_both(self, board, ms)
 
     def start_game(self, dealer, game, players):
         """From the lobby, once that many players are seated."""

@@ -1,18 +1,13 @@
 """The teacher at the dealer's buttons, and the children at the players'."""
 
 from bittable.simulator.bots import Bot
+from bittable.simulator.headless import start_holding_both
 from boardkit.signs import NO_DEALER_ICON
 from protocol import frames
 from protocol.decode import FrameError
 from tests.faults.witness import lit
 
 _GLANCE_MS = 500
-_CHORD_MS = 2200
-
-
-def hold_both(board, ms):
-    for button in ("button_a", "button_b"):
-        board.tap(button, ms)
 
 
 class Teacher:
@@ -38,8 +33,7 @@ class Teacher:
             elif any(seat.last and seat.last.visit & 1 for seat in ledger.seats.values()):
                 board.tap("button_b")
         elif table.flags & frames.SOLO or table.game != self.game:
-            hold_both(board, _CHORD_MS)
-            return _CHORD_MS
+            return start_holding_both(board)
         elif table.flags & frames.PAUSED or table.phase == frames.PHASE_PODIUM:
             board.tap("button_b")
         elif table.phase == frames.PHASE_PLAYING:
@@ -66,4 +60,4 @@ class Child(Bot):
         """D or B with no dealer in reach starts one-board play, which has to be given up."""
         node = self.board.node
         if node and node._solo and node._want and not self.board.microbit.button_a.is_pressed():
-            hold_both(self.board, 1200)
+            start_holding_both(self.board, 1000)

@@ -1,11 +1,11 @@
 """Faults that need several things to go wrong in order, which seeds seldom arrange."""
 
+from bittable.simulator.headless import start_holding_both
 from boardkit.buttons import BOTH_BUTTONS
 from boardkit.signs import REFUSED_ICON, digit_pair
 from protocol import frames
 from protocol.dealer_link import AWAY_MS
 from protocol.player_link import KEEP_ALIVE_MS, LOST_AFTER_MS
-from tests.faults.people import hold_both
 from tests.faults.stage import KEY, Stage
 from tests.faults.witness import lit
 
@@ -57,7 +57,7 @@ def test_a_newcomer_is_not_given_the_win_of_whoever_had_the_seat():
     stage.room.run(AWAY_MS + 2000)
     newcomer = stage.observer.watch_player(stage.room.add_player())
     stage.room.run(2000)
-    hold_both(stage.dealer, 2200)
+    start_holding_both(stage.dealer)
     stage.room.run(3000)
     assert (stage.seat(newcomer).seat, stage.seat(newcomer).wins) == (number, 0)
 

@@ -70,9 +70,9 @@ def shoot_play(browser, folder, out):
         page = open_page(browser, server.url, LAPTOP)
         expect(page.locator(".place")).to_have_count(3, timeout=30_000)
         page.keyboard.press("w")
-        expect(page.locator("#coach")).to_contain_text("You have")
+        expect(page.locator("#hint")).to_contain_text("You have")
         page.wait_for_timeout(500)
-        if int(re.search(r"\d+", page.locator("#coach").inner_text())[0]) < 15:
+        if int(re.search(r"\d+", page.locator("#hint").inner_text())[0]) < 15:
             page.keyboard.press("a")
         page.wait_for_timeout(2500)
         save(picture(page), out / "play.png")

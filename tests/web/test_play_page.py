@@ -38,7 +38,7 @@ class Keyboard(Mouse):
 def wait_for_turn(page):
     """Until the LEDs show the total at full brightness: while it is dim, a press is ignored."""
     ready = """board => {
-        const total = document.getElementById("coach").textContent.match(/^You have (\\d+)/)?.[1];
+        const total = document.getElementById("hint").textContent.match(/^You have (\\d+)/)?.[1];
         return board.firstChild.ariaLabel === `LEDs: ${total}` && board.dataset.leds.includes("9");
     }"""
     wait_until(
@@ -61,8 +61,8 @@ def test_a_hand_of_blackjack_is_played_watched_and_logged(tmp_path, visit, hand)
     with play(tmp_path) as server:
         page, spectator = visit(server.url), visit(f"{server.url}/watch")
         hands, place = hand(page), spectator.locator('.place[data-seat="1"]')
-        expect(page.locator("#coach")).to_contain_text("to start Blackjack")
-        expect(page.locator(".station.bot")).to_have_count(2)
+        expect(page.locator("#hint")).to_contain_text("to start Blackjack")
+        expect(page.locator(".slot.bot")).to_have_count(2)
         expect(spectator.locator(".place")).to_have_count(3)
         hands.dealer("B")
         wait_for_turn(page)
@@ -96,13 +96,13 @@ def test_a_round_of_bulls_and_cows_is_won_from_what_the_page_shows(tmp_path, vis
     with play(tmp_path, "--bots", 0) as server:
         page, spectator = visit(server.url), visit(f"{server.url}/watch")
         hands, history = hand(page), []
-        expect(page.locator("#coach")).to_contain_text("to start Blackjack")
+        expect(page.locator("#hint")).to_contain_text("to start Blackjack")
         hands.dealer("A")
-        expect(page.locator("#coach")).to_contain_text("to start Bulls and Cows")
+        expect(page.locator("#hint")).to_contain_text("to start Bulls and Cows")
         hands.dealer("B")
-        expect(page.locator("#coach")).to_contain_text("Find your secret")
+        expect(page.locator("#hint")).to_contain_text("Find your secret")
         hands.press("98C")
-        expect(page.locator("#coach")).to_contain_text("9 _ _ _")
+        expect(page.locator("#hint")).to_contain_text("9 _ _ _")
         hands.press("C")
         while not history or history[-1][1] < 4:
             guess = next_guess(Skill.average, history, Random(1))
@@ -115,7 +115,7 @@ def test_a_round_of_bulls_and_cows_is_won_from_what_the_page_shows(tmp_path, vis
     assert [(g["guess"].encode(), g["bulls"], g["cows"]) for g in guesses] == history
 
 
-def test_the_desk_is_a_networking_lesson_on_another_broker(tmp_path, visit):
+def test_the_table_is_a_networking_lesson_on_another_broker(tmp_path, visit):
     with (
         Mosquitto(tmp_path) as broker,
         Subscriber(broker.port, "bittable/v1/club/table/1/event") as subscriber,
@@ -126,8 +126,8 @@ def test_the_desk_is_a_networking_lesson_on_another_broker(tmp_path, visit):
         page.get_by_role("button", name="Add a player").click()
         expect(page.locator(".place")).to_have_count(5)
         wait_until(lambda: len({e["seat"] for e in subscriber.events()}) == 5)
-        page.locator(".station.bot").first.get_by_role("button", name="Remove").click()
-        expect(page.locator(".station.bot")).to_have_count(2)
+        page.locator(".slot.bot").first.get_by_role("button", name="Remove").click()
+        expect(page.locator(".slot.bot")).to_have_count(2)
 
         Mouse(page).dealer("B")
         wait_for_turn(page)
@@ -162,13 +162,13 @@ def test_a_link_opens_one_seat_on_a_phone(tmp_path, visit):
         expect(page.get_by_role("dialog")).to_contain_text("--host 0.0.0.0")
         phone = visit(page.locator("#invite-link").inner_text(), PHONE, has_touch=True)
         page.get_by_role("button", name="Close").click()
-        expect(phone.locator(".station")).to_have_count(1)
+        expect(phone.locator(".slot")).to_have_count(1)
         page.keyboard.press("b")  # in the lobby, that is the dealer's
-        expect(phone.locator("#coach")).to_contain_text("Find your secret")
+        expect(phone.locator("#hint")).to_contain_text("Find your secret")
         for key in "1234D":
             phone.get_by_role("button", name=f"Key {key}").tap()
         for either in (page, phone):
             expect(either.locator('.place[data-seat="1"] .code')).to_have_text("1234")
             assert not spills(either)
         phone.get_by_role("button", name="Hold A+B").tap()
-        expect(phone.locator("#coach")).to_contain_text("Your secret was")
+        expect(phone.locator("#hint")).to_contain_text("Your secret was")

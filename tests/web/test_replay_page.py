@@ -6,8 +6,8 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from bittable.web.film import make_film
 from bittable.web.names import Names
+from bittable.web.replay.recording import make_recording
 from gateway.log.reader import read_logs
 from gateway.view.table import watch
 from tests.web.conftest import PHONE, cards, spills
@@ -75,10 +75,10 @@ def test_one_file_plays_with_no_network(tmp_path, log, visit):
 
 def test_logs_that_follow_each_other_are_one_replay(tmp_path, log):
     race = write_log(tmp_path / "race.jsonl", simulate("bulls", 1, 1, seed=2))
-    film = make_film(watch(read_logs([log, race], print)), Names())
-    (reel,) = json.loads(gzip.decompress(film))
-    games = [step["state"]["game"] for step in reel["steps"] if "game" in step.get("state", ())]
-    assert (len(reel["rounds"]), games[-1]) == (4 + 1, "bulls")
+    recording = make_recording(watch(read_logs([log, race], print)), Names())
+    (track,) = json.loads(gzip.decompress(recording))
+    games = [step["state"]["game"] for step in track["steps"] if "game" in step.get("state", ())]
+    assert (len(track["rounds"]), games[-1]) == (4 + 1, "bulls")
 
 
 def test_a_page_is_never_written_over_a_log(tmp_path, log):

@@ -9,11 +9,12 @@ from functools import wraps
 import aiohttp
 import pytest
 
-from bittable.web import server, viewers
-from bittable.web.desk import Desk
+from bittable.web import server, sockets
+from bittable.web import viewer as limits
 from bittable.web.names import Names
-from bittable.web.play import Playroom
-from bittable.web.spectators import add_spectators
+from bittable.web.play.routes import PlayRoutes
+from bittable.web.play.virtual_table import VirtualTable
+from bittable.web.watch.routes import add_spectators
 from gateway.errors import UserError
 from tests.web.states import full_table
 
@@ -27,14 +28,14 @@ def on_a_loop(test):
 @asynccontextmanager
 async def playing():
     listening = server.Listening(port=0, names=["club.example"])
-    app, desk = server.new_app(listening), Desk(1, seed=1)
-    desk.open("blackjack", bots=0)
-    playroom, gallery = Playroom(app, desk, "local"), add_spectators(app, Names(), "/watch")
+    app, table = server.new_app(listening), VirtualTable(1, seed=1)
+    table.open("blackjack", bots=0)
+    routes, registry = PlayRoutes(app, table, "local"), add_spectators(app, Names(), "/watch")
     async with (
         server.serving(app, listening) as address,
         aiohttp.ClientSession(address.local) as client,
     ):
-        yield client, playroom, desk, gallery
+        yield client, routes, table, registry
 
 
 async def socket_status(client, path, **options):
@@ -47,11 +48,11 @@ async def socket_status(client, path, **options):
 
 @on_a_loop
 async def test_only_our_own_pages_can_work_the_boards():
-    async with playing() as (client, _, desk, _):
+    async with playing() as (client, _, table, _):
         page = await client.get("/")
         own = str(page.url.origin())
         assert "frame-ancestors 'none'" in page.headers["Content-Security-Policy"]
-        for path in ("/boards", f"/seat/{desk.stations[1].token}/boards", "/live"):
+        for path in ("/boards", f"/seat/{table.slots[1].token}/boards", "/live"):
             assert await socket_status(client, path, origin=own) == 101
             for other in ("http://other.example", "http://127.0.0.1:1", "null"):
                 assert await socket_status(client, path, origin=other) == 403
@@ -60,43 +61,43 @@ async def test_only_our_own_pages_can_work_the_boards():
 
 
 @on_a_loop
-async def test_a_visitor_from_elsewhere_is_a_spectator_unless_given_a_link():
-    async with playing() as (client, playroom, desk, _):
+async def test_a_client_from_elsewhere_is_a_spectator_unless_given_a_link():
+    async with playing() as (client, routes, table, _):
         assert (await client.get("/", headers=ELSEWHERE)).url.path == "/watch"
         expected = {
             "/boards": 403,
             "/boards?key=guëss": 403,
             "/seat/guess/boards": 404,
-            f"/seat/{desk.dealer.token}/boards": 404,
-            f"/boards?key={playroom.key}": 101,
-            f"/seat/{desk.stations[1].token}/boards": 101,
+            f"/seat/{table.dealer.token}/boards": 404,
+            f"/boards?key={routes.key}": 101,
+            f"/seat/{table.slots[1].token}/boards": 101,
         }
         for path, status in expected.items():
             assert await socket_status(client, path, headers=ELSEWHERE) == status, path
-        code = await client.get(f"/seat/{desk.stations[1].token}/qr.svg")
+        code = await client.get(f"/seat/{table.slots[1].token}/qr.svg")
         assert b"<svg" in await code.read()
 
 
 @on_a_loop
 async def test_a_spectator_changes_nothing():
-    async with playing() as (client, _, desk, _):
+    async with playing() as (client, _, table, _):
         async with client.ws_connect("/live") as spectator:
             await spectator.send_json({"do": "power", "board": 0, "on": False})
-        assert desk.dealer.board.powered
+        assert table.dealer.board.powered
         assert (await client.post("/watch")).status == 405
 
 
 @on_a_loop
 async def test_a_stalled_viewer_holds_no_one_up_and_is_cut_off(monkeypatch):
-    monkeypatch.setattr(viewers, "STALLED_SECONDS", 1)
-    monkeypatch.setattr(viewers, "REST_SECONDS", 0)
-    table, path = full_table("bulls", 32), "/live?table=local/1"
-    async with playing() as (client, _, _, gallery):
+    monkeypatch.setattr(sockets, "STALLED_SECONDS", 1)
+    monkeypatch.setattr(sockets, "REST_SECONDS", 0)
+    state, path = full_table("bulls", 32), "/live?table=local/1"
+    async with playing() as (client, _, _, registry):
         stalled, keen = await client.ws_connect(path), await client.ws_connect(path)
         rounds = 600  # of 26 KB each, which is more than the sockets' buffers hold
         for number in range(1, rounds + 1):
-            payload = json.dumps(table | {"round": number}).encode()
-            gallery.hear("bittable/v1/local/table/1/state", payload, 0)
+            payload = json.dumps(state | {"round": number}).encode()
+            registry.on_mqtt_message("bittable/v1/local/table/1/state", payload, 0)
             while f'"round":{number},' not in await keen.receive_str(timeout=20):
                 pass
         await asyncio.sleep(1.5)
@@ -104,14 +105,13 @@ async def test_a_stalled_viewer_holds_no_one_up_and_is_cut_off(monkeypatch):
         assert 0 < len(states) < rounds
 
 
-@on_a_loop
-async def test_what_waits_for_a_viewer_is_bounded():
-    viewer = viewers.Viewer()
+def test_what_waits_for_a_viewer_is_bounded():
+    viewer = limits.Viewer()
     for number in range(1000):
         viewer.show("state", b"state %d" % number)
         viewer.tell(b"news %d" % number)
-    newest = [b"news %d" % number for number in range(1000 - viewers.MAX_NEWS, 1000)]
-    assert (await viewer.take()).splitlines() == [b"state 999", *newest]
+    newest = [b"news %d" % number for number in range(1000 - limits.MAX_NEWS, 1000)]
+    assert viewer.take().splitlines() == [b"state 999", *newest]
 
 
 @on_a_loop

@@ -1,0 +1,1 @@
+"""`bittable play`: virtual boards, and the pages that work them."""

@@ -1,0 +1,1 @@
+"""The replay page: a radio log, played back in the browser."""

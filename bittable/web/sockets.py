@@ -1,0 +1,85 @@
+"""Carries viewers' messages over WebSockets, and cuts off a browser that has stalled."""
+
+import asyncio
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+
+from aiohttp import WSMsgType, web
+
+from bittable.web.viewer import Viewer
+
+MAX_VIEWERS = 300 if sys.platform == "win32" else 2000  # its select() takes 512 sockets
+MAX_INCOMING_BYTES = 1024
+STALLED_SECONDS = 20  # a viewer that takes nothing for this long is cut off
+REST_SECONDS = 0.02  # after a send, so that a burst such as a deal goes in few packets
+PULSE_SECONDS = 5  # the page reconnects when it hears nothing for three of these
+_PULSE = b'{"type":"pulse"}'
+
+
+class SocketGroup:
+    """The open sockets of one route."""
+
+    def __init__(self, app: web.Application) -> None:
+        self._sockets: dict[Viewer, web.Request] = {}
+        self._pulse: asyncio.TimerHandle | None = None
+        app.on_startup.append(self._start)
+        app.on_shutdown.append(self._stop)
+
+    async def serve(
+        self,
+        request: web.Request,
+        viewer: Viewer,
+        on_text: Callable[[str], None] = lambda text: None,
+    ) -> web.WebSocketResponse:
+        """Returns when the browser has gone."""
+        if len(self._sockets) >= MAX_VIEWERS:
+            raise web.HTTPServiceUnavailable(text=f"This server is full: {MAX_VIEWERS} viewers.")
+        # Compression would be done for each viewer in turn, and is most of the cost of sending.
+        socket = web.WebSocketResponse(
+            compress=False, max_msg_size=MAX_INCOMING_BYTES, heartbeat=STALLED_SECONDS
+        )
+        await socket.prepare(request)
+        self._sockets[viewer] = request
+        sending = asyncio.create_task(_send(request, socket, viewer))
+        try:
+            async for message in socket:
+                if message.type is WSMsgType.TEXT:
+                    on_text(message.data)
+        finally:
+            del self._sockets[viewer]
+            sending.cancel()
+        return socket
+
+    async def _start(self, _: web.Application) -> None:
+        self._beat()
+
+    def _beat(self) -> None:
+        for viewer in self._sockets:
+            viewer.show("pulse", _PULSE)
+        self._pulse = asyncio.get_running_loop().call_later(PULSE_SECONDS, self._beat)
+
+    async def _stop(self, _: web.Application) -> None:
+        if self._pulse:
+            self._pulse.cancel()
+        for request in self._sockets.values():
+            _cut_off(request)
+
+
+async def _send(request: web.Request, socket: web.WebSocketResponse, viewer: Viewer) -> None:
+    waiting = asyncio.Event()
+    viewer.on_waiting = waiting.set
+    with suppress(ConnectionError, TimeoutError):
+        while True:
+            while not (batch := viewer.take()):
+                waiting.clear()
+                await waiting.wait()
+            async with asyncio.timeout(STALLED_SECONDS):
+                await socket.send_frame(batch, WSMsgType.TEXT)
+            await asyncio.sleep(REST_SECONDS)
+    _cut_off(request)
+
+
+def _cut_off(request: web.Request) -> None:
+    if request.transport:
+        request.transport.abort()

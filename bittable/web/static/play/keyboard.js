@@ -1,0 +1,41 @@
+// Presses go to the server, and the computer's keys stand for a board's.
+
+const PLAYER_KEYS = { z: "button_a", x: "button_b", l: "logo", backspace: "C", enter: "D" };
+const DEALER_KEYS = { q: "button_a", w: "button_b" };
+
+function boardKey(event, { player, dealer, dealersTurn }) {
+  const key = event.key.toLowerCase();
+  if (event.ctrlKey || event.altKey || event.metaKey || document.querySelector("dialog[open]")) return [];
+  if (key === "enter" && event.target.matches("a, button")) return [];
+  // Told to press the dealer's B, people press B.
+  if (dealersTurn && (key === "a" || key === "b")) return [dealer, `button_${key}`];
+  if (Object.hasOwn(DEALER_KEYS, key)) return [dealer, DEALER_KEYS[key]];
+  if (Object.hasOwn(PLAYER_KEYS, key)) return [player, PLAYER_KEYS[key]];
+  return /^[0-9a-d*#]$/.test(key) ? [player, key.toUpperCase()] : [];
+}
+
+/** `boards()` gives { player, dealer, dealersTurn }: the boards that the keyboard works. Returns `press`. */
+export function keyboard(send, boards) {
+  function press(board, key, down) {
+    document.querySelector(`[data-board="${board}"] [data-key="${key}"]`)?.classList.toggle("down", down);
+    send({ do: "key", board, key, down });
+  }
+
+  // By the physical key, since Shift may come up first and turn "#" into "3".
+  const held = new Map();
+  const release = (code) => {
+    if (held.has(code)) press(...held.get(code), false);
+    held.delete(code);
+  };
+  addEventListener("keydown", (event) => {
+    const [board, key] = boardKey(event, boards());
+    if (board === undefined) return;
+    event.preventDefault();
+    if (event.repeat || held.has(event.code)) return;
+    held.set(event.code, [board, key]);
+    press(board, key, true);
+  });
+  addEventListener("keyup", ({ code }) => release(code));
+  addEventListener("blur", () => [...held.keys()].forEach(release));
+  return press;
+}

@@ -1,0 +1,66 @@
+// Balances over the rounds. The leaders' lines end in their seat numbers; the rest are background.
+
+import { html, redraw, signed, svg } from "../common/dom.js";
+import { seatColour } from "./seats.js";
+
+const WIDTH = 320;
+const HEIGHT = 132;
+const LEFT = 40;
+const RIGHT = WIDTH - 26;
+const TOP = 10;
+const BOTTOM = HEIGHT - 22;
+const LABELLED = 6;
+const LABEL_GAP = 17;
+
+/** Moves labels apart, keeping their order and keeping them in the picture. */
+function spread(ends) {
+  const labels = ends.map((end) => ({ ...end, at: end.y })).sort((one, other) => one.y - other.y);
+  labels.forEach((label, index) => {
+    const above = index ? labels[index - 1].at + LABEL_GAP : TOP;
+    label.at = Math.min(Math.max(label.at, above), BOTTOM - (labels.length - 1 - index) * LABEL_GAP);
+  });
+  return labels;
+}
+
+function draw({ history: { rounds, balances }, leaders }) {
+  const values = Object.values(balances).flat().filter((value) => value !== null);
+  if (rounds.length < 2 || !values.length) return html("p.soft", {}, "The chart starts after a hand of Blackjack.");
+  const low = Math.min(0, ...values);
+  const high = Math.max(low + 1, 0, ...values);
+  const x = (index) => LEFT + (index * (RIGHT - LEFT)) / (rounds.length - 1);
+  const y = (value) => BOTTOM - ((value - low) * (BOTTOM - TOP)) / (high - low);
+  const line = (selector, seat, stroke) => svg(selector, {
+    stroke,
+    points: balances[seat].flatMap((value, index) =>
+      (value === null ? [] : `${x(index).toFixed(1)},${y(value).toFixed(1)}`)).join(" "),
+  });
+  const labelled = leaders.filter((seat) => balances[seat]?.at(-1) != null);
+  const others = Object.keys(balances).filter((seat) => !labelled.includes(Number(seat)));
+  const marks = [0, ...[low, high].filter((value) => Math.abs(y(value) - y(0)) > 12)];
+  const label = `Balances up to round ${rounds.at(-1)}, from ${low} to ${high} points`;
+  return svg("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": label },
+    marks.flatMap((value) => [
+      svg(value ? "line.grid" : "line.zero", { x1: LEFT, x2: RIGHT, y1: y(value), y2: y(value) }),
+      svg("text", { x: LEFT - 5, y: y(value) + 4, "text-anchor": "end" }, signed(value)),
+    ]),
+    svg("text", { x: LEFT, y: HEIGHT - 4 }, rounds[0] ? `Round ${rounds[0]}` : "Start"),
+    svg("text", { x: RIGHT, y: HEIGHT - 4, "text-anchor": "end" }, `Round ${rounds.at(-1)}`),
+    others.map((seat) => line("polyline.other", seat)),
+    labelled.toReversed().map((seat) => line("polyline", seat, seatColour(seat))),
+    spread(labelled.map((seat) => ({ seat, y: y(balances[seat].at(-1)) }))).flatMap((end) => [
+      svg("line", { x1: RIGHT, y1: end.y, x2: RIGHT + 10, y2: end.at, stroke: seatColour(end.seat) }),
+      svg("circle", { cx: RIGHT + 16, cy: end.at, r: 8, fill: seatColour(end.seat) }),
+      svg("text.end", { x: RIGHT + 16, y: end.at + 3.6 }, end.seat),
+    ]));
+}
+
+export function chart() {
+  const element = html("figure.chart");
+  return {
+    element,
+    update(history, seats) {
+      const richest = seats.toSorted((one, other) => other.balance - one.balance);
+      redraw(element, { history, leaders: richest.slice(0, LABELLED).map(({ seat }) => seat) }, draw);
+    },
+  };
+}

@@ -1,0 +1,83 @@
+// The green table: the dealer, the timer and every seat's place. It draws what it is given.
+
+import { hand } from "./cards.js";
+import { clock, html, keyedList, plural, redraw, setText, signed } from "../common/dom.js";
+import { handPlace, racePlace } from "./places.js";
+import { gameName, nameTag, phaseName, ranked, seatName } from "./seats.js";
+
+const NAMED_DECIDERS = 2;
+const TIMED_PHASES = ["playing", "results"];
+const GUESS_ROWS = [0, 10, 5, 4, 4]; // at most, by the number of rows of seats
+const FEWEST_GUESS_ROWS = 4;
+
+function gridFor(seats) {
+  const rows = seats <= 5 ? 1 : seats <= 12 ? 2 : seats <= 21 ? 3 : 4;
+  return { rows, columns: Math.max(1, Math.ceil(seats / rows)) };
+}
+
+function progress(table) {
+  const deciding = table.seats.filter(({ state }) => state === "playing");
+  if (table.paused || table.phase !== "playing" || !deciding.length) return phaseName(table);
+  if (deciding.length <= NAMED_DECIDERS) return `Waiting for ${deciding.map(seatName).join(", ")}`;
+  return `${deciding.length} still ${table.game === "bulls" ? "guessing" : "deciding"}`;
+}
+
+function podium({ game, top }) {
+  return top.map((seat) => html("li", { "data-place": seat.place, "--height": 4 - seat.place },
+    html("h3", {}, nameTag(seat)),
+    html("p", {}, game === "bulls" ? plural(seat.score, "win") : signed(seat.score)),
+    html("b", {}, seat.place)));
+}
+
+/** With `onlySeat()` giving a number, the other seats are left out. */
+export function felt(onlySeat = () => null) {
+  const title = html("h2");
+  const round = html("p.round");
+  const doing = html("p.doing", { role: "status" });
+  const timer = html("p.timer", { role: "timer" });
+  const dealerCards = hand();
+  const dealerTotal = html("span.total");
+  const houseRule = html("span.rule");
+  const dealer = html(".house", { role: "group", "aria-label": "Dealer's hand" },
+    dealerCards.element, html("p.verdict", {}, dealerTotal, houseRule));
+  const key = html("ul.peg-key", {},
+    html("li", {}, html("i.bull"), html("b", {}, "Bull"), " right digit, right place"),
+    html("li", {}, html("i.cow"), html("b", {}, "Cow"), " right digit, wrong place"));
+  const places = html("ul.places");
+  const winners = html("ol.podium");
+  const element = html("section.felt", { "aria-label": "The table" },
+    html("header", {}, html(".game", {}, title, round), dealer, key, html(".progress", {}, timer, doing)),
+    places, winners);
+  const showPlaces = keyedList(places, ({ seat, game }) => `${game} ${seat}`,
+    ({ game }) => (game === "bulls" ? racePlace() : handPlace()));
+
+  function update(table) {
+    const { game, phase } = table;
+    const seats = table.seats.filter(({ seat }) => seat === (onlySeat() ?? seat));
+    const { rows, columns } = gridFor(seats.length);
+    Object.assign(element.dataset, { game, phase, rows });
+    element.style.setProperty("--rows", rows);
+    element.style.setProperty("--columns", columns);
+    const longest = Math.max(FEWEST_GUESS_ROWS, ...seats.map(({ guesses }) => guesses.length));
+    const guessRows = Math.min(GUESS_ROWS[rows], longest);
+    element.style.setProperty("--guess-rows", guessRows);
+    setText(title, gameName(game));
+    setText(round, table.round && phase !== "lobby" ? `Round ${table.round}` : plural(table.seats.length, "player"));
+    setText(doing, progress(table));
+    setText(timer, table.seconds_left && TIMED_PHASES.includes(phase) ? clock(table.seconds_left) : "");
+    dealer.hidden = game !== "blackjack" || phase === "podium";
+    key.hidden = game !== "bulls" || phase === "podium";
+    dealerCards.update(table.dealer.cards);
+    setText(dealerTotal, table.dealer.total ?? "");
+    setText(houseRule, table.stick_total ? `Dealer sticks at ${table.stick_total}` : "Dealer");
+    places.hidden = phase === "podium";
+    winners.hidden = !places.hidden;
+    showPlaces(seats.map((seat) => ({ ...seat, game })), { guessRows });
+    if (places.hidden) {
+      const scorers = table.seats.filter((seat) => (game === "bulls" ? seat.wins : seat.has_hands));
+      redraw(winners, { game, top: ranked({ game, seats: scorers }).slice(0, 3) }, podium);
+    }
+  }
+
+  return { element, update };
+}

@@ -1,0 +1,79 @@
+// One seat's place on the felt: its hand of cards, or its guesses.
+
+import { hand } from "./cards.js";
+import { html, keyedList, plural, range, redraw, setText, signed } from "../common/dom.js";
+import { nameTag } from "./seats.js";
+
+const HAND_STATES = {
+  playing: ["deciding", "Deciding"],
+  stuck: ["done", "Stuck"],
+  five_cards: ["done", "Five cards"],
+  timed_out: ["done", "Out of time"],
+  bust: ["lost", "Bust"],
+};
+
+function idle({ present, state }) {
+  if (!present) return ["away", "Away"];
+  return ["idle", state === "sitting_out" ? "Sitting out" : "Waiting"];
+}
+
+function handStatus(seat) {
+  const { result } = seat;
+  if (result?.winnings === undefined) return HAND_STATES[seat.state] ?? idle(seat);
+  const points = signed(result.winnings);
+  if (result.won) return ["won", `${result.by === "blackjack" ? "Blackjack" : "Won"} ${points}`];
+  return ["lost", `${seat.state === "bust" ? "Bust" : "Lost"} ${points}`];
+}
+
+function raceStatus(seat) {
+  const { result } = seat;
+  if (result?.solved) return ["won", `Solved in ${seat.turns}`];
+  if (result?.secret) return ["lost", `It was ${result.secret}`];
+  return seat.state === "playing" ? ["deciding", `Turn ${seat.turns + 1}`] : idle(seat);
+}
+
+function place(body, statusOf, updateBody) {
+  const who = html("h3");
+  const total = html("span.total");
+  const status = html("span.status");
+  const element = html("li.place", {}, who, body, html("p.verdict", {}, total, status));
+  return {
+    element,
+    update(seat, context) {
+      const [mood, words] = statusOf(seat);
+      Object.assign(element.dataset, { seat: seat.seat, mood });
+      redraw(who, { seat: seat.seat, name: seat.name }, nameTag);
+      const figure = words.startsWith("Blackjack") ? "" : String(seat.total ?? "");
+      element.style.setProperty("--letters", words.length + (figure ? 4 : 0)); // to fit the line
+      setText(total, figure);
+      setText(status, words);
+      updateBody(seat, context);
+    },
+  };
+}
+
+export function handPlace() {
+  const cards = hand();
+  const bet = html("span.bet");
+  return place(html(".holding", {}, cards.element, bet), handStatus, (seat) => {
+    cards.update(seat.cards);
+    redraw(bet, seat.bet, () => seat.bet !== null && [html("span.unseen", {}, "Bet "), seat.bet]);
+  });
+}
+
+function guessRow({ turn, guess, bulls, cows }) {
+  const pegs = range(4).map((peg) => html(peg < bulls ? "i.bull" : peg < bulls + cows ? "i.cow" : "i"));
+  const answer = `${plural(bulls, "bull")}, ${plural(cows, "cow")}`;
+  return {
+    element: html("li", {},
+      html("span.turn", {}, turn),
+      html("span.code", {}, guess),
+      html("span.pegs", { role: "img", "aria-label": answer, title: answer }, pegs)),
+  };
+}
+
+export function racePlace() {
+  const list = html("ol.guesses");
+  const show = keyedList(list, (row) => JSON.stringify(row), guessRow);
+  return place(list, raceStatus, (seat, { guessRows }) => show(seat.guesses.slice(-guessRows)));
+}

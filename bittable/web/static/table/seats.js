@@ -1,0 +1,32 @@
+// How a seat, a game and a phase are named and coloured, on every page.
+
+import { html } from "../common/dom.js";
+
+const COLOURS = ["#5ad1ff", "#ffb454", "#ff8fc7", "#9be564", "#c3a6ff", "#ffe666", "#5eead4", "#ff9580"];
+const GAMES = { blackjack: "Blackjack", bulls: "Bulls and Cows" };
+const PHASES = {
+  starting: "Starting",
+  lobby: "In the lobby",
+  waiting: "Waiting for players",
+  playing: "In play",
+  dealer: "Dealer's turn",
+  results: "Results",
+  podium: "Final standings",
+};
+
+export const seatColour = (seat) => (seat ? COLOURS[(seat - 1) % COLOURS.length] : "#8fa1aa");
+export const seatName = ({ seat, name }) => name ?? `Seat ${seat}`;
+export const gameName = (game) => GAMES[game] ?? "bittable";
+export const phaseName = (table) => (table.paused ? "Paused" : PHASES[table.phase] ?? "Listening");
+
+export const nameTag = (seat) => [
+  html("span.chip", { "--seat": seatColour(seat.seat), "aria-hidden": !seat.name && "true" }, seat.seat),
+  html(seat.name ? "span.name" : "span.name.unnamed", {}, seatName(seat)),
+];
+
+/** Best first, each with its `score` and `place`. Equal scores share a place. */
+export function ranked({ game, seats }) {
+  const scored = seats.map((seat) => ({ ...seat, score: game === "bulls" ? seat.wins : seat.balance }));
+  scored.sort((one, other) => other.score - one.score || one.seat - other.seat);
+  return scored.map((seat) => ({ ...seat, place: 1 + scored.findIndex(({ score }) => score === seat.score) }));
+}

@@ -1,0 +1,50 @@
+// One table as a spectator sees it, live or replayed: felt, standings and commentary.
+
+import { chart } from "./chart.js";
+import { html, keyedList, redraw, setText, signed } from "../common/dom.js";
+import { felt } from "./felt.js";
+import { nameTag, ranked } from "./seats.js";
+
+const MANY_SEATS = 8;
+
+function standingsRows(rows) {
+  return rows.map((row) => html("li", { "data-seat": row.seat },
+    html("span.rank", {}, row.place), nameTag(row), html("b", {}, row.score)));
+}
+
+function commentary() {
+  const lines = html("ol");
+  const element = html(".commentary", { role: "log", "aria-label": "Commentary", tabindex: 0 }, lines);
+  const update = keyedList(lines, ({ id, text }) => `${id} ${text}`, ({ kind, text }) => ({
+    element: html("li", { "data-kind": kind }, text),
+  }));
+  return { element, update };
+}
+
+export function stage() {
+  const table = felt();
+  const heading = html("h2");
+  const standings = html("ol.standings");
+  const balances = chart();
+  const lines = commentary();
+  const element = html(".stage", {}, table.element, html("aside", {},
+    html("section.panel", {}, heading, standings, balances.element),
+    html("section.panel.talk", {}, html("h2", {}, "Commentary"), lines.element)));
+  return {
+    element,
+    /** `hushed` keeps a screen reader from reading out the new lines, as it could not at a full table. */
+    update({ state, history, comments }, hushed = false) {
+      lines.element.ariaLive = hushed || state.seats.length > MANY_SEATS ? "off" : "polite";
+      const race = state.game === "bulls";
+      table.update(state);
+      setText(heading, race ? "Standings: rounds won" : "Standings: points");
+      standings.classList.toggle("long", state.seats.length > MANY_SEATS);
+      const rows = ranked(state).map(({ seat, name, place, score }) =>
+        ({ seat, name, place, score: race ? score : signed(score) }));
+      redraw(standings, rows, standingsRows);
+      balances.element.hidden = race;
+      balances.update(history, state.seats);
+      lines.update(comments);
+    },
+  };
+}

@@ -1,0 +1,76 @@
+"""The spectator page: MQTT comes in, pages go out, and nothing goes back."""
+
+import asyncio
+import time
+from typing import NoReturn
+
+from aiohttp import web
+
+from bittable.messages import say
+from bittable.web import server
+from bittable.web.names import Names
+from bittable.web.sockets import SocketGroup
+from bittable.web.watch.registry import MAX_ID, THE_LIST, TOPICS, TableRegistry
+from gateway.loop import first_to_end
+from gateway.mqtt.connection import Broker, BrokerAway, BrokerRefused, connect, retry_wait_s
+
+TICK_SECONDS = 0.2
+
+
+def add_spectators(app: web.Application, names: Names, path: str) -> TableRegistry:
+    registry = TableRegistry(names)
+    sockets = SocketGroup(app)
+
+    async def live(request: web.Request) -> web.WebSocketResponse:
+        with registry.admit(request.query.get("table", THE_LIST)[:MAX_ID]) as viewer:
+            return await sockets.serve(request, viewer)
+
+    app.router.add_get(path, server.file("watch/watch.html"))
+    app.router.add_get("/live", live)
+    return registry
+
+
+async def feed(registry: TableRegistry, broker: Broker, *, alone: bool) -> None:
+    """For ever. Unless `alone`, a gateway reports the broker's faults, and must not be stopped."""
+    await first_to_end(_subscribe(registry, broker, alone), _tick(registry))
+
+
+async def watch(
+    broker: Broker, names: Names, listening: server.Listening, *, alone: bool = True
+) -> None:
+    app = server.new_app(listening)
+    registry = add_spectators(app, names, "/")
+    async with server.serving(app, listening) as address:
+        server.announce("Spectators", address)
+        say("Ctrl-C stops it.")
+        await feed(registry, broker, alone=alone)
+
+
+async def _subscribe(registry: TableRegistry, broker: Broker, alone: bool) -> NoReturn:
+    failures, has_connected = 0, False
+    while True:
+        try:
+            async with connect(broker) as client:
+                # With no stored session QoS 1 would save nothing, and a broker lets only a few
+                # such messages out at a time, so that everything else would queue behind them.
+                await client.subscribe([(topic, 0) for topic in TOPICS])
+                if failures and alone:
+                    say(f"Connected to {broker}.")
+                failures, has_connected = 0, True
+                registry.set_connected(True)
+                async for message in client.messages:
+                    registry.on_mqtt_message(message.topic.value, message.payload, time.monotonic())
+        except (BrokerAway, BrokerRefused) as error:
+            if alone and isinstance(error, BrokerRefused) and not has_connected:
+                raise
+            if alone and not failures:
+                say(f"bittable: {str(error).rstrip('.')}. Still trying.")
+        registry.set_connected(False)
+        await asyncio.sleep(retry_wait_s(failures))
+        failures += 1
+
+
+async def _tick(registry: TableRegistry) -> NoReturn:
+    while True:
+        registry.tick(time.monotonic())
+        await asyncio.sleep(TICK_SECONDS)
