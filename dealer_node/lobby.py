@@ -21,7 +21,7 @@ GAME_ICONS = (BLACKJACK_ICON, BULLS_ICON)
 
 MESSAGE_MS = 3000
 SEATS_IN_ROW = 16
-_SEAT_MARKS = strip_columns("""
+_SEAT_MARKS = """
     ........ ........ ........
     ........ ...##... ...##...
     ........ ..#..#.. ..####..
@@ -29,10 +29,8 @@ _SEAT_MARKS = strip_columns("""
     ...##... ........ ........
     ........ ..####.. ..####..
     ........ .#....#. .######.
-""")
-EMPTY_MARK = bytes(_SEAT_MARKS[0])
-AWAY_MARK = bytes(_SEAT_MARKS[1])
-PRESENT_MARK = bytes(_SEAT_MARKS[2])
+"""
+EMPTY_MARK, AWAY_MARK, PRESENT_MARK = map(bytes, strip_columns(_SEAT_MARKS))
 
 
 class Lobby(Scene):

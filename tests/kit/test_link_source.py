@@ -123,7 +123,7 @@ def test_a_function_that_could_outlive_an_overlay_stays_resident(tmp_path):
         ("from app.other import absent", "app.other defines no absent"),
         ("from app.other import score", "rebinds it with `global`"),
         ("from app.main import anything", "imported in a circle"),
-        ("if len: from app.other import win", "may depend only on constants"),
+        ("if print(): from app.other import win", "may depend only on constants"),
         ("LIMIT = 1 // 0", "cannot be worked out: ZeroDivisionError"),
         ("def broken(:", "invalid syntax"),
     ],
@@ -143,15 +143,6 @@ def test_a_v1_refuses_what_only_a_v2_has(tmp_path):
     link(tmp_path, main="print(memoryview(b'ab'))")
     with pytest.raises(UserError, match="app/main.py:1: .* V1 has no builtin memoryview"):
         link(tmp_path, board=1)
-
-
-def test_names_that_collide_when_flattened_are_refused(tmp_path):
-    modules = {
-        "main": "from app.cards import deal\ndef draw(): pass\nLIMIT = 2\ndeal(LIMIT, draw)",
-        "cards": "LIMIT = 1\ndef draw(): pass\ndef deal(a, b): draw(LIMIT)",
-    }
-    with pytest.raises(UserError, match="main.py:2: the name draw collides with .* app.cards"):
-        link(tmp_path, **modules)
 
 
 @pytest.mark.parametrize("board", [1, 2])

@@ -8,6 +8,7 @@ from python_minifier.module_printer import ModulePrinter
 
 from . import thumb
 from .program import Thumb, Unit, is_special
+from .scopes import evaluated_now
 
 # Compiling takes many times a chunk's size in heap. Each chunk also costs a collection.
 CHUNK_BYTES = 800
@@ -70,11 +71,8 @@ def _pieces(statement: ast.stmt) -> Iterator[str]:
 def _can_join_later(line: ast.stmt, definition: ast.ClassDef) -> bool:
     if not isinstance(line, ast.FunctionDef) or line.decorator_list or is_special(line.name):
         return False
-    fields = [other for other in definition.body if not isinstance(other, ast.FunctionDef)]
-    mentions = {node.id for node in ast.walk(line.args) if isinstance(node, ast.Name)}
-    uses_super = any(isinstance(node, ast.Name) and node.id == "super" for node in ast.walk(line))
-    return not (uses_super or mentions or definition.decorator_list) and not any(
-        isinstance(node, ast.Name) and node.id == line.name
-        for field in fields
-        for node in ast.walk(field)
-    )
+    if definition.decorator_list or line.args.defaults or any(line.args.kw_defaults):
+        return False  # these are evaluated as the class is made
+    mentions = {node.id for node in ast.walk(line) if isinstance(node, ast.Name)}
+    in_class_body = {node.id for node in evaluated_now(definition) if isinstance(node, ast.Name)}
+    return "super" not in mentions and line.name not in in_class_body

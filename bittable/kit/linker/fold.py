@@ -1,21 +1,29 @@
 """Puts constants in place, does their arithmetic, and drops the code that they switch off."""
 
 import ast
+import warnings
 from collections.abc import Mapping
+from keyword import iskeyword
 from typing import Any
 
 from .constants import is_inlined, literal
+from .program import names_in, scope_tag
+from .scopes import bound_names, same_scope
 
 _PURE_BUILTINS = {"abs", "bool", "chr", "len", "max", "min", "ord"}
 _FOLDED = (ast.BinOp, ast.UnaryOp, ast.Compare, ast.Subscript, ast.Call)
 _CONSTANT_PARTS = (*_FOLDED, ast.Constant, ast.Tuple, ast.Slice)
-_ZERO_CHANGES_NOTHING = (ast.Add, ast.Sub, ast.BitOr, ast.LShift, ast.RShift)
 _JUMPS = (ast.Return, ast.Raise, ast.Break, ast.Continue)
 _UNKNOWN = object()
 
 
 def fold(statement: ast.stmt, constants: Mapping[str, object]) -> list[ast.stmt]:
-    return _Folder(constants).block([statement])
+    with warnings.catch_warnings(action="ignore", category=SyntaxWarning):  # as for `1 is None`
+        return _Folder(constants).block([statement])
+
+
+def is_generator(function: ast.FunctionDef) -> bool:
+    return any(isinstance(node, ast.Yield | ast.YieldFrom) for node in same_scope(function.body))
 
 
 class _Folder(ast.NodeTransformer):
@@ -47,15 +55,32 @@ class _Folder(ast.NodeTransformer):
             return ast.copy_location(literal(value), node)
         return node
 
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
+        """Dropped code may have made it a generator, or a name local. Unreached lines still do."""
+        was_generator = is_generator(node)
+        self.generic_visit(node)
+        bound = bound_names([node.args, *node.body])
+        own = (name for name in names_in(node) if name.endswith(scope_tag(node)))
+        unbound = [name for name in dict.fromkeys(own) if name not in bound]
+        unreached: list[ast.stmt] = [
+            ast.Assign([ast.Name(name, ast.Store())], ast.Constant(0)) for name in unbound
+        ]
+        if was_generator and not is_generator(node):
+            unreached.append(ast.Expr(ast.Yield(None)))
+        if unreached:
+            node.body += [ast.Return(None), *unreached]
+            ast.fix_missing_locations(node)
+        return node
+
     def visit_If(self, node: ast.If) -> Any:
         self.generic_visit(node)
         node.test = self._as_test(node.test)
         truth = self._truth(node.test)
-        if truth is None and (node.body or node.orelse):
+        if truth is None:
             return node
-        calls = any(isinstance(part, ast.Call) for part in ast.walk(node.test))
-        effects = [ast.copy_location(ast.Expr(node.test), node)] if calls else []
-        return effects + (node.body if truth else node.orelse)
+        taken = node.body if truth else node.orelse
+        node.body, node.orelse = [], []  # in `ready() and SOUND`, the call must still be made
+        return taken if isinstance(node.test, ast.Constant) else [node, *taken]
 
     def visit_While(self, node: ast.While) -> Any:
         self.generic_visit(node)
@@ -98,17 +123,11 @@ class _Folder(ast.NodeTransformer):
         node.values = kept
         return node if len(kept) > 1 else kept[0]
 
-    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
-        match folded := self.generic_visit(node):
-            case ast.BinOp(left, op, ast.Constant(0)) if isinstance(op, _ZERO_CHANGES_NOTHING):
-                # A comparison stays, since adding 0 turns it from a bool into a number.
-                return folded if isinstance(left, ast.Compare) else left
-        return folded
-
     def visit_Call(self, node: ast.Call) -> ast.AST:
         match folded := self.generic_visit(node):
-            case ast.Call(ast.Name("getattr"), [owner, ast.Constant(str(name))]):
-                return ast.copy_location(ast.Attribute(owner, name, ast.Load()), node)
+            case ast.Call(ast.Name("getattr"), [owner, ast.Constant(str(name))], []):
+                if name.isidentifier() and not (iskeyword(name) or isinstance(owner, ast.Starred)):
+                    return ast.copy_location(ast.Attribute(owner, name, ast.Load()), node)
         return folded
 
     def _as_test(self, test: ast.expr) -> ast.expr:

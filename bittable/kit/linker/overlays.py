@@ -1,11 +1,11 @@
 """Decides which namespace each unit is compiled into: the resident one, or overlays."""
 
 import ast
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from .program import Fetch, LinkError, Module, Thumb, Unit, globals_in, plain
+from .program import BLOCKS, Fetch, Module, Purity, Thumb, Unit, globals_in
 from .shake import definitions, imported_with
 
 RESIDENT = ""  # an overlay's namespace goes by the name of the module imported
@@ -71,18 +71,6 @@ def place_units(
     return namespaces
 
 
-def refuse_collisions(units: Iterable[Unit]) -> None:
-    """One name must mean one thing in the namespace that the modules are flattened into."""
-    owners: defaultdict[str, set[str]] = defaultdict(set)
-    for unit in units:
-        if not isinstance(unit.node, ast.Import | ast.ImportFrom):
-            for name in map(plain, unit.defines):
-                if others := owners[name] - {unit.module}:
-                    why = f"the name {name} collides with the one in {others.pop()}; rename either"
-                    raise LinkError.at(unit.module, unit.node, why)
-                owners[name].add(unit.module)
-
-
 def _movable(units: list[Unit]) -> set[Unit]:
     """Imports, constant data, and functions that cannot keep an overlay alive.
 
@@ -92,17 +80,20 @@ def _movable(units: list[Unit]) -> set[Unit]:
     called = {id(node.func) for node in nodes if isinstance(node, ast.Call)}
     passed = {node.id for node in nodes if isinstance(node, ast.Name) and id(node) not in called}
     rebound = {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
+    # An overlay copies the globals that it uses as it loads, so they must have values by then.
+    blocks = (unit for unit in units if isinstance(unit.node, BLOCKS))
+    rebound.update(symbol for unit in blocks for symbol in unit.defines)
     lasting = (ast.FunctionDef, ast.ClassDef, ast.Lambda, ast.GeneratorExp, ast.Yield)
 
     def is_movable(node: ast.stmt) -> bool:
         if rebound.intersection(globals_in(node)):
             return False
         match node:
-            case ast.FunctionDef(name=name, decorator_list=[]):
+            case ast.FunctionDef(name=name, decorator_list=[]) if not globals_in(node.args):
                 inner = (part for line in node.body for part in ast.walk(line))
                 return name not in passed and not any(isinstance(p, lasting) for p in inner)
             case ast.Assign(value=ast.Constant()) | ast.Import() | ast.ImportFrom() | Thumb():
                 return True
         return False
 
-    return {unit for unit in units if unit.optional and is_movable(unit.node)}
+    return {unit for unit in units if unit.purity is Purity.IMMUTABLE and is_movable(unit.node)}

@@ -4,7 +4,7 @@
 Python's scope rules:
 
     games.shoe:draw   a global; `radio:` is a firmware module, `radio:config` a name from it
-    total@12.4        a local of the function or comprehension at line 12, column 4
+    total@shoe.12.4   a local of the function or comprehension at shoe.py's line 12, column 4
     .step             a name bound in a class body, and so an attribute
     len               a builtin
 """
@@ -12,10 +12,15 @@ Python's scope rules:
 import ast
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from enum import IntEnum, auto
 
 from gateway.errors import UserError
 
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+BLOCKS = (ast.If, ast.For, ast.While, ast.Try, ast.With)
+METHOD_KINDS = {"classmethod", "property", "staticmethod"}
+TYPING_MODULES = {"__future__", "typing", "collections.abc"}
+LOADER = "boardkit.loader"  # its other modules' names start with this
 
 
 class LinkError(UserError):
@@ -46,6 +51,14 @@ class Fetch(ast.stmt):
     loader: ast.Name | None = None  # the function that loads overlays, where there is one
 
 
+class Purity(IntEnum):
+    """What running a top-level statement does, from least to most."""
+
+    IMMUTABLE = auto()  # only names things that never change, so it may run any number of times
+    MUTABLE = auto()  # only names things, but makes one that can change, such as a list
+    EFFECT = auto()  # anything else: it must run once, in its turn
+
+
 @dataclass(eq=False)
 class Unit:
     """One top-level statement, and the namespaces that it is compiled into."""
@@ -53,15 +66,21 @@ class Unit:
     module: str
     node: ast.stmt
     defines: list[str]
-    optional: bool  # it only defines names, so it can go if nothing uses them
+    purity: Purity
     homes: set[str] = field(default_factory=set)
+
+    @property
+    def optional(self) -> bool:
+        """It only defines names, so it can go if nothing uses them."""
+        return self.purity is not Purity.EFFECT
 
 
 @dataclass
 class Module:
     name: str
     units: list[Unit] = field(default_factory=list)
-    needs: list[str] = field(default_factory=list)  # modules imported for more than constants
+    needs: list[str] = field(default_factory=list)  # imports with more to them than constants
+    has_effects: bool = False  # of its own, or through what it imports
     symbols: dict[str, str] = field(default_factory=dict)  # top-level name -> global
 
 
@@ -70,7 +89,8 @@ def place(module: str, node: ast.AST) -> str:
 
 
 def scope_tag(node: ast.stmt | ast.expr) -> str:
-    return f"@{node.lineno}.{node.col_offset}"
+    """What `scopes` has put after the name of each of this scope's locals."""
+    return getattr(node, "tag", "@")
 
 
 def plain(name: str) -> str:
@@ -109,7 +129,7 @@ def attributes_read(tree: ast.AST) -> Iterator[str]:
     """The attributes that the code may look up. Any string might be one, through `getattr`."""
     for node in ast.walk(tree):
         match node:
-            case ast.Attribute(attr=name, ctx=ast.Load()) | ast.Constant(value=str(name)):
+            case ast.Attribute(attr=name) | ast.Constant(value=str(name)):
                 yield name
             case ast.Name(id=name, ctx=ast.Load()) if name.startswith("."):
                 yield name[1:]
@@ -121,6 +141,10 @@ def respell(tree: ast.AST, spell: Callable[[str], str]) -> None:
             setattr(node, name_field, spell(getattr(node, name_field)))
         elif isinstance(node, ast.Global | ast.Nonlocal):
             node.names = [spell(name) for name in node.names]
+
+
+def is_local(name: str) -> bool:
+    return "@" in name
 
 
 def is_special(name: str) -> bool:

@@ -8,16 +8,16 @@ from pathlib import Path
 from bittable.kit.firmware import V2
 
 from . import thumb
-from .constants import Host, is_literal, literal
+from .constants import is_literal, literal
 from .fold import fold
-from .program import Fetch, LinkError, Module, Unit, globals_in
+from .host import Host, is_constant_name
+from .program import TYPING_MODULES, Fetch, LinkError, Module, Purity, Unit
 from .scopes import bound_names, qualify
 from .strip import strip
+from .subset.bindings import Bindings
 
 SETTINGS = "boardkit.settings"
-_TYPING_MODULES = {"__future__", "typing", "collections.abc"}
 _FIRMWARE_NAMES = {"struct": "ustruct", "time": "utime"}  # the spellings that both boards know
-_MAKE_ONLY = {"bytearray", "bytes", "dict", "list", "memoryview", "range", "tuple", "NewType"}
 
 
 class Reader:
@@ -25,17 +25,13 @@ class Reader:
 
     def __init__(self, roots: Sequence[Path], entry: str, settings: Mapping[str, object]) -> None:
         self.modules: dict[str, Module] = {}
-        self.constants: dict[str, object] = {}
+        self.constants: dict[str, object] = {"typing:TYPE_CHECKING": False}
         self.firmware_imports: dict[str, Unit] = {}
-        self.classes: dict[str, tuple[list[str], set[str]]] = {}  # bases, attributes
+        self._classes: set[str] = set()
         self._roots, self._entry, self._settings = roots, entry, settings
         self._hosts: dict[str, Host] = {}
         self._rebound: set[str] = set()
         self._fetches: list[tuple[str, Fetch]] = []
-
-    @property
-    def attributes(self) -> set[str]:
-        return {name for _, attributes in self.classes.values() for name in attributes}
 
     def read(self, *names: str) -> list[Unit]:
         """All units that these modules may need, in an order that they can run in."""
@@ -45,6 +41,9 @@ class Reader:
             self._read(name)
         while self._fetches:
             importer, fetch = self._fetches.pop(0)
+            if fetch.module == self._entry:
+                why = f"{self._entry} starts the program, so it cannot be imported; move the name"
+                raise LinkError.at(importer, fetch, why)
             module = self._read(fetch.module)
             fetch.symbols = [self._export(module, name, importer, fetch) for name in fetch.symbols]
         # The entry never returns, so it goes last, even after modules that only functions import.
@@ -60,84 +59,117 @@ class Reader:
         return next((path for path in paths if path.is_file()), None)
 
     def _read(self, name: str) -> Module:
+        packages = self._packages(name)
+        for package in packages:
+            if package not in self._hosts:
+                self._read(package)
         if name in self.modules:
             return self.modules[name]
         module = Module(name)
-        self._hosts[name] = Host(name, is_entry=name == self._entry)
-        statements = list(self._top_level(module, self._parse(name).body))
-        for statement in statements:
-            declared = (node for node in ast.walk(statement) if isinstance(node, ast.Global))
-            rebound = {each: f"{name}:{each}" for node in declared for each in node.names}
-            self._rebound.update(rebound.values())
-            module.symbols |= rebound | {
-                each: f"{name}:{each}" for each in bound_names([statement])
-            }
-        for statement in statements:
-            module.units += self._units(module, statement)
+        for package in packages:
+            if package in self.modules and self.modules[package].has_effects:
+                module.needs.append(package)
+                module.has_effects = True
+        host = self._hosts[name] = Host(name, is_entry=name == self._entry)
+        bindings = Bindings(module)
+        self._top_level(module, self._parse(name).body, bindings)
+        self._rebound |= bindings.settle(fixed=host.names.keys())
+        units = [unit for unit in bindings.units if self._prepare(module, unit)]
+        bindings.check_order(units, self.constants.keys())
+        for unit in units:
+            for folded in fold(unit.node, self.constants):
+                node = self._mark_fetches(name, folded)
+                module.units.append(Unit(name, node, unit.defines, unit.purity))
         self.modules[name] = module
         return module
+
+    def _packages(self, name: str) -> list[str]:
+        """Those whose `__init__.py` runs before this module does."""
+        parts = name.split(".")
+        return list(filter(self._find, (".".join(parts[:n]) for n in range(1, len(parts)))))
 
     def _parse(self, name: str) -> ast.Module:
         path = self._find(name)
         assert path
         try:
-            return ast.parse(path.read_bytes())
+            tree = ast.parse(path.read_bytes())
+            compile(tree, name, "exec")  # some errors, such as a stray `nonlocal`, show only here
         except SyntaxError as error:
             raise LinkError(f"{name.replace('.', '/')}.py:{error.lineno}: {error.msg}") from None
+        return tree
 
-    def _top_level(self, module: Module, statements: list[ast.stmt]) -> Iterator[ast.stmt]:
+    def _top_level(self, module: Module, statements: list[ast.stmt], bindings: Bindings) -> None:
         """Follows imports, takes the branches that constants choose, and works out constants."""
         host = self._hosts[module.name]
         for statement in statements:
             match statement:
                 case ast.Import() | ast.ImportFrom():
-                    self._import(module, statement)
+                    self._import(module, statement, bindings)
                 case ast.If(test, body, orelse) if (taken := host.decide(test)) is not None:
-                    yield from self._top_level(module, body if taken else orelse)
-                case ast.FunctionDef() | ast.ClassDef():
-                    host.define(statement)
-                    yield statement
-                case ast.Assign() | ast.AnnAssign(value=ast.expr()) if _is_constant(statement):
-                    yield from self._constant(module, statement)
+                    self._top_level(module, body if taken else orelse, bindings)
+                case ast.FunctionDef(decorator_list=[ast.Name(name), *_]) if (
+                    module.symbols.get(name) == "typing:overload"
+                ):
+                    pass
+                case ast.AnnAssign(ast.Name(), value=None):
+                    pass
+                case ast.FunctionDef() if thumb.is_thumb(statement):
+                    bindings.add(statement, Purity.IMMUTABLE)
                 case _:
-                    yield statement
+                    purity = host.run(statement)
+                    module.has_effects |= purity is Purity.EFFECT
+                    for each in self._as_literals(module, statement) or [statement]:
+                        bindings.add(each, purity)
 
-    def _constant(self, module: Module, assignment: ast.stmt) -> Iterator[ast.stmt]:
-        host, names = self._hosts[module.name], bound_names([assignment])
-        known = host.assign(assignment)
+    def _as_literals(self, module: Module, statement: ast.stmt) -> list[ast.stmt]:
+        """`NAME = value` for each name, if the statement sets constants to plain data."""
+        known, names = self._hosts[module.name].names, bound_names([statement])
+        if not isinstance(statement, ast.Assign | ast.AnnAssign):
+            return []
         if module.name == SETTINGS:
-            host.names.update((n, self._settings[n]) for n in names if n in self._settings)
-        if not (known and all(is_literal(host.names[name]) for name in names)):
-            yield assignment  # an ordinary global, made on the board
-            return
-        for name in names:
-            if f"{module.name}:{name}" in self.constants:
-                raise LinkError.at(module.name, assignment, f"the constant {name} is set twice")
-            self.constants[f"{module.name}:{name}"] = host.names[name]
-            plain = ast.Assign([ast.Name(name, ast.Store())], literal(host.names[name]))
-            yield ast.fix_missing_locations(ast.copy_location(plain, assignment))
+            known.update((n, self._settings[n]) for n in names if n in self._settings)
+        if not all(is_constant_name(n) and n in known and is_literal(known[n]) for n in names):
+            return []
+        self.constants.update((f"{module.name}:{name}", known[name]) for name in names)
+        lines = (ast.Assign([ast.Name(name, ast.Store())], literal(known[name])) for name in names)
+        return [ast.fix_missing_locations(ast.copy_location(line, statement)) for line in lines]
 
-    def _import(self, module: Module, statement: ast.Import | ast.ImportFrom) -> None:
+    def _import(
+        self, module: Module, statement: ast.Import | ast.ImportFrom, bindings: Bindings
+    ) -> None:
         host = self._hosts[module.name]
         for source, member, name in self._imported(module.name, statement):
             if member and self._find(source):
                 if source in self._hosts and source not in self.modules:
-                    raise LinkError.at(module.name, statement, f"{source} is imported in a circle")
-                symbol = self._export(self._read(source), member, module.name, statement)
-                module.symbols[name] = symbol
-                if member in self._hosts[source].names:
-                    host.names[name] = self._hosts[source].names[member]
-                if symbol not in self.constants:
+                    why = f"{source} is imported in a circle; move what both need to a third module"
+                    raise LinkError.at(module.name, statement, why)
+                read_before = len(self.modules)
+                imported = self._read(source)
+                if any(new.has_effects for new in list(self.modules.values())[read_before:]):
+                    bindings.check_nothing_has_run(statement, source)
+                symbol = self._export(imported, member, module.name, statement)
+                host.import_own(self._hosts[source], member, name)
+                module.has_effects |= imported.has_effects
+                if symbol not in self.constants or imported.has_effects:
                     module.needs.append(source)
-                continue
-            host.take_import(source, member, name)
-            if source not in _TYPING_MODULES:
-                source = _FIRMWARE_NAMES.get(source, source)
-                symbol = module.symbols[name] = f"{source}:{member or ''}"
-                alias = [ast.alias(member or source, symbol)]
-                node = ast.ImportFrom(source, alias, 0) if member else ast.Import(alias)
-                unit = Unit(module.name, ast.copy_location(node, statement), [symbol], True)
-                self.firmware_imports.setdefault(symbol, unit)
+            else:
+                host.import_other(source, member, name)
+                symbol = self._import_firmware(module.name, statement, source, member)
+            bindings.add_import(statement, name, symbol)
+
+    def _import_firmware(self, importer: str, at: ast.stmt, source: str, member: str | None) -> str:
+        """Or from the host's library, which is refused later unless only constants use it."""
+        if source not in V2.modules and source.partition(".")[0] not in sys.stdlib_module_names:
+            raise LinkError.at(importer, at, f"there is no module {source}; check its spelling")
+        source = _FIRMWARE_NAMES.get(source, source)
+        symbol = f"{source}:{member or ''}"
+        if source not in TYPING_MODULES:
+            alias = [ast.alias(member or source, symbol)]
+            node = ast.ImportFrom(source, alias, 0) if member else ast.Import(alias)
+            ast.fix_missing_locations(ast.copy_location(node, at))
+            unit = Unit(importer, node, [symbol], Purity.IMMUTABLE)
+            self.firmware_imports.setdefault(symbol, unit)
+        return symbol
 
     def _imported(
         self, importer: str, statement: ast.Import | ast.ImportFrom
@@ -160,27 +192,23 @@ class Reader:
         symbol = module.symbols[name]
         if symbol in self._rebound:
             why = f"{name} cannot be imported, because {module.name} rebinds it with `global`"
+            why += "; import a function that returns it"
             raise LinkError.at(importer, statement, why)
         return symbol
 
-    def _units(self, module: Module, statement: ast.stmt) -> Iterator[Unit]:
-        defines = [module.symbols[name] for name in bound_names([statement])]
-        if isinstance(statement, ast.FunctionDef) and thumb.is_thumb(statement):
+    def _prepare(self, module: Module, unit: Unit) -> bool:
+        """Qualifies and strips it. False if nothing is left."""
+        if isinstance(unit.node, ast.FunctionDef) and thumb.is_thumb(unit.node):
             values = {name: self.constants.get(symbol) for name, symbol in module.symbols.items()}
             numbers = {name: value for name, value in values.items() if isinstance(value, int)}
-            yield Unit(module.name, thumb.shorten(statement, defines[0], numbers), defines, True)
-            return
-        optional = _only_defines(statement)
-        classes = [(n, _attributes(n)) for n in ast.walk(statement) if isinstance(n, ast.ClassDef)]
-        if not (stripped := strip(statement)):
-            return
-        qualify(stripped, module.symbols)
-        for node, attributes in classes:
-            bases, known = self.classes.setdefault(node.name, ([], set()))
-            bases += [name for base in node.bases for name in globals_in(base)]
-            known |= attributes
-        for folded in fold(stripped, self.constants):
-            yield Unit(module.name, self._mark_fetches(module.name, folded), defines, optional)
+            unit.node = thumb.shorten(unit.node, unit.defines[0], numbers)
+            return True
+        qualify(unit.node, module)
+        if isinstance(unit.node, ast.ClassDef):
+            self._classes.add(unit.node.name)
+        stripped = strip(unit.node, module.name, self._classes)
+        unit.node = stripped or unit.node
+        return stripped is not None
 
     def _mark_fetches(self, importer: str, statement: ast.stmt) -> ast.stmt:
         reader = self
@@ -192,7 +220,7 @@ class Reader:
                 if not reader._find(source):
                     return node
                 if not isinstance(statement, ast.FunctionDef | ast.ClassDef):
-                    why = "a top-level import may depend only on constants"
+                    why = "a top-level import may depend only on constants; move it into a function"
                     raise LinkError.at(importer, node, why)
                 targets = [ast.Name(name, ast.Store()) for _, _, name in imported]
                 fetch = Fetch(source, [member or "" for _, member, _ in imported], targets)
@@ -203,29 +231,3 @@ class Reader:
 
         marked: ast.stmt = Imports().visit(statement)
         return marked
-
-
-def _is_constant(assignment: ast.stmt) -> bool:
-    names = bound_names([assignment])
-    return bool(names) and all(name.isupper() for name in names)
-
-
-def _only_defines(statement: ast.stmt) -> bool:
-    if isinstance(statement, ast.FunctionDef | ast.ClassDef):
-        return True
-    if not isinstance(statement, ast.Assign | ast.AnnAssign) or not bound_names([statement]):
-        return False
-    called = {ast.unparse(node.func) for node in ast.walk(statement) if isinstance(node, ast.Call)}
-    return _is_constant(statement) or called <= _MAKE_ONLY
-
-
-def _attributes(definition: ast.ClassDef) -> set[str]:
-    """All that the class declares, or reaches through a method's first parameter."""
-    found = set(bound_names(definition.body))
-    for method in definition.body:
-        if isinstance(method, ast.FunctionDef) and method.args.args:
-            for node in ast.walk(method):
-                match node:
-                    case ast.Attribute(ast.Name(owner), name) if owner == method.args.args[0].arg:
-                        found.add(name)
-    return found

@@ -1,7 +1,7 @@
 """Shortens globals, attributes and locals.
 
 The board keeps every distinct word that it has compiled, for good. So the three kinds of name
-draw on one short list, and two names share a word whenever they can never meet.
+draw on one short list. Two globals, or two locals, share a word whenever they can never meet.
 """
 
 import ast
@@ -17,8 +17,6 @@ from .program import COMPREHENSIONS, Unit, is_special, names_in, plain, respell,
 # `a`, and look alike, which packs well.
 LETTERS_FOR_LOCALS = 5
 
-Classes = Mapping[str, tuple[list[str], set[str]]]
-
 
 def short_words() -> Iterator[str]:
     for length in count(1):
@@ -28,9 +26,7 @@ def short_words() -> Iterator[str]:
 
 
 class Renamer:
-    def __init__(
-        self, units: list[Unit], classes: Classes, namespaces: Iterable[Set[str]], words: Set[str]
-    ) -> None:
+    def __init__(self, units: list[Unit], namespaces: Iterable[Set[str]], words: Set[str]) -> None:
         """An attribute spelled like one of the firmware's `words` may be its, and is kept."""
         nodes = [node for unit in units for node in ast.walk(unit.node)]
         names = Counter(name for unit in units for name in names_in(unit.node))
@@ -43,11 +39,10 @@ class Renamer:
 
         for name in kept:
             del attributes[name]
-        groups = [_inherited(name, classes) for name in classes]
-        # An attribute that no class declares could be on any object.
-        strays = set(attributes).difference(*groups)
-        groups = [group | strays for group in groups] + [strays]
-        self.attributes = _colour(attributes, groups, defaultdict(lambda: kept))
+        # Types are not known, so any two attributes might meet on one object.
+        spoken_for = kept | {text for text in strings if isinstance(text, str)}
+        free = (word for word in short_words() if word not in spoken_for)
+        self.attributes = dict(zip(_commonest_first(attributes), free, strict=False))
 
         never = self._taken | set(ascii_letters[:LETTERS_FOR_LOCALS])
         barred: dict[str, set[str]] = defaultdict(never.copy)
@@ -88,11 +83,6 @@ class Renamer:
             to[name] = plain(name) if by_keyword else next(free)
 
 
-def _inherited(name: str, classes: Classes) -> set[str]:
-    bases, attributes = classes.get(name, ([], set()))
-    return attributes.union(*(_inherited(base, classes) for base in bases))
-
-
 def _evaluated_in_body(definition: ast.ClassDef) -> Iterator[str]:
     for line in definition.body:
         parts: list[ast.AST] = [line]
@@ -102,13 +92,17 @@ def _evaluated_in_body(definition: ast.ClassDef) -> Iterator[str]:
             yield from names_in(part)
 
 
+def _commonest_first(uses: Counter[str]) -> list[str]:
+    return sorted(uses, key=lambda name: (-uses[name], name))
+
+
 def _colour(
     uses: Counter[str], groups: Sequence[Set[str]], barred: Mapping[str, set[str]]
 ) -> dict[str, str]:
     """Gives the most used names the first words, with no word twice in any group."""
     chosen: dict[str, str] = {}
     spent: list[set[str]] = [set() for _ in groups]
-    for name in sorted(uses, key=lambda name: (-uses[name], name)):
+    for name in _commonest_first(uses):
         mine = [words for group, words in zip(groups, spent, strict=True) if name in group]
         taken = barred[name].union(*mine)
         chosen[name] = next(word for word in short_words() if word not in taken)

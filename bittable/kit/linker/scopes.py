@@ -3,17 +3,17 @@
 import ast
 from collections.abc import Iterable, Iterator, Mapping
 
-from .program import COMPREHENSIONS, scope_tag
+from .program import COMPREHENSIONS, Module
 
 
-def qualify(statement: ast.stmt, symbols: Mapping[str, str]) -> None:
-    _Qualifier(symbols).visit(statement)
+def qualify(statement: ast.stmt, module: Module) -> None:
+    _Qualifier(module.name, module.symbols).visit(statement)
 
 
 def bound_names(nodes: Iterable[ast.AST]) -> list[str]:
     """The names that these nodes bind in the scope that they stand in."""
     names = []
-    for node in _same_scope(nodes):
+    for node in same_scope(nodes):
         match node:
             case ast.Name(id=name, ctx=ast.Store() | ast.Del()) | ast.arg(arg=name):
                 names.append(name)
@@ -24,18 +24,34 @@ def bound_names(nodes: Iterable[ast.AST]) -> list[str]:
     return list(dict.fromkeys(names))
 
 
-def _same_scope(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
+def same_scope(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
+    """The nodes and all that is in them, but not the insides of functions and classes."""
     for node in nodes:
         yield node
         if not isinstance(node, (ast.FunctionDef, ast.ClassDef, ast.Lambda, *COMPREHENSIONS)):
-            yield from _same_scope(ast.iter_child_nodes(node))
+            yield from same_scope(ast.iter_child_nodes(node))
+
+
+def evaluated_now(node: ast.AST) -> Iterator[ast.AST]:
+    """The node and all that is in it, but not the bodies of functions, which run later."""
+    yield node
+    parts: Iterable[ast.AST] = ast.iter_child_nodes(node)
+    if isinstance(node, ast.FunctionDef | ast.Lambda):
+        parts = [node.args, *getattr(node, "decorator_list", [])]
+    for part in parts:
+        yield from evaluated_now(part)
 
 
 class _Qualifier(ast.NodeVisitor):
-    def __init__(self, symbols: Mapping[str, str]) -> None:
-        self._symbols = symbols
+    def __init__(self, module: str, symbols: Mapping[str, str]) -> None:
+        self._module, self._symbols = module, symbols
         self._visible = symbols
         self._inherited = symbols  # what a function defined here sees: all but a class's names
+
+    def _tag(self, scope: ast.stmt | ast.expr) -> str:
+        tag = f"@{self._module}.{scope.lineno}.{scope.col_offset}"
+        vars(scope)["tag"] = tag
+        return tag
 
     def _resolve(self, name: str) -> str:
         return self._visible.get(name, name)
@@ -73,6 +89,7 @@ class _Qualifier(ast.NodeVisitor):
 
     def visit_ClassDef(self, node: ast.ClassDef) -> None:
         node.name = self._resolve(node.name)
+        self._tag(node)
         self._visit_all([*node.bases, *node.keywords, *node.decorator_list])
         self._enter({name: f".{name}" for name in bound_names(node.body)}, node.body, inherit=False)
 
@@ -88,8 +105,11 @@ class _Qualifier(ast.NodeVisitor):
         self._visit_all([*node.args.defaults, *node.args.kw_defaults])
         parameters = [arg for arg in ast.iter_child_nodes(node.args) if isinstance(arg, ast.arg)]
         inside = [*parameters, *body]
-        own = {name: name + scope_tag(node) for name in bound_names(inside)}
-        for inner in _same_scope(inside):
+        tag = self._tag(node)
+        own = {name: name + tag for name in bound_names(inside)}
+        # The boards have no positional-only parameters, so these get names that no keyword has.
+        own.update((each.arg, f"{each.arg}/{tag}") for each in node.args.posonlyargs)
+        for inner in same_scope(inside):
             if isinstance(inner, ast.Global):
                 own.update((name, self._symbols[name]) for name in inner.names)
             elif isinstance(inner, ast.Nonlocal):
@@ -102,8 +122,9 @@ class _Qualifier(ast.NodeVisitor):
         first, *others = node.generators
         self.visit(first.iter)  # the only part that is evaluated outside
         targets = bound_names(generator.target for generator in node.generators)
+        tag = self._tag(node)
         results = [node.key, node.value] if isinstance(node, ast.DictComp) else [node.elt]
-        own = {name: name + scope_tag(node) for name in targets}
+        own = {name: name + tag for name in targets}
         self._enter(own, [first.target, *first.ifs, *others, *results])
 
     visit_SetComp = visit_DictComp = visit_GeneratorExp = visit_ListComp

@@ -4,7 +4,16 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
-from .program import Fetch, Module, Unit, attributes_read, globals_in, is_special, plain
+from .program import (
+    METHOD_KINDS,
+    Fetch,
+    Module,
+    Unit,
+    attributes_read,
+    globals_in,
+    is_special,
+    plain,
+)
 
 
 def imported_with(module: str, modules: Mapping[str, Module]) -> set[str]:
@@ -23,6 +32,17 @@ def definitions(units: Iterable[Unit]) -> defaultdict[str, list[Unit]]:
         for symbol in unit.defines:
             defined[symbol].append(unit)
     return defined
+
+
+def reach(symbols: Iterable[str], defined: Mapping[str, list[Unit]]) -> set[Unit]:
+    """The definitions of these globals, of those that they mention, and so on."""
+    found, waiting = set(), list(symbols)
+    while waiting:
+        for unit in defined.get(waiting.pop(), []):
+            if unit not in found:
+                found.add(unit)
+                waiting += globals_in(unit.node)
+    return found
 
 
 def shake(
@@ -81,6 +101,15 @@ def shake(
 def _unused_method(node: ast.AST, looked_up: set[str]) -> str | None:
     if isinstance(node, ast.FunctionDef) and node.name.startswith("."):
         name = plain(node.name)
-        if name not in looked_up and not is_special(name):
+        if name not in looked_up and not is_special(name) and not _runs_code(node):
             return name
     return None
+
+
+def _runs_code(method: ast.FunctionDef) -> bool:
+    """Whether merely defining it does: by a decorator, or to work out a default value."""
+    defaults = filter(None, [*method.args.defaults, *method.args.kw_defaults])
+    return not (
+        METHOD_KINDS.issuperset(map(ast.unparse, method.decorator_list))
+        and all(isinstance(default, ast.Constant | ast.Name) for default in defaults)
+    )

@@ -1,27 +1,44 @@
-"""Removes what is there only for readers and type checkers."""
+"""Removes what is there only for readers and type checkers, and turns `assert` into `if`."""
 
 import ast
+from collections.abc import Set
 
-_TYPING_DECORATORS = {"final", "override", "runtime_checkable"}
-_TYPING_BASES = {"object", "Generic", "Protocol"}
+from .program import LinkError
+
+_TYPING_DECORATORS = {"typing:final", "typing:override", "typing:runtime_checkable"}
+_TYPING_BASES = {"object", "typing:Generic", "typing:Protocol"}
 
 
-def strip(statement: ast.stmt) -> ast.stmt | None:
-    stripped: ast.stmt | None = _Stripper().visit(statement)
+def strip(statement: ast.stmt, module: str, classes: Set[str]) -> ast.stmt | None:
+    """Its names are qualified already, so a function of the program's own named `cast` stays."""
+    stripped: ast.stmt | None = _Stripper(module, classes).visit(statement)
     return stripped
 
 
 class _Stripper(ast.NodeTransformer):
+    def __init__(self, module: str, classes: Set[str]) -> None:
+        self._module, self._generic = module, classes | _TYPING_BASES
+
+    def _discard(self, expression: ast.expr | None) -> None:
+        for node in ast.walk(expression) if expression else ():
+            if isinstance(node, ast.Call | ast.NamedExpr | ast.Yield):
+                why = "the build removes types and an error's cause, so this would never run"
+                raise LinkError.at(self._module, node, f"{why}; give it a line of its own")
+
     def visit_Expr(self, node: ast.Expr) -> ast.AST | None:
         return None if isinstance(node.value, ast.Constant) else self.generic_visit(node)
 
-    def visit_Assert(self, node: ast.Assert) -> None:
-        return None
+    def visit_Assert(self, node: ast.Assert) -> ast.AST:
+        """The V2's loader compiles without line numbers, and that setting drops asserts too."""
+        error = ast.Call(ast.Name("AssertionError", ast.Load()), [node.msg] if node.msg else [], [])
+        test = ast.If(ast.UnaryOp(ast.Not(), node.test), [ast.Raise(error, None)], [])
+        return self.generic_visit(ast.fix_missing_locations(ast.copy_location(test, node)))
 
     def visit_Pass(self, node: ast.Pass) -> None:
         return None
 
     def visit_arg(self, node: ast.arg) -> ast.arg:
+        self._discard(node.annotation)
         node.annotation = None
         return node
 
@@ -30,34 +47,48 @@ class _Stripper(ast.NodeTransformer):
         return self.generic_visit(node)
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST | None:
-        if any(ast.unparse(decorator) == "overload" for decorator in node.decorator_list):
+        if any(_name(decorator) == "typing:overload" for decorator in node.decorator_list):
             return None
+        self._discard(node.returns)
         node.returns = None
         node.decorator_list = _without(node.decorator_list, _TYPING_DECORATORS)
         return self.generic_visit(node)
 
     def visit_ClassDef(self, node: ast.ClassDef) -> ast.AST:
-        bases = [base.value if isinstance(base, ast.Subscript) else base for base in node.bases]
-        node.bases = _without(bases, _TYPING_BASES)
+        for n, base in enumerate(node.bases):
+            if isinstance(base, ast.Subscript) and _name(base.value) in self._generic:
+                self._discard(base.slice)
+                node.bases[n] = base.value
+        node.bases = _without(node.bases, _TYPING_BASES)
         node.decorator_list = _without(node.decorator_list, _TYPING_DECORATORS)
         return self.generic_visit(node)
 
     def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.AST | None:
+        self._discard(node.annotation)
         if node.value is None:
+            self._discard(node.target)
             return None
         return self.generic_visit(ast.copy_location(ast.Assign([node.target], node.value), node))
 
     def visit_Raise(self, node: ast.Raise) -> ast.AST:
+        self._discard(node.cause)
         node.cause = None  # the board would print a warning that it cannot chain exceptions
         return self.generic_visit(node)
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         self.generic_visit(node)
         match node:
-            case ast.Call(ast.Name("cast"), [_, value]) | ast.Call(ast.Name("const"), [value]):
+            case ast.Call(ast.Name("typing:cast"), [kind, value], []):
+                self._discard(kind)
+                return value
+            case ast.Call(ast.Name("micropython:const"), [value], []):
                 return value
         return node
 
 
+def _name(expression: ast.expr) -> str | None:
+    return expression.id if isinstance(expression, ast.Name) else None
+
+
 def _without(expressions: list[ast.expr], unwanted: set[str]) -> list[ast.expr]:
-    return [expression for expression in expressions if ast.unparse(expression) not in unwanted]
+    return [expression for expression in expressions if _name(expression) not in unwanted]

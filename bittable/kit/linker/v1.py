@@ -6,13 +6,14 @@ from pathlib import Path
 
 from bittable.kit.firmware import V1, Contents
 
+from .bytecode.frames import OwnFrames
 from .bytecode.rom import Rom, words
 from .bytecode.statements import compile_program
-from .check import check
 from .chunks import source
 from .program import LinkError, Thumb, Unit, globals_in, respell
 from .reader import Reader
 from .shake import definitions, shake
+from .subset import check
 
 LOADER = "boardkit.loader_v1"
 _GIVE_UP = "boardkit.loader_failure:give_up"
@@ -24,7 +25,7 @@ def link(entry: str, roots: Sequence[Path], settings: Mapping[str, object]) -> C
     reader = Reader(roots, entry, settings)
     failure = _GIVE_UP.partition(":")[0]
     units = shake(reader.read(failure, entry), reader.modules, [entry], [_GIVE_UP])
-    check(units, V1, reader.attributes)
+    check(units, V1, reader.modules, entry, reader.constants)
     loader = Reader(roots, LOADER, settings)
     boot = shake(loader.read(LOADER), loader.modules, [LOADER])
 
@@ -34,6 +35,7 @@ def link(entry: str, roots: Sequence[Path], settings: Mapping[str, object]) -> C
     _borrow_firmware_names(boot, units)
     for unit in units:
         _spell_out_super(unit.node)
+        unit.node = OwnFrames().visit(unit.node)
 
     defined = definitions(units)
     setup = [found for name in globals_in(defined[_GIVE_UP][0].node) for found in defined[name]]

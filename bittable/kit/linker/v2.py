@@ -7,17 +7,16 @@ from pathlib import Path
 
 from bittable.kit.firmware import V2, Contents, file_room
 
-from .check import check
 from .chunks import SCRATCH, Chunk, cut, source
 from .names import NameMap
-from .overlays import RESIDENT, Namespace, place_units, refuse_collisions
+from .overlays import RESIDENT, Namespace, place_units
 from .pairs import pack
-from .program import Fetch, LinkError, Unit, globals_in
+from .program import LOADER, Fetch, LinkError, Unit, globals_in
 from .reader import Reader
 from .rename import Renamer
 from .shake import definitions, shake
+from .subset import check
 
-LOADER = "boardkit.loader"
 _LOAD = f"{LOADER}:load"
 _OBJECT_AT = "boardkit.loader_thumb:object_at"
 _RECORD = struct.Struct("<BBHI")  # namespace, file or 0, unpacked size, address
@@ -34,14 +33,13 @@ def link(
     units = reader.read(LOADER, entry)
     _call_loader(units, reader.constants)
     units = shake(units, reader.modules, [LOADER, entry])
-    check(units, V2, reader.attributes)
+    check(units, V2, reader.modules, entry, reader.constants)
     namespaces = place_units(units, reader.modules, [LOADER, entry])
     boot = _loader_units(units)
-    refuse_collisions(unit for unit in units if RESIDENT in unit.homes and unit not in boot)
 
     data = _store_constants(units)
     names = NameMap(units)
-    renamer = Renamer(units, reader.classes, [ns.symbols for ns in namespaces.values()], V2.words)
+    renamer = Renamer(units, [ns.symbols for ns in namespaces.values()], V2.words)
     names.spellings = renamer.globals | {f".{old}": new for old, new in renamer.attributes.items()}
     for unit in units:
         unit.node = _Fetches(list(namespaces), renamer.globals).visit(unit.node)

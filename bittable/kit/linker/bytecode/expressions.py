@@ -279,6 +279,7 @@ class Expressions(ast.NodeVisitor):
     def visit_GeneratorExp(self, node: ast.GeneratorExp) -> None:
         self.make_function(node)
         self.visit(node.generators[0].iter)
+        self.emit(Op.GET_ITER, 0)
         self.emit(Op.CALL, -1, 1)
 
     def visit_Yield(self, node: ast.Yield) -> None:

@@ -21,6 +21,26 @@ class Frame:
     cells: list[str]  # its own locals that inner functions close over
 
 
+class OwnFrames(ast.NodeTransformer):
+    """Turns `[...]` into `list(...)` if a closure captures its variable, which must be new."""
+
+    def visit_ListComp(self, node: ast.ListComp | ast.SetComp | ast.DictComp) -> ast.expr:
+        self.generic_visit(node)
+        captured = (name for scope in _inner_scopes([node]) for name in _free(scope))
+        if scope_tag(node) not in map(_tag, captured):
+            return node
+        if isinstance(node, ast.DictComp):
+            kind, item = "dict", ast.Tuple([node.key, node.value], ast.Load())
+            items = ast.GeneratorExp(item, node.generators)
+        else:
+            kind = "list" if isinstance(node, ast.ListComp) else "set"
+            items = ast.GeneratorExp(node.elt, node.generators)
+        vars(items)["tag"] = scope_tag(node)
+        return ast.Call(ast.Name(kind, ast.Load()), [ast.copy_location(items, node)], [])
+
+    visit_SetComp = visit_DictComp = visit_ListComp
+
+
 def frame(scope: Scope) -> Frame:
     free = _free(scope)
     names = (name for part in _inside(scope) for name in names_in(part))

@@ -30,13 +30,19 @@ def compile_program(rom: Rom, setup: list[Unit], units: list[Unit], on_error: st
     guard = ast.parse("try: pass\nexcept BaseException as error: on_error(error)").body[0]
     assert isinstance(guard, ast.Try)
     guard.body = [_InModule(unit) for unit in units]
-    guard.handlers[0].name = error = "error@0.0"
+    guard.handlers[0].name = error = "error@"
     call = ast.Call(ast.Name(on_error, ast.Load()), [ast.Name(error, ast.Load())], [])
     guard.handlers[0].body = [ast.Expr(call)]
     root = ast.parse("def program(): pass").body[0]
     assert isinstance(root, ast.FunctionDef)
     root.body, root.lineno = [*map(_InModule, setup), guard], 0
     return _Compiler(rom, "<flash>", root, numbered=False).place()
+
+
+def _then_unbind(name: str, body: list[ast.stmt]) -> list[ast.stmt]:
+    """The name in `except ... as name` lasts only as long as its handler."""
+    clear = ast.Assign([ast.Name(name, ast.Store())], ast.Constant(None))
+    return [ast.Try(body, [], [], [clear, ast.Delete([ast.Name(name, ast.Del())])])]
 
 
 class _InModule(ast.stmt):
@@ -208,7 +214,10 @@ class _Compiler(Expressions):
                 self.emit(Op.STORE_ITEM, -3)
 
     def visit_Delete(self, node: ast.Delete) -> None:
-        self.visit_all(node.targets)
+        for target in node.targets:
+            self.visit(
+                ast.Delete(target.elts) if isinstance(target, ast.Tuple | ast.List) else target
+            )
 
     def visit_Return(self, node: ast.Return) -> None:
         self.load_or_none(node.value)
@@ -295,7 +304,7 @@ class _Compiler(Expressions):
                 self.emit(Op.BINARY + EXCEPTION_MATCHES, -1)
                 self.out.jump(Op.JUMP_IF_FALSE, -1, other)
             self.access(handler.name, ast.Store) if handler.name else self.emit(Op.POP, -1)
-            self.block(handler.body)
+            self.block(_then_unbind(handler.name, handler.body) if handler.name else handler.body)
             self.emit(Op.POP_EXCEPT, 0)
             self.out.jump(Op.JUMP, 1, done)
             self.out.here(other)

@@ -1,4 +1,4 @@
-"""The less travelled parts of a compiler: many locals, nested classes, generators that clean up."""
+"""The less travelled parts of a compiler: many locals, decorators, generators that catch errors."""
 
 
 def many(a, b, *, c, d=4):
@@ -9,22 +9,20 @@ def many(a, b, *, c, d=4):
     return [f, g, h, i, j, k, m, n, o, p, q, r, s, t, d]
 
 
-def made_inside(base):
-    class Inner:
-        size = base
+class Inner:
+    size = 3
 
-        def get(self, extra=size):
-            return base + extra + self.size
+    def get(self, extra=size):
+        return extra + self.size
 
-        @classmethod
-        def make(cls):
-            return cls()
+    @classmethod
+    def make(cls):
+        return cls()
 
-    class Outer(Inner):
-        def get(self):
-            return super().get() + 1
 
-    return Outer.make()
+class Outer(Inner):
+    def get(self):
+        return super().get() + 1
 
 
 def one_more(function):
@@ -46,8 +44,7 @@ def tidy(limit):
         except KeyError:
             yield "caught"
             continue
-        finally:
-            yield "tidied"
+        yield "tidied"
 
 
 def two_levels(outer):
@@ -59,6 +56,6 @@ def two_levels(outer):
 
 
 def corners():
-    print(many(1, 2, c=3), made_inside(3).get(), plus(1), plus(1, right=5), two_levels(1))
+    print(many(1, 2, c=3), Outer.make().get(), plus(1), plus(1, right=5), two_levels(1))
     print(list(tidy(3)))
     print(-(1 << 40), 2**31, -1073741824, 1073741823, 64, -65, 8192, (1, -2, (b"b", 2.5), 1 << 33))

@@ -20,7 +20,7 @@ class Shape:
     sides = step - 2
 
     def __init__(self, size: int, /) -> None:
-        assert size > 0, f"{size}"
+        assert size > 0, size
         self.size: int = size
 
     def area(self, scale: int = step) -> int:

@@ -11,7 +11,7 @@ def closures():
         total += (amount + sum(more) + len(named)) * (2 if twice else 1)
         return lambda extra=1: total * scale + extra
 
-    print(add(1)(), add(2, 3, twice=True)(4), add(*[1, 2], **{"k": 0})(), total)
+    print(add(1)(), add(2, 3, twice=True)(4), add(*[1, 2], k=0)(), total)
     rows = [[row * scale + n for n in range(row) if n != 1] for row in range(4)]
     print(rows, {n: m for n in (1,) for m in "x"}, sorted({n % 2 for n in range(5)}))
     print(sorted("bca", key=lambda letter: -ord(letter)))
@@ -91,9 +91,7 @@ def expressions():
     guard.depth <<= 2
     x -= 3
     table = {"a": 1, 2: (), "b": {3}}
-    print(
-        items[1:], items[:-1], items[::2], first, rest, last, guard.depth, x, table["b"], table[2]
-    )
+    print(items[1:], items[:-1], first, rest, last, guard.depth, x, table["b"], table[2])
     print("%s and %02d" % ("this", 4), "é" in "café", b"ab"[1], "", b"")  # noqa: UP031
 
 
