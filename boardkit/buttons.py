@@ -1,4 +1,4 @@
-"""Buttons A and B as gestures: a tap, a hold, or both held together."""
+"""Buttons A and B as gestures: a tap or a hold, of either or of both together."""
 
 from __future__ import annotations
 
@@ -21,25 +21,27 @@ class Buttons:
         self.down_at = 0
         self._board = board
         self._both_ms = both_ms
-        self._gesture = HELD  # what was down at power-on is not a press
-        self._released_at = SETTLE_MS
+        self.down = HELD  # in the gesture so far. What was down at power-on is not a press.
+        self._released_at = 0
 
     def gesture(self, now: int, hold_ms: int) -> int:
         """One button counts when let go or after `hold_ms`, as the other may yet join it."""
         down = self._board.button_a.is_pressed() + 2 * self._board.button_b.is_pressed()
-        gesture = self._gesture
+        gesture = self.down
         if down:
-            self._released_at = now + SETTLE_MS
+            self._released_at = 0
             if down & ~gesture:
-                self._gesture |= down
+                self.down |= down
                 self.down_at = now
             elif down == gesture and now - self.down_at >= (
                 self._both_ms if down == BOTH_BUTTONS else hold_ms
             ):
-                self._gesture = down | HELD
+                self.down = down | HELD
                 return down | HELD
+        elif not self._released_at:  # timed from here, however long ago the last look was
+            self._released_at = now + SETTLE_MS
         elif now >= self._released_at:
-            self._gesture = 0
-            if gesture < BOTH_BUTTONS:
+            self.down = 0
+            if gesture < HELD:
                 return gesture
         return 0

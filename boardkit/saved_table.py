@@ -1,30 +1,33 @@
-"""Which table a board starts at."""
+"""The table number that a board keeps in its own flash."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from boardkit.settings import TABLE
+from protocol.frames import TABLES
 
 if TYPE_CHECKING:
-    from boardkit.hardware import Board, Node, OpenFile
+    from boardkit.hardware import OpenFile
 
 TABLE_FILE = "table"  # one byte
-LAST_TABLE = 16
 
 
-def at_table(board: Board, open_file: OpenFile, make_node: Callable[[int], Node]) -> Node:
-    """The node for the saved table, or, with A held, one that first lets a table be chosen."""
+def load_table(open_file: OpenFile) -> int:
+    """The one that was saved, or else the one that was built in."""
     try:
         with open_file(TABLE_FILE, "rb") as file:
-            table = file.read(1)[0]
+            table: int = file.read(1)[0]
     except (OSError, IndexError):
         table = 0
-    if not 0 < table <= LAST_TABLE:
-        table = TABLE
-    if board.button_a.is_pressed():
-        from boardkit.table_choice import TableChoice
+    return table if 0 < table <= TABLES else TABLE
 
-        return TableChoice(board, open_file, make_node, table)
-    return make_node(table)
+
+def save_table(open_file: OpenFile, table: int) -> bool:
+    """False if the file system is full."""
+    try:
+        with open_file(TABLE_FILE, "wb") as file:
+            file.write(bytes((table,)))
+    except OSError:
+        return False
+    return True

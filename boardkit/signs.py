@@ -43,6 +43,14 @@ TICK_ICON = _OWN_ICONS[8]
 SCREEN_ICON = _OWN_ICONS[9]
 CARD_ICON = _OWN_ICONS[10]
 
+ALONE_ICON, POINTS_ICON, PLACE_ICON, MINUS_ICON = led_pictures("""
+    ..#.. ..#.. ..... .....
+    ##### .#.#. ..#.. .....
+    ..#.. #...# ###.. .###.
+    .#.#. .#.#. ##### .....
+    #...# ..#.. ##### .....
+""")
+
 # Each digit twice: three LEDs wide to stand alone, and two wide so that a pair fits.
 DIGIT_PICTURES = led_pictures("""
     ##### .#..# ##### ##### #.##. ##### ####. ##### ##### #####
@@ -69,3 +77,20 @@ def number_pictures(number: int) -> list[int]:
     if 9 < number < 100:
         return [digit_pair(number)]
     return [wide_digit(int(digit)) << 5 for digit in str(number)]
+
+
+def points_pictures(points: int) -> list[int]:
+    """Beyond 99 each digit stands further right than the last, so that 100 is not read as 10."""
+    size = abs(points)
+    pictures = number_pictures(size)
+    if size > 99:
+        pictures = [picture >> 5 << 5 * (index % 3) for index, picture in enumerate(pictures)]
+    return [MINUS_ICON] + pictures if points < 0 else pictures
+
+
+def seat_pictures(seats: list[int]) -> list[int]:
+    """A chair before each number."""
+    pictures: list[int] = []
+    for seat in seats:
+        pictures += [SEAT_ICON] + number_pictures(seat)
+    return pictures

@@ -6,20 +6,34 @@ from typing import TYPE_CHECKING
 
 from boardkit.artwork import strip_columns
 from boardkit.buttons import BUTTON_A, BUTTON_B
-from boardkit.signs import BLACKJACK_ICON, BULLS_ICON, REFUSED_ICON, TABLE_ICON, number_pictures
+from boardkit.signs import (
+    LOST_ICON,
+    POINTS_ICON,
+    REFUSED_ICON,
+    TABLE_ICON,
+    TICK_ICON,
+    YOUR_GUESS_ICON,
+    number_pictures,
+)
 from dealer_node.display.canvas import COLUMNS
+from dealer_node.games import GAMES, game_numbered
 from dealer_node.scene import TO_GAME, TO_SOLO, Scene
-from protocol.frames import BLACKJACK, PHASE_LOBBY, SIGN_WAIT, WANT_NOTHING, YIELDING
+from protocol.frames import (
+    BLACKJACK,
+    PHASE_LOBBY,
+    SCORES_LOST,
+    SEATS_LOST,
+    SIGN_WAIT,
+    WANT_NOTHING,
+    YIELDING,
+)
 
 if TYPE_CHECKING:
     from dealer_node.display.canvas import Canvas
     from dealer_node.table import Table
 
-# In the order of the games' numbers.
-TITLES = ("BLACKJACK", "BULLS&COWS")
-GAME_ICONS = (BLACKJACK_ICON, BULLS_ICON)
-
 MESSAGE_MS = 3000
+QUESTION_MS = 10_000  # unanswered for this long, the standings are kept
 SEATS_IN_ROW = 16
 _SEAT_MARKS = """
     ........ ........ ........
@@ -36,25 +50,27 @@ EMPTY_MARK, AWAY_MARK, PRESENT_MARK = map(bytes, strip_columns(_SEAT_MARKS))
 class Lobby(Scene):
     def __init__(self, table: Table) -> None:
         super().__init__(table)
-        self._cleared_until = 0
+        self._cleared_until = self._asking_until = 0
         table.enter(PHASE_LOBBY, 0)
         for seat in table.link.seats:
             table.ask(seat, WANT_NOTHING, SIGN_WAIT, 0)
 
     def press(self, button: int, down_at: int) -> None:
         table = self.table
-        if button == BUTTON_A:
-            table.game = table.game % len(TITLES) + 1
+        if table.now < self._asking_until:
+            # B keeps them, since it is what a teacher who only wants to start would press.
+            self._asking_until = 0
+            if button == BUTTON_A:
+                table.clear_standings()
+                self._cleared_until = table.now + MESSAGE_MS
+        elif button == BUTTON_A:
+            GAMES[(GAMES.index(game_numbered(table.game)) + 1) % len(GAMES)].choose(table)
         elif button != BUTTON_B:
-            for seat in table.link.seats:
-                seat.clear_standing()
-                table.link.publish(seat)
-            table.keep_standings()
-            self._cleared_until = table.now + MESSAGE_MS
+            self._asking_until = table.now + QUESTION_MS
         elif table.present_seats():
             self.leaving = TO_GAME
         else:
-            table.game = BLACKJACK
+            game_numbered(BLACKJACK).choose(table)
             self.leaving = TO_SOLO
         table.link.announce()
 
@@ -66,6 +82,10 @@ class Lobby(Scene):
         if table.link.flags & YIELDING:
             return "To choose another,   hold A at power-on"
         messages = table.notices[:]
+        if table.link.flags & SEATS_LOST:
+            messages.append("Old boards may have  changed seats")
+        elif table.link.flags & SCORES_LOST:
+            messages.append("Seats are as before. Scores start from 0")
         if table.resumed:
             messages.append("Scores resumed. Hold A+B to start afresh")
         if messages:
@@ -77,10 +97,12 @@ class Lobby(Scene):
 
     def draw(self, canvas: Canvas, page: int) -> None:
         table = self.table
-        if page == 0:
+        if table.now < self._asking_until:
+            self._draw_question(canvas, page)
+        elif page == 0:
             canvas.ends("Table %d" % table.number, "Players:%d" % len(table.present_seats()))
         elif page < 3:
-            canvas.large(TITLES[table.game - 1], page - 1)
+            canvas.large(game_numbered(table.game).title, page - 1)
         elif page < 5:
             first = (page - 3) * SEATS_IN_ROW
             seats = table.link.seats[first : first + SEATS_IN_ROW]
@@ -91,8 +113,21 @@ class Lobby(Scene):
         else:
             canvas.ends("A:next game", "B:start")
 
+    def _draw_question(self, canvas: Canvas, page: int) -> None:
+        if page in (1, 2):
+            canvas.large("CLEAR?", page - 1)
+        elif page in (4, 5):
+            canvas.centred("Every seat's score" if page == 4 else "goes back to 0")
+        elif page == 7:
+            canvas.ends("A:clear", "B:keep")
+
     def led_pictures(self) -> list[int]:
         table = self.table
+        if table.now < self._asking_until:
+            return [POINTS_ICON] + number_pictures(0) + [YOUR_GUESS_ICON]
+        if table.now < self._cleared_until:
+            return [TICK_ICON]
         if table.link.flags & YIELDING:
             return [TABLE_ICON, REFUSED_ICON]
-        return [GAME_ICONS[table.game - 1]] + number_pictures(len(table.present_seats()))
+        pictures = [game_numbered(table.game).icon] + number_pictures(len(table.present_seats()))
+        return pictures + [POINTS_ICON, LOST_ICON] if table.link.flags & SCORES_LOST else pictures

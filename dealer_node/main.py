@@ -7,8 +7,8 @@ import microbit
 import radio
 from machine import unique_id
 
+from boardkit.power_on import at_table
 from boardkit.runner import run
-from boardkit.saved_table import at_table
 from boardkit.settings import KEY
 from dealer_node.node import DealerNode
 

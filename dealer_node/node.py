@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from boardkit.buttons import HELD, Buttons
 from boardkit.leds import Leds
 from boardkit.signs import PAUSED_ICON, TABLE_ICON, number_pictures
+from dealer_node.buttons import DealerButtons
 from dealer_node.display.canvas import Canvas
 from dealer_node.display.oled import PAGES, Oled
+from dealer_node.games import GAMES, game_numbered
 from dealer_node.scene import TO_GAME, TO_LOBBY, TO_PODIUM, TO_SOLO, Scene
 from dealer_node.table import Table
-from protocol.frames import BLACKJACK, PAUSED, SOLO, YIELDING
+from protocol.frames import PAUSED, SCORES_LOST, SOLO, YIELDING
 from protocol.tuning import tune
 
 if TYPE_CHECKING:
@@ -22,8 +23,6 @@ if TYPE_CHECKING:
 QUEUE = 20  # of the largest frames, which is room for 45 guesses
 FRAMES_PER_STEP = 12
 CROWD = 4  # frames in one step, at which the screen waits for the radio
-BOTH_HOLD_MS = 2000
-LONE_HOLD_MS = 500
 FIRST_PAGE = 2  # of a redraw: a new card matters more than the words above it
 BANNER_MS = 2000
 ARRIVALS_MS = 5000  # those turned away keep asking more often than this
@@ -42,8 +41,9 @@ class DealerNode:
 
         tune(radio, table, QUEUE)
         self.table = Table(table, unique_id, randrange)
+        GAMES[0].choose(self.table)
         self._radio = radio
-        self._buttons = Buttons(board, BOTH_HOLD_MS)
+        self._buttons = DealerButtons(board)
         self._leds = Leds(board.display)
         self._leds.notify([TABLE_ICON] + number_pictures(table), 0)
         self._oled = Oled(board.i2c)
@@ -57,9 +57,9 @@ class DealerNode:
         table = self.table
         table.advance(now)
         exchanges = self._serve_radio(now)
-        button = self._buttons.gesture(now, LONE_HOLD_MS)
+        button = self._buttons.press(now)
         if button:
-            self.scene.press(button & ~HELD, self._buttons.down_at)
+            self.scene.press(button, self._buttons.down_at)
         if self.scene.leaving:
             self._change_scene()
         elif not table.link.flags & PAUSED:
@@ -78,6 +78,7 @@ class DealerNode:
             if heard is not None:
                 seat = link.receive(heard, now)
                 if seat:
+                    self.table.moved_at = self.table.clock
                     self.scene.move(seat, heard)
             frame = link.next_frame(now)
             if frame:
@@ -103,18 +104,12 @@ class DealerNode:
             from dealer_node.games.blackjack.solo import SoloBlackjack
 
             self.scene = SoloBlackjack(table)
-        elif destination != TO_GAME:
+        elif destination == TO_GAME:
+            self.scene = game_numbered(table.game).load(table)
+        else:
             from dealer_node.wiring_check import WiringCheck
 
             self.scene = WiringCheck(table, self._oled)
-        elif table.game == BLACKJACK:
-            from dealer_node.games.blackjack.scene import BlackjackGame
-
-            self.scene = BlackjackGame(table)
-        else:
-            from dealer_node.games.bulls.scene import BullsGame
-
-            self.scene = BullsGame(table)
 
     def _show(self, now: int) -> None:
         table, oled = self.table, self._oled
@@ -158,4 +153,6 @@ class DealerNode:
             return "Table %d is in use!" % table.number
         if now < table.link.turned_away_at + ARRIVALS_MS:
             return "Players wait:hold A+B" if flags & SOLO else "The table is full"
+        if flags & SCORES_LOST:
+            return "Reset: scores lost"
         return table.card.notice if table.card else ""

@@ -1,12 +1,13 @@
-"""The podium, and then the standings of every seat, on the way back to the lobby."""
+"""The podium, and the standings of every seat by turns, until a button is pressed."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from boardkit.signs import SEAT_ICON, WON_ICON, number_pictures
+from boardkit.signs import WAIT_ICON, WON_ICON, seat_pictures
+from dealer_node.games import game_numbered
 from dealer_node.scene import TO_LOBBY, Scene
-from protocol.frames import BLACKJACK, PHASE_PODIUM, SIGN_WAIT, SIGN_WON, WANT_NOTHING
+from protocol.frames import PHASE_PODIUM, SIGN_WAIT, SIGN_WON, WANT_NOTHING
 
 if TYPE_CHECKING:
     from dealer_node.display.canvas import Canvas
@@ -22,37 +23,25 @@ STEP_MIDDLES = (64, 22, 106)  # first, second, third
 class Podium(Scene):
     def __init__(self, table: Table) -> None:
         super().__init__(table)
-        blackjack = table.game == BLACKJACK
-        self._score_format = "%+d" if blackjack else "%d won"
-        scores = [
-            (-(seat.balance if blackjack else seat.wins), seat.number)
-            for seat in table.link.seats
-            if (seat.won or seat.lost if blackjack else seat.wins)
-        ]
-        scores.sort()
+        self._score_format = game_numbered(table.game).score_format
         self._standings: list[tuple[int, int, int]] = []  # place, seat, score
-        places = {}
-        for rank, (score, number) in enumerate(scores):
-            shared = rank and score == scores[rank - 1][0]
-            place = places[number] = self._standings[-1][0] if shared else rank + 1
-            self._standings.append((place, number, -score))
         for seat in table.link.seats:
-            place = places.get(seat.number, 0)
+            place, score = table.standing_of(seat)
+            if place:
+                self._standings.append((place, seat.number, score))
             honoured = 0 < place <= len(STEP_MIDDLES)
             table.ask(seat, WANT_NOTHING, SIGN_WON if honoured else SIGN_WAIT, place)
-        self._list_at = table.clock + PODIUM_MS
-        pages = (len(scores) + STANDINGS_ROWS - 1) // STANDINGS_ROWS
-        table.enter(PHASE_PODIUM, PODIUM_MS + pages * STANDINGS_PAGE_MS)
-
-    def step(self) -> None:
-        if self.table.is_due():
-            self.leaving = TO_LOBBY
+        self._standings.sort()
+        pages = (len(self._standings) + STANDINGS_ROWS - 1) // STANDINGS_ROWS
+        self._began = table.clock
+        self._turn_ms = PODIUM_MS + pages * STANDINGS_PAGE_MS
+        table.enter(PHASE_PODIUM, 0)
 
     def press(self, button: int, down_at: int) -> None:
         self.leaving = TO_LOBBY
 
     def draw(self, canvas: Canvas, page: int) -> None:
-        listed_ms = self.table.clock - self._list_at
+        listed_ms = (self.table.clock - self._began) % self._turn_ms - PODIUM_MS
         if listed_ms < 0:
             self._draw_podium(canvas, page)
         elif page == 0:
@@ -82,5 +71,5 @@ class Podium(Scene):
                     canvas.centred((self._score_format % score)[:7], middle)
 
     def led_pictures(self) -> list[int]:
-        leader = self._standings[0][1] if self._standings else 0
-        return [WON_ICON, SEAT_ICON] + number_pictures(leader)
+        winners = [number for place, number, _ in self._standings if place == 1]
+        return [WON_ICON] + seat_pictures(winners) if winners else [WAIT_ICON]

@@ -5,9 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from boardkit.buttons import BOTH_BUTTONS, BUTTON_A
 from boardkit.signs import WAIT_ICON
-from protocol.frames import ENDED_VOID, NO_BLOCK, PAUSED, PHASE_DEALER, PHASE_PLAYING
 
 if TYPE_CHECKING:
     from dealer_node.display.canvas import Canvas
@@ -19,8 +17,6 @@ TO_PODIUM = 2
 TO_SOLO = 3
 TO_GAME = 4  # the one in `table.game`
 TO_WIRING_CHECK = 5
-
-GATHER_MS = 2000  # how often a game with nobody to play looks for players
 
 
 class Scene:
@@ -42,30 +38,6 @@ class Scene:
 
     def led_pictures(self) -> list[int]:
         return [WAIT_ICON]
-
-
-class Game(Scene):
-    """The dealer's buttons do the same in every game."""
-
-    def press(self, button: int, down_at: int) -> None:
-        table = self.table
-        paused = table.link.flags & PAUSED
-        if button == BOTH_BUTTONS:
-            self.abandon()
-            self.leaving = TO_PODIUM
-        elif button != BUTTON_A:
-            table.link.set_paused(not paused)
-        elif table.phase == PHASE_PLAYING and not paused:
-            table.deadline = table.clock
-
-    def abandon(self) -> None:
-        table = self.table
-        table.link.set_flag(PAUSED, False)
-        if table.phase in (PHASE_PLAYING, PHASE_DEALER):
-            table.end_round(ENDED_VOID)
-        table.block = NO_BLOCK
-        for seat in table.link.seats:
-            seat.play = NO_BLOCK
 
 
 def page_of(rows: Sequence[int], size: int, beat: int) -> Sequence[int]:

@@ -6,26 +6,34 @@ from collections.abc import Callable, Sequence
 from struct import pack
 from typing import TYPE_CHECKING, Protocol
 
+from boardkit.settings import ROUNDS, TURN_SECONDS
 from games.house import DEFAULT_BETS, DEFAULT_STICK_TOTAL
-from protocol.dealer_link import DealerLink
+from protocol.blocks import block_state, open_block
+from protocol.dealer_link import SILENT_MS, DealerLink
 from protocol.frames import (
     BLACKJACK,
+    LAST_ROUND,
     NO_BLOCK,
     PAUSED,
     PHASE_PLAYING,
     PHASE_STARTING,
+    SCORES_LOST,
+    SEATS_LOST,
     SOLO,
+    STATE_PLAYING,
     TABLE_FORMAT,
 )
 from protocol.seat import Seat
 
-LAST_ROUND = 0xFFFF
 BOOT_IDS = 1 << 24
+LAST_CHANCE_MS = 12_000  # for a silent board to come back in, once the others have finished
 
 if TYPE_CHECKING:
 
     class CardWriter(Protocol):
         notice: str
+
+        def save_result(self, table: Table, seat: Seat) -> None: ...
 
         def save_round(self, table: Table) -> None: ...
 
@@ -34,20 +42,34 @@ if TYPE_CHECKING:
         def step(self, now: int) -> object: ...
 
 
+def _no_score(seat: Seat) -> None:
+    return None
+
+
 class Table:
     def __init__(self, number: int, unique_id: bytes, randrange: Callable[[int], int]) -> None:
         self.number = number
         self.randrange = randrange
         self.boot = randrange(BOOT_IDS)
         self.link = DealerLink(unique_id[:2] + self.boot.to_bytes(3, "big"), self._describe)
+        self.link.standing_of = self.standing_of
+        self.link.before_giving_away = self._save_early
         self.now = 0
         self.clock = 0  # like `now`, but it stands still in a pause
         self.deadline = 0
+        self.moved_at = 0  # by `clock`: the last move that counted, or the start of the round
+        # A game's entry sets these three when it is chosen.
         self.game = BLACKJACK
+        self.game_name = ""
+        self.score_of: Callable[[Seat], int | None] = _no_score
         self.phase = PHASE_STARTING
         self.round = self.shuffles = 0
         self.block = NO_BLOCK
         self._ended = (0, 0, 0)
+        self.turn_ms = TURN_SECONDS * 1000
+        self.rounds_to_play = ROUNDS  # before the podium; 0 for no end
+        self.rounds_played = 0  # since the game was started
+        self.waits_between_rounds = self._told_to_go_on = False
         # The SD card may replace these at start.
         self.bets: Sequence[int] = DEFAULT_BETS
         self.stick_total = DEFAULT_STICK_TOTAL
@@ -80,20 +102,81 @@ class Table:
     def present_seats(self) -> list[Seat]:
         return [seat for seat in self.link.seats if seat.is_present()]
 
+    def is_silent(self, seat: Seat) -> bool:
+        """Whether its board is off or out of range. Heavy loss is not enough for that."""
+        return seat.token != 0 and self.now - seat.heard_at >= SILENT_MS
+
+    def heard_seats(self) -> list[Seat]:
+        """Those that are in a round which starts now."""
+        return [seat for seat in self.present_seats() if not self.is_silent(seat)]
+
+    def deciding(self) -> list[Seat]:
+        """Those whose moves the round still needs, unless they have been removed."""
+        return [
+            seat
+            for seat in self.link.seats
+            if block_state(seat.play) == STATE_PLAYING and (seat.token or seat.is_present())
+        ]
+
+    def waits_in_vain(self) -> bool:
+        """Whether the round is kept open only by boards that have gone, while others wait."""
+        deciding = self.deciding()
+        for seat in deciding:
+            if self.clock < self.moved_at + LAST_CHANCE_MS or not self.is_silent(seat):
+                return False
+        return not deciding or len(self.heard_seats()) > 0
+
+    def remove(self, seat: Seat) -> None:
+        """Nobody waits for it. A hand that it holds ends with the round, as on a time-out."""
+        self.link.remove(seat)
+
+    def standing_of(self, seat: Seat) -> tuple[int, int]:
+        """Its place and score in the chosen game; 0 and 0 with no score. Ties share a place."""
+        score = self.score_of(seat)
+        if score is None:
+            return 0, 0
+        place = 1
+        for other in self.link.seats:
+            theirs = self.score_of(other)
+            place += theirs is not None and theirs > score
+        return place, score
+
+    def clear_standings(self) -> None:
+        for seat in self.link.seats:
+            seat.clear_standing()
+            self.link.publish(seat)
+        self.keep_standings()
+
+    def start_next_round(self) -> None:
+        """For a table that waits between rounds."""
+        self._told_to_go_on = True
+
+    def may_go_on(self) -> bool:
+        return self._told_to_go_on or not self.waits_between_rounds
+
     def begin_round(self, duration_ms: int) -> None:
+        self.moved_at = self.clock
+        self._told_to_go_on = False
         self.round = self.round % LAST_ROUND + 1
         self.enter(PHASE_PLAYING, duration_ms)
 
     def end_round(self, reason: int) -> None:
         self._ended = (self.round, self.game, reason)
+        self.rounds_played += 1
         if self.card:
             self.card.save_round(self)
         self.keep_standings()
 
     def keep_standings(self) -> None:
         self.resumed = False
+        self.link.set_flag(SCORES_LOST | SEATS_LOST, False)
         if self.card and not self.link.flags & SOLO:
             self.card.save_standings(self)
+
+    def _save_early(self, seat: Seat) -> None:
+        """A seat that changes hands in mid-round has lost its result by the time the round ends."""
+        if self.card and self._ended[0] != self.round == open_block(seat.result)[2]:
+            self.card.save_result(self, seat)
 
     def _describe(self) -> bytes:
         now_playing = (self.number, self.game, self.phase, self.round, self.seconds_left())

@@ -27,7 +27,6 @@ OLD_NAMES = {
     "gateway.log_reader": "gateway.log.reader",
     "gateway.log_writer": "gateway.log.writer",
     "gateway.outbox": "gateway.mqtt.outbox",
-    "gateway.pacing": "gateway.log.pacing",
     "gateway.ports": "gateway.bridge.ports",
     "gateway.publisher": "gateway.mqtt.publisher",
     "gateway.radio_topic": "gateway.mqtt.radio_topic",

@@ -6,7 +6,7 @@ from itertools import chain, islice
 from typing import TextIO
 
 from gateway.log.format import to_json
-from gateway.log.pacing import Pacer, Step
+from gateway.pacing import Pacer, Step
 from gateway.view.commentary import commentary
 from gateway.view.follower import trust_notes
 from gateway.view.summary import Summary, write_csv

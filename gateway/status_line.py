@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 
 from gateway.live import Gateway
-from gateway.view.commentary import GAME_TITLES, counted
+from gateway.view.commentary import counted, game_title
 from protocol.frames import VERSION
 
 _REFRESH_S = 0.5
@@ -57,7 +57,7 @@ def status_line(gateway: Gateway) -> str:
     if not gateway.bridge_connected:
         parts = ["no bridge"]
     elif state["heard"]:
-        game = GAME_TITLES.get(state["game"], "a new game")
+        game = game_title(state["game"])
         playing = state["phase"] in ("playing", "dealer", "results")
         doing = f"{game} round {state['round']}" if playing else state["phase"]
         players = counted(sum(seat["present"] for seat in state["seats"]), "player")

@@ -2,12 +2,17 @@
 
 from typing import Any
 
+from games.cards import FACES as FACE_COUNT
+from games.cards import PACK, card_name
 from protocol import frames
+from protocol.results import BLACKJACK_NAME, BULLS_NAME
+from protocol.results import WON_BY as WON_BY
 
 Json = dict[str, Any]
 Event = Json
 
-GAMES = {frames.BLACKJACK: "blackjack", frames.BULLS: "bulls"}
+GAMES = {frames.BLACKJACK: BLACKJACK_NAME, frames.BULLS: BULLS_NAME}
+"""The games with blocks of their own. Any other gives its name on the air."""
 PHASES = {
     frames.PHASE_STARTING: "starting",
     frames.PHASE_LOBBY: "lobby",
@@ -30,7 +35,10 @@ STATES = {
     frames.STATE_TIMED_OUT: "timed_out",
     frames.STATE_SOLVED: "solved",
     frames.STATE_GAVE_UP: "gave_up",
+    frames.STATE_ANSWERED: "answered",
 }
+OUTCOMES = ("none", "won", "lost")
+LOSSES = {frames.SCORES_LOST: "scores", frames.SEATS_LOST: "seats"}
 KINDS = {
     frames.TABLE_FRAME: "table",
     frames.RULES_FRAME: "rules",
@@ -40,12 +48,14 @@ KINDS = {
     frames.STICK: "stick",
     frames.GUESS: "guess",
     frames.GIVE_UP: "give_up",
+    frames.PICK: "pick",
+    frames.ASK_STANDING: "ask_standing",
+    frames.STANDING_FRAME: "standing",
 }
-WON_BY = ("total", "bust", "blackjack")
 UNKNOWN = "unknown"  # a number that a later release added
 
-FACES = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
-CARDS = tuple(face + suit for suit in "HCDS" for face in FACES)
+CARDS = tuple(map(card_name, range(PACK)))
+FACES = tuple(name[:-1] for name in CARDS[:FACE_COUNT])
 
 
 def card_names(cards: tuple[int, ...]) -> list[str]:

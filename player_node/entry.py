@@ -1,13 +1,13 @@
-"""A guess being entered, by keypad or by the two buttons."""
+"""A guess or a pick being entered, by keypad or by the two buttons."""
 
 from boardkit.buttons import BUTTON_A, BUTTON_B, HELD
 from boardkit.signs import DIM, wide_digit
+from games.bulls import CODE_LENGTH
 
 KEY_0 = ord("0")
 KEY_9 = ord("9")
 KEY_DELETE = ord("C")
 KEY_ENTER = ord("D")
-GUESS_LENGTH = 4
 
 ENTRY_REFUSED = 0
 ENTRY_CHANGED = 1
@@ -33,13 +33,25 @@ class Entry:
         else:
             if accepting:
                 key = offer
-            taken = self._is_usable(key) and len(self.digits) < GUESS_LENGTH
+            taken = self._is_usable(key) and len(self.digits) < CODE_LENGTH
             if taken:
                 self.digits += bytes((key,))
-            if (accepting or key == KEY_ENTER) and len(self.digits) == GUESS_LENGTH:
+            if (accepting or key == KEY_ENTER) and len(self.digits) == CODE_LENGTH:
                 return ENTRY_COMPLETE
             return ENTRY_CHANGED if taken else ENTRY_REFUSED
         return ENTRY_CHANGED
+
+    def take_pick(self, key: int, most: int) -> int:
+        """One digit from 1 to `most`, which needs no entering."""
+        if key & ~HELD == BUTTON_A:
+            self.offer = self.offer + 1 if KEY_0 < self.offer < KEY_0 + most else KEY_0 + 1
+            return ENTRY_CHANGED
+        if key & ~HELD == BUTTON_B:
+            key = self.offer
+        if not KEY_0 < key <= KEY_0 + most:
+            return ENTRY_REFUSED
+        self.digits = bytes((key - KEY_0,))
+        return ENTRY_COMPLETE
 
     def _is_usable(self, key: int) -> bool:
         return KEY_0 < key <= KEY_9 and bytes((key,)) not in self.digits

@@ -20,6 +20,9 @@ class Keypad:
         self._rows: list[Pin] = [getattr(board, name) for name in KEYPAD_ROWS]
         self._columns: list[Pin] = [getattr(board, name) for name in KEYPAD_COLUMNS]
         self._down = self._counted = self._settled_at = 0  # the first two have a bit for each key
+        # A pin's pull-down comes on at its first read, which may still find the pin high.
+        for pin in self._rows + self._columns:
+            pin.read_digital()
 
     def new_key(self, now: int) -> int:
         """The character code of a key that has just gone down, or 0."""

@@ -6,8 +6,8 @@ import microbit
 import radio
 from machine import unique_id
 
+from boardkit.power_on import at_table
 from boardkit.runner import run
-from boardkit.saved_table import at_table
 from boardkit.settings import KEY, SOUND, V1
 from player_node.node import PlayerNode
 from player_node.sounds import tune_for

@@ -9,6 +9,7 @@ from boardkit.buttons import BOTH_BUTTONS, BUTTON_A, BUTTON_B, DOUBLE_TAP_MS, HE
 from boardkit.leds import Leds
 from boardkit.settings import SOUND, V1
 from boardkit.signs import (
+    ALONE_ICON,
     DIM,
     DIM_RIGHT,
     ICONS,
@@ -20,19 +21,23 @@ from boardkit.signs import (
     TABLE_ICON,
     WAIT_ICON,
     WRONG_VERSION_ICON,
+    YOUR_GUESS_ICON,
     digit_pair,
     number_pictures,
 )
 from player_node.entry import ENTRY_COMPLETE, ENTRY_REFUSED, KEY_ENTER, Entry
 from player_node.keypad import Keypad
 from player_node.solo import SoloBulls
+from player_node.standing import own_points_pictures, standing_pictures
 from protocol.frames import (
     GIVE_UP,
     GUESS,
+    PICK,
     SEAT_AT,
     SIGN_ANSWER,
     SIGN_AT,
     SIGN_PAUSED,
+    SIGN_PICK,
     SIGN_TOTAL,
     SIGN_YOUR_GUESS,
     STICK,
@@ -41,8 +46,16 @@ from protocol.frames import (
     WANT_AT,
     WANT_CHOICE,
     WANT_GUESS,
+    WANT_NOTHING,
+    WANT_PICK,
 )
-from protocol.player_link import HEARD_LOCKED, HEARD_PROMPT, HEARD_TOO_LATE, PlayerLink
+from protocol.player_link import (
+    HEARD_LOCKED,
+    HEARD_PROMPT,
+    HEARD_STANDING,
+    HEARD_TOO_LATE,
+    PlayerLink,
+)
 from protocol.tuning import tune
 
 if TYPE_CHECKING:
@@ -52,12 +65,14 @@ if TYPE_CHECKING:
 KEY_TWIST = ord("A")
 KEY_STICK = ord("B")
 KEY_REMIND = ord("*")
+KEY_STANDING = ord("#")
 
 GIVE_UP_MS = 1000
 DELETE_HOLD_MS = 600
 CHORD_MS = 150  # with nothing to delete, a button waits only to see if the other joins it
 OBSTACLE_MS = 2500
 SOLO_RESULT_MS = 9000
+SOLO_IDLE_MS = 8000  # with no key taken for this long, a board that plays alone joins any dealer
 QUEUE = 20 if V1 else 40  # frames of 70 bytes, and a V1 has under 10 KB
 
 
@@ -83,6 +98,7 @@ class PlayerNode:
         self._table_pictures = self._place = [TABLE_ICON] + number_pictures(table)
         self._pictures = [WAIT_ICON]
         self._seat = self._want = self._ready_at = self._obstacle = self._obstacle_until = 0
+        self._value = self._joins_at = 0
         self._leds.notify(self._place, 0)
         self._randrange = randrange
         self._solo: SoloBulls | None = None
@@ -105,6 +121,9 @@ class PlayerNode:
         key = self._buttons.gesture(now, DELETE_HOLD_MS if self._want == WANT_GUESS else CHORD_MS)
         if key:
             self._press(key, self._buttons.down_at, now)
+        if 0 < self.link.asking_until <= now:
+            self.link.asking_until = 0
+            self._leds.notify(own_points_pictures(self.link.state), now)
         frame = self.link.next_frame(now)
         if frame:
             self._radio.send_bytes(frame)
@@ -117,10 +136,16 @@ class PlayerNode:
             frame = self._radio.receive_bytes()
             if frame is None:
                 return
-            if self._solo:
+            if self._solo and now < self._joins_at:
                 continue
             heard = self.link.receive(frame, now)
-            if heard >= HEARD_PROMPT:
+            if heard == HEARD_STANDING:
+                self._leds.notify(standing_pictures(frame), now)
+            elif heard >= HEARD_PROMPT:
+                if self._solo:
+                    self._solo = None
+                    self._seat = 0  # so that the seat is shown again
+                    self.entry.restart()
                 value = frame[VALUE_AT] << 8 | frame[VALUE_AT + 1]
                 self._prompt(frame[WANT_AT], frame[SIGN_AT], value, now)
                 if heard == HEARD_TOO_LATE:
@@ -137,15 +162,25 @@ class PlayerNode:
     def _prompt(self, want: int, sign: int, value: int, now: int) -> None:
         if SOUND and not V1 and not (want and self._want):
             self.sound(sign)
-        self._want = want
+        is_known = want <= WANT_PICK
+        self._want = want if is_known else WANT_NOTHING
+        self._value = value
         self._ready_at = now + DOUBLE_TAP_MS if want == WANT_CHOICE else now
         if want != WANT_GUESS and sign != SIGN_PAUSED:
             self.entry.restart()
         self._pictures = number_pictures(value) if value else []
-        if sign == SIGN_ANSWER:
+        if not is_known:
+            self._pictures = [WRONG_VERSION_ICON]
+        elif sign == SIGN_PICK:
+            self._pictures = [YOUR_GUESS_ICON]
+        elif sign == SIGN_ANSWER:
             self._pictures = [digit_pair(value % 100) | DIM_RIGHT]
         elif sign != SIGN_TOTAL or not value:
             self._pictures.insert(0, ICONS[sign] if sign < SIGN_TOTAL else WAIT_ICON)
+        if self._solo and want:  # it must never be taken for a seated board
+            self._pictures = (
+                self._pictures * 3 + [ALONE_ICON] if sign == SIGN_ANSWER else [ALONE_ICON]
+            )
         self._leds.notify((), now)
 
     def _is_playing(self, now: int) -> object:
@@ -164,14 +199,25 @@ class PlayerNode:
     def _press(self, key: int, down_at: int, now: int) -> None:
         if key == KEY_REMIND:
             self._leds.notify(self._place + self._pictures, now)
+        elif (
+            key in (KEY_STANDING, BOTH_BUTTONS)
+            or key == BOTH_BUTTONS | HELD
+            and self._want != WANT_GUESS
+        ):
+            if not self._solo and self.link.is_seated(now) and self.link.state[SEAT_AT]:
+                self.link.ask_standing(now)
         elif not self._is_playing(now) or self._solo and not self._want:
             if key == KEY_ENTER or key & ~HELD == BUTTON_B:
                 self._solo = SoloBulls(self._randrange)
+                self._joins_at = now + SOLO_IDLE_MS
                 self.link.forget()
                 self.entry.restart()
                 self._prompt(WANT_GUESS, SIGN_YOUR_GUESS, 0, now)
         elif self._want and down_at >= self._ready_at and not self.link.move:
-            self._leds.notify(() if self._answer(key, now) else (REFUSED_ICON,), now)
+            taken = self._answer(key, now)
+            self._leds.notify(() if taken else (REFUSED_ICON,), now)
+            if taken:
+                self._joins_at = now + SOLO_IDLE_MS
 
     def _answer(self, key: int, now: int) -> bool:
         """False if the key has no use at this prompt."""
@@ -186,10 +232,11 @@ class PlayerNode:
         elif key == BOTH_BUTTONS | HELD:
             kind = GIVE_UP
         else:
-            progress = self.entry.take(key)
+            picking = self._want == WANT_PICK
+            progress = self.entry.take_pick(key, self._value) if picking else self.entry.take(key)
             if progress != ENTRY_COMPLETE:
                 return progress != ENTRY_REFUSED
-            kind = GUESS
+            kind = PICK if picking else GUESS
             digits = self.entry.digits
         self.entry.restart()
         if self._solo:

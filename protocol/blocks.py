@@ -1,6 +1,6 @@
-"""The parts of SEAT and TABLE frames that belong to one game. Players skip them."""
+"""Packs and unpacks the parts of SEAT and TABLE frames that belong to a game. Players skip them."""
 
-from struct import pack
+from struct import calcsize, pack, unpack_from
 
 from protocol.frames import (
     BLACKJACK,
@@ -8,10 +8,13 @@ from protocol.frames import (
     BLOCK_HEAD_SIZE,
     BULLS,
     BULLS_RESULT_FORMAT,
+    GENERIC_PLAY_FORMAT,
+    GENERIC_RESULT_FORMAT,
     GUESS_FORMAT,
     GUESS_SIZE,
     HAND_RESULT_FORMAT,
     MAX_UNTAGGED,
+    NO_BLOCK,
     PLAYER_WON,
     SEAT_SIZE,
     SHOE_FORMAT,
@@ -20,6 +23,10 @@ from protocol.frames import (
 
 GUESSES_IN_RESULT = 2
 
+_CARDS_AT = calcsize(HAND_RESULT_FORMAT)
+_GUESSES_AT = calcsize(BULLS_RESULT_FORMAT)
+_NAME_AT = calcsize(GENERIC_RESULT_FORMAT)
+
 
 def seat_block(game: int, state: int, round_number: int, body: bytes) -> bytes:
     length = BLOCK_HEAD_SIZE - 1 + len(body)
@@ -27,7 +34,16 @@ def seat_block(game: int, state: int, round_number: int, body: bytes) -> bytes:
 
 
 def block_state(block: bytes) -> int:
-    return block[1] & 15
+    """0 for no block."""
+    return block[0] and block[1] & 15
+
+
+def open_block(block: bytes) -> tuple[int, int, int, bytes]:
+    """A seat's block as its game, state, round and body. No block is of game 0."""
+    if block == NO_BLOCK:
+        return 0, 0, 0, b""
+    _, tag, number = unpack_from(BLOCK_FORMAT, block)
+    return tag >> 4, tag & 15, number, block[BLOCK_HEAD_SIZE:]
 
 
 def shoe_block(packs: int, shuffles: int, dealer: bytes) -> bytes:
@@ -49,6 +65,13 @@ def hand_result_block(
     return seat_block(BLACKJACK, state, round_number, body)
 
 
+def open_hand_result(body: bytes) -> tuple[bool, int, int, int, int, int, bytes]:
+    """Won, by, bet, both totals, how many of the cards are the player's, and the cards."""
+    summary, bet, total, dealer_total = unpack_from(HAND_RESULT_FORMAT, body)
+    won = bool(summary & PLAYER_WON)
+    return won, summary >> 4 & 3, bet, total, dealer_total, summary & 15, body[_CARDS_AT:]
+
+
 def guess_entry(guess: bytes, answer: int) -> bytes:
     return pack(GUESS_FORMAT, int(guess), answer)
 
@@ -66,3 +89,38 @@ def bulls_result_block(
     latest = guesses[-GUESSES_IN_RESULT * GUESS_SIZE :]
     body = pack(BULLS_RESULT_FORMAT, int(secret), turns) + latest
     return seat_block(BULLS, state, round_number, body)
+
+
+def open_bulls_result(body: bytes) -> tuple[int, int, bytes]:
+    """The secret, the turns and the last guesses."""
+    secret, turns = unpack_from(BULLS_RESULT_FORMAT, body)
+    return secret, turns, body[_GUESSES_AT:]
+
+
+def name_block(name: str) -> bytes:
+    """A generic game's block in TABLE."""
+    return bytes((len(name),)) + bytes(name, "ascii")
+
+
+def generic_play_block(game: int, state: int, round_number: int, score: int) -> bytes:
+    return seat_block(game, state, round_number, pack(GENERIC_PLAY_FORMAT, score))
+
+
+def generic_result_block(
+    game: int,
+    name: str,
+    state: int,
+    round_number: int,
+    choice: int,
+    outcome: int,
+    points: int,
+    score: int,
+) -> bytes:
+    body = pack(GENERIC_RESULT_FORMAT, choice, outcome, points, score) + bytes(name, "ascii")
+    return seat_block(game, state, round_number, body)
+
+
+def open_generic_result(body: bytes) -> tuple[int, int, int, int, bytes]:
+    """The choice, outcome, points and score, and the game's name."""
+    choice, outcome, points, score = unpack_from(GENERIC_RESULT_FORMAT, body)
+    return choice, outcome, points, score, body[_NAME_AT:]

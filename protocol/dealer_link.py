@@ -9,10 +9,10 @@ from struct import pack, unpack_from
 
 from protocol.frames import (
     ADMITTING,
+    ASK_STANDING,
     BOOT_AT,
+    FIRST_WANTS,
     FLAGS_AT,
-    GIVE_UP,
-    GUESS,
     HEADER_FORMAT,
     HEADER_SIZE,
     JOIN,
@@ -21,20 +21,25 @@ from protocol.frames import (
     KIND_AT,
     LINK_FORMAT,
     LOCKED,
+    LONG_JOIN_SIZE,
     MAGIC,
     MAX_UNTAGGED,
     MOVE_FORMAT,
     MOVE_SIZE,
-    NO_BLOCK,
     PAUSED,
+    PICK,
     RULES_FRAME,
+    SCORES_LOST,
     SEAT_FRAME,
     SEATS,
+    SEATS_LOST,
     SERIAL_AT,
     SESSION_AT,
     SIGN_FULL,
     SIGN_WAIT,
     SOLO,
+    STANDING_FRAME,
+    STANDING_FRAME_FORMAT,
     TABLE_FRAME,
     TABLE_SIZE,
     TOKEN_BITS,
@@ -42,9 +47,11 @@ from protocol.frames import (
     VERSION,
     WANT_CHOICE,
     WANT_GUESS,
+    WANT_PICK,
     YIELDING,
 )
 from protocol.seat import NOBODY, Seat
+from protocol.seating import AWAY_MS, own_seat, spare_seat
 
 TABLE_EVERY_MS = 500  # a player that has just started waits this long, at most, to join
 RULES_EVERY_MS = 1500
@@ -52,12 +59,21 @@ SEAT_EVERY_MS = 1200
 REPEAT_GAP_MS = 8  # spreads a full table's repeats, for the sake of short receive queues
 LISTEN_MS = 1100  # at start, for an earlier dealer
 YIELD_MS = 10_000  # longer than that dealer takes to restart
-AWAY_MS = 60_000
+JITTER_UNTIL_MS = 4000  # so that two dealers which start together do not collide for ever
+RETURN_MS = 12_000  # from the start, while the boards of an earlier boot may still be finding us
+NEWCOMER_WAIT_MS = 2000  # after the last sign of such a board
+PROBE_MS = 12_000  # a seat unheard for this long has missed a keep-alive
+SILENT_MS = 18_000  # and by now it would have been heard, however bad the air
 JOIN_WINDOW = 256  # a newcomer must have heard one of the last so many frames
 
 DROPPED_FOREIGN = 0  # not ours, another version, or cut short
 DROPPED_OTHER_TABLE = 1  # another dealer's, an earlier boot's, or locked differently
 DROPPED_STALE = 2  # a repeat, or a move whose prompt has gone
+
+# By a move's kind, from TWIST to ASK_STANDING: the want that it answers, and its size.
+_WANT_OF_MOVE = bytes((WANT_CHOICE, WANT_CHOICE, WANT_GUESS, WANT_GUESS, WANT_PICK))
+_SIZE_OF_MOVE = bytes(MOVE_SIZE + extra for extra in (0, 0, 4, 0, 1, 0))
+_SHORT_JOIN_ENDING = bytes((FIRST_WANTS, 0, 0, 0))
 
 
 class DealerLink:
@@ -68,20 +84,34 @@ class DealerLink:
         self.changed = False  # set when the seats or flags change; the owner clears it
         self.turned_away_at = -AWAY_MS
         self.dropped = [0, 0, 0]
+        # Set by an owner that needs them: a seat's place and score, and word that it is to go.
+        self.standing_of: Callable[[Seat], tuple[int, int]] | None = None
+        self.before_giving_away: Callable[[Seat], None] | None = None
+        self.resumed = False  # the seats came from a card, so a restart has lost none
         self._session = session
         self._describe_table = describe_table
         self._serial = 0
         self._urgent: list[Seat] = []  # each at most once
+        self._asking: list[Seat] = []  # for their standings; each at most once
         self._rota: list[Seat] = []  # every seat, longest unsent first
         self._rejection_seat = Seat(0)  # answers whoever cannot be seated
         self._rejection_seat.prompt = 0
         self._table_at = self._rules_at = self._repeat_at = self._yield_until = 0
+        self._newcomers_at = 0
+        self._some_cannot_ask = False  # for their old seats, as they run the first release
 
     def add_seat(self) -> Seat:
         seat = Seat(len(self.seats) + 1)
         self.seats.append(seat)
         self._rota.append(seat)
         return seat
+
+    def remove(self, seat: Seat) -> None:
+        """The seat's board leaves at once. The seat keeps its standing, as an away seat does."""
+        seat.visit += seat.is_present()
+        seat.token = 0
+        seat.heard_at = -AWAY_MS - 1
+        self.publish(seat)
 
     def publish(self, seat: Seat) -> None:
         """Send this seat's state at once."""
@@ -116,10 +146,14 @@ class DealerLink:
             self.dropped[DROPPED_OTHER_TABLE] += 1
             if kind == TABLE_FRAME and len(frame) >= TABLE_SIZE:
                 self._check_rival(frame, now)
+            elif JOIN <= kind <= PICK and self._is_own_dealer(frame):
+                self._expect_returns(frame, now)
         elif kind == JOIN and len(frame) >= JOIN_SIZE:
+            if not self.flags & ADMITTING:  # only a board that has played here asks so early
+                self._expect_returns(frame, now)
             if self.rules:
                 self._join(frame, now)
-        elif TWIST <= kind <= GIVE_UP and (kind != GUESS or len(frame) >= MOVE_SIZE + 4):
+        elif TWIST <= kind <= ASK_STANDING and len(frame) >= _SIZE_OF_MOVE[kind - TWIST]:
             return self._take_move(frame, kind, now)
         else:
             self.dropped[DROPPED_FOREIGN] += 1
@@ -130,9 +164,13 @@ class DealerLink:
         if 0 < number <= len(self.seats):
             seat: Seat = self.seats[number - 1]
             if token and token == seat.token:
+                if kind == ASK_STANDING:
+                    if seat not in self._asking and self.standing_of:
+                        self._asking.append(seat)
+                    return None
                 if seat not in self._urgent:
                     self._urgent.insert(0, seat)  # someone is waiting for this one
-                fitting = WANT_CHOICE if kind < GUESS else WANT_GUESS
+                fitting = _WANT_OF_MOVE[kind - TWIST]
                 if prompt == seat.prompt and seat.want() == fitting and not self.flags & PAUSED:
                     seat.answered = prompt & 255
                     self._mark_heard(seat, now)
@@ -152,38 +190,70 @@ class DealerLink:
         if not self._serial - JOIN_WINDOW < serial <= self._serial or token >> TOKEN_BITS:
             self.dropped[DROPPED_STALE] += 1
             return
-        solo = self.flags & SOLO
-        seat = None if solo else self._seat_for((high ^ low) >> 2 or 1)
+        is_long = len(frame) >= LONG_JOIN_SIZE
+        ending = frame[JOIN_SIZE:LONG_JOIN_SIZE] if is_long else _SHORT_JOIN_ENDING
+        wants, last_seat, last_seats, last_results = ending
+        player = (high ^ low) >> 2 or 1
+        seat = own_seat(self.seats, player)
+        sign = SIGN_WAIT
+        if not seat:
+            self._keep_seats(max(last_seat, last_seats), now)
+        if self.flags & SOLO:
+            seat = None
+        elif not seat:
+            if 0 < last_seat <= SEATS and self.seats[last_seat - 1].player == NOBODY:
+                seat = self.seats[last_seat - 1]
+            elif now >= self._newcomers_at:
+                seat = self._seat_newcomer(is_long, now)
+                sign = SIGN_FULL
+            if seat:
+                seat.give_to(player)
+                if last_results and seat.number == last_seat:
+                    self.set_flag(SCORES_LOST, True)
         if not seat:
             seat = self._rejection_seat
             seat.token = token
-            seat.sign = SIGN_WAIT if solo else SIGN_FULL
-            self.turned_away_at = now
+            seat.sign = sign
+            if sign == SIGN_FULL or self.flags & SOLO:
+                self.turned_away_at = now
         elif serial > seat.join_serial:  # so a recorded JOIN neither moves nor holds a seat
             seat.join_serial = serial
             seat.token = token
+            seat.wants = wants | FIRST_WANTS
             self._mark_heard(seat, now)
         if seat not in self._urgent:
             self._urgent.append(seat)
 
-    def _seat_for(self, player: int) -> Seat | None:
-        """The player's own seat; else an empty one; else the one that has been away longest."""
-        spare = None
-        for seat in self.seats:
-            if seat.player == player:
-                return seat
-            idle = not seat.is_present() and seat.play == NO_BLOCK
-            if idle and (not spare or seat.heard_at < spare.heard_at or seat.player == NOBODY):
-                spare = seat
-        if len(self.seats) < SEATS and not (spare and spare.player == NOBODY):
-            spare = self.add_seat()
-        if spare:
-            spare.give_to(player)
-        return spare
+    def _expect_returns(self, frame: bytes, now: int) -> None:
+        """Newcomers wait a little, so that boards from before a restart can ask first."""
+        if now < RETURN_MS:
+            self._newcomers_at = now + NEWCOMER_WAIT_MS
+            if frame[KIND_AT] == JOIN and len(frame) == JOIN_SIZE:
+                self._some_cannot_ask = True
+
+    def _keep_seats(self, count: int, now: int) -> None:
+        """One returning board tells how many seats there were, and each then waits for its own."""
+        for index in range(min(count, SEATS)):
+            seat = self.seats[index] if index < len(self.seats) else self.add_seat()
+            seat.heard_at = seat.heard_at or now or 1
+
+    def _seat_newcomer(self, is_long: bool, now: int) -> Seat | None:
+        may_be_back = self._some_cannot_ask and not (is_long or self.resumed) and now < AWAY_MS
+        seat = spare_seat(self.seats, now, may_be_back)
+        if seat and self.before_giving_away:
+            self.before_giving_away(seat)
+        if not seat and len(self.seats) < SEATS:
+            seat = self.add_seat()
+        if seat and may_be_back:
+            self.set_flag(SCORES_LOST | SEATS_LOST, True)
+        return seat
+
+    def _is_own_dealer(self, frame: bytes) -> bool:
+        return frame[SESSION_AT:BOOT_AT] == self._session[: BOOT_AT - SESSION_AT]
 
     def _check_rival(self, frame: bytes, now: int) -> None:
         flags, uptime, _ = unpack_from(LINK_FORMAT, frame, FLAGS_AT)
-        own = frame[SESSION_AT:BOOT_AT] == self._session[: BOOT_AT - SESSION_AT]
+        own = self._is_own_dealer(frame)
         if not own and not flags & YIELDING and (uptime >= now // 1000 or self.flags & YIELDING):
             self._yield_until = now + YIELD_MS
             self.set_flag(YIELDING, True)
@@ -197,24 +267,44 @@ class DealerLink:
             yielding = now < self._yield_until
             self.set_flag(YIELDING, yielding)
             self.set_flag(ADMITTING, self.rules and now >= LISTEN_MS and not yielding)
-            self._table_at = now + TABLE_EVERY_MS
+            self._table_at = now + TABLE_EVERY_MS - (now < JITTER_UNTIL_MS and self._jitter())
             head = pack(LINK_FORMAT, self.flags, now // 1000, len(self.seats))
             return self._frame(TABLE_FRAME, head + self._describe_table())
         if now >= self._rules_at and self.rules:
             self._rules_at = now + RULES_EVERY_MS
             return self._frame(RULES_FRAME, self.rules)
+        if self._asking and self.standing_of:
+            seat = self._asking.pop(0)
+            place, score = self.standing_of(seat)
+            self._serial -= 1  # it tells listeners nothing, so they must not count it as missed
+            return self._frame(
+                STANDING_FRAME, pack(STANDING_FRAME_FORMAT, seat.token, place, score)
+            )
         if self._rota and now >= self._repeat_at:
             seat = self._rota[0]
             if now >= seat.sent_at + SEAT_EVERY_MS:
                 self._repeat_at = now + REPEAT_GAP_MS
-                return self._seat_frame(seat, now)
+                if not (seat.token and PROBE_MS < now - seat.heard_at < SILENT_MS):
+                    return self._seat_frame(seat, now)
+                # A board that misses its repeats calls again and again, so a live one gets through.
+                self._to_end_of_rota(seat, now)
         return None
+
+    def _jitter(self) -> int:
+        """Up to 250 ms. It differs for each boot and each frame, with no random generator."""
+        mixed = self._serial & 255
+        for byte in self._session:
+            mixed = (mixed * mixed + byte) % 251
+        return mixed
+
+    def _to_end_of_rota(self, seat: Seat, now: int) -> None:
+        self._rota.remove(seat)
+        self._rota.append(seat)
+        seat.sent_at = now
 
     def _seat_frame(self, seat: Seat, now: int) -> bytes:
         if seat.number:
-            self._rota.remove(seat)
-            self._rota.append(seat)
-            seat.sent_at = now
+            self._to_end_of_rota(seat, now)
             if seat.token and seat.is_present() and now > seat.heard_at + AWAY_MS:
                 seat.visit += 1
                 self.changed = True

@@ -1,11 +1,15 @@
 """Turns any bytes into a message, or says why not. Boards never load this."""
 
+import re
 import struct
 
 from protocol import frames
+from protocol.blocks import open_block, open_bulls_result, open_generic_result, open_hand_result
 from protocol.messages import (
     AnsweredGuess,
     BullsResult,
+    GenericPlay,
+    GenericResult,
     GuessesInPlay,
     HandInPlay,
     HandResult,
@@ -13,17 +17,22 @@ from protocol.messages import (
     JoinMessage,
     Message,
     MoveMessage,
+    Play,
+    Result,
     RulesMessage,
     SeatMessage,
     ShoeState,
+    StandingMessage,
     TableMessage,
     UnknownMessage,
 )
+from protocol.results import BULLS_NAME
 
 _PROMPTS = 1 << frames.PROMPT_BITS
-_HAND_CARDS_AT = struct.calcsize(frames.HAND_RESULT_FORMAT)
 _SHOE_CARDS_AT = struct.calcsize(frames.SHOE_FORMAT)
-_GUESSES_AT = struct.calcsize(frames.BULLS_RESULT_FORMAT)
+_GENERIC_PLAY = struct.Struct(frames.GENERIC_PLAY_FORMAT)
+_GENERIC_RESULT_SIZE = struct.calcsize(frames.GENERIC_RESULT_FORMAT)
+_GAME_NAME = re.compile(f"[a-z][a-z0-9]{{0,{frames.LONGEST_GAME_NAME - 1}}}")
 
 
 class FrameError(ValueError):
@@ -75,15 +84,20 @@ def _message(header: Header, frame: bytes) -> Message:
     if header.kind == frames.RULES_FRAME:
         stick_total, *bets = struct.unpack_from(frames.RULES_FORMAT, body)
         return RulesMessage(header, stick_total, tuple(bets))
+    if header.kind == frames.STANDING_FRAME and len(frame) >= frames.STANDING_FRAME_SIZE:
+        return StandingMessage(header, *struct.unpack_from(frames.STANDING_FRAME_FORMAT, body))
     if header.kind == frames.JOIN:
         token, high, low = struct.unpack_from(frames.JOIN_FORMAT, body)
-        return JoinMessage(header, token, f"{high:08x}{low:08x}")
-    if frames.TWIST <= header.kind <= frames.GIVE_UP:
+        is_long = len(frame) >= frames.LONG_JOIN_SIZE
+        rest = frame[frames.JOIN_SIZE : frames.LONG_JOIN_SIZE] if is_long else b""
+        return JoinMessage(header, token, f"{high:08x}{low:08x}", *rest)
+    if frames.TWIST <= header.kind <= frames.ASK_STANDING:
         token, prompt, seat = struct.unpack_from(frames.MOVE_FORMAT, body)
         guess = None
         if header.kind == frames.GUESS:
             guess = struct.unpack_from("4s", frame, frames.MOVE_SIZE)[0].decode("latin-1")
-        return MoveMessage(header, token, prompt // _PROMPTS, prompt % _PROMPTS, seat, guess)
+        pick = frame[frames.MOVE_SIZE] if header.kind == frames.PICK else None
+        return MoveMessage(header, token, prompt // _PROMPTS, prompt % _PROMPTS, seat, guess, pick)
     return UnknownMessage(header)
 
 
@@ -111,9 +125,10 @@ def _table(header: Header, frame: bytes) -> TableMessage:
     if game == frames.BLACKJACK and block != frames.NO_BLOCK:
         _, packs, shuffles = struct.unpack_from(frames.SHOE_FORMAT, block)
         shoe = ShoeState(packs, shuffles, _cards(block[_SHOE_CARDS_AT:], 0))
+    name = _game_name(block[1:]) if game >= frames.FIRST_GENERIC_GAME else None
     return TableMessage(
         header, flags, uptime, seats, table, game, phase, number, seconds,
-        ended, ended_game, reason, shoe,
+        ended, ended_game, reason, shoe, name,
     )  # fmt: skip
 
 
@@ -130,35 +145,44 @@ def _seat(header: Header, frame: bytes) -> SeatMessage:
     )  # fmt: skip
 
 
-def _open_block(block: bytes) -> tuple[int, int, int, bytes]:
-    """Its game, state, round and body. An empty block is of game 0."""
-    if block == frames.NO_BLOCK:
-        return 0, 0, 0, b""
-    _, tag, number = struct.unpack_from(frames.BLOCK_FORMAT, block)
-    return tag >> 4, tag & 15, number, block[frames.BLOCK_HEAD_SIZE :]
+def is_generic_name(name: str) -> bool:
+    """Whether a generic game may be called this. The name goes into files, topics and pages."""
+    return bool(_GAME_NAME.fullmatch(name)) and name not in (BULLS_NAME, "unknown")
 
 
-def _result(block: bytes) -> HandResult | BullsResult | None:
-    game, state, number, body = _open_block(block)
+def _game_name(data: bytes) -> str | None:
+    """It runs to the block's end, or to a zero byte."""
+    name = data.partition(b"\0")[0].decode("latin-1")
+    return name if is_generic_name(name) else None
+
+
+def _result(block: bytes) -> Result | None:
+    """None too for a later game's block that is not in the generic form."""
+    game, state, number, body = open_block(block)
     if game == frames.BLACKJACK:
-        summary, bet, total, dealer_total = struct.unpack_from(frames.HAND_RESULT_FORMAT, body)
-        won, by, split = bool(summary & frames.PLAYER_WON), summary >> 4 & 3, summary & 15
-        cards = body[_HAND_CARDS_AT:]
+        won, by, bet, total, dealer_total, split, cards = open_hand_result(body)
         _require(by <= 2 and split <= len(cards), "outcome")
         player, dealer = _cards(cards[:split], 2), _cards(cards[split:], 0)
         return HandResult(number, state, won, by, bet, total, dealer_total, player, dealer)
     if game == frames.BULLS:
-        secret, turns = struct.unpack_from(frames.BULLS_RESULT_FORMAT, body)
-        return BullsResult(number, state, _code(secret), turns, _guesses(body[_GUESSES_AT:], turns))
+        secret, turns, guesses = open_bulls_result(body)
+        return BullsResult(number, state, _code(secret), turns, _guesses(guesses, turns))
+    if game >= frames.FIRST_GENERIC_GAME and len(body) > _GENERIC_RESULT_SIZE:
+        choice, outcome, points, score, rest = open_generic_result(body)
+        if name := _game_name(rest):
+            _require(outcome <= frames.OUTCOME_LOST, "outcome")
+            return GenericResult(number, state, game, name, choice, outcome, points, score)
     return None
 
 
-def _play(block: bytes) -> HandInPlay | GuessesInPlay | None:
-    game, state, number, body = _open_block(block)
+def _play(block: bytes) -> Play | None:
+    game, state, number, body = open_block(block)
     if game == frames.BLACKJACK:
         return HandInPlay(number, state, _cards(body, 2))
     if game == frames.BULLS:
         return GuessesInPlay(number, state, body[0], _guesses(body[1:], body[0]))
+    if game >= frames.FIRST_GENERIC_GAME and len(body) == _GENERIC_PLAY.size:
+        return GenericPlay(number, state, game, *_GENERIC_PLAY.unpack(body))
     return None
 
 

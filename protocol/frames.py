@@ -10,6 +10,7 @@ TAG_SIZE = 4
 MAX_UNTAGGED = MAX_FRAME - TAG_SIZE
 TABLES = 16
 SEATS = 32
+LAST_ROUND = 0xFFFF  # after which comes 1
 
 # Every frame: magic, version, kind, session, serial. A session is a dealer id and a boot id.
 HEADER_FORMAT = ">BBB5sI"
@@ -23,11 +24,14 @@ HEADER_SIZE = 12
 TABLE_FRAME = 0x01
 RULES_FRAME = 0x02
 SEAT_FRAME = 0x03
+STANDING_FRAME = 0x04
 JOIN = 0x11
 TWIST = 0x12
 STICK = 0x13
 GUESS = 0x14
 GIVE_UP = 0x15
+PICK = 0x16
+ASK_STANDING = 0x17
 LOCKED = 0x80  # added to the kind; the frame then ends in its tag
 
 # TABLE: flags, uptime and seats from the link; then table, game, phase, round, seconds left,
@@ -35,15 +39,21 @@ LOCKED = 0x80  # added to the kind; the frame then ends in its tag
 LINK_FORMAT = ">BIB"
 TABLE_FORMAT = ">BBBHHHBB"
 FLAGS_AT = 12
+SEATS_GIVEN_AT = 17
 TABLE_SIZE = 29
 
 ADMITTING = 0x01
 YIELDING = 0x02  # an earlier dealer has this table number
 PAUSED = 0x04
 SOLO = 0x08  # seat 1 is the dealer's own buttons
+SCORES_LOST = 0x10  # a board has come back from an earlier boot with a standing that is not here
+SEATS_LOST = 0x20  # and one that cannot ask for its old seat has been given any
 
 BLACKJACK = 1
 BULLS = 2
+FIRST_GENERIC_GAME = 3  # later games use the generic blocks, which carry the game's name
+LAST_GAME = 15
+LONGEST_GAME_NAME = 8
 
 PHASE_STARTING = 0
 PHASE_LOBBY = 1
@@ -69,6 +79,9 @@ SEAT_AT = 20
 ANSWERED_AT = 21
 SIGN_AT = 22
 VALUE_AT = 23
+RESULTS_AT = 26
+WINS_AT = 27
+BALANCE_AT = 28
 SEAT_SIZE = 32
 TOKEN_BITS = 30  # the largest integer that a board holds without allocating
 PROMPT_BITS = 24
@@ -76,6 +89,11 @@ PROMPT_BITS = 24
 WANT_NOTHING = 0
 WANT_CHOICE = 1  # TWIST or STICK
 WANT_GUESS = 2  # GUESS or GIVE_UP
+WANT_PICK = 3  # PICK, of a number from 1 to the frame's value
+MOST_PICKS = 9
+# Sets of wants, with bit n for want n.
+FIRST_WANTS = 1 << WANT_NOTHING | 1 << WANT_CHOICE | 1 << WANT_GUESS  # every player knows these
+ALL_WANTS = FIRST_WANTS | 1 << WANT_PICK
 
 SIGN_WAIT = 0
 SIGN_YOUR_GUESS = 1
@@ -87,12 +105,20 @@ SIGN_PAUSED = 6
 SIGN_SITTING_OUT = 7
 SIGN_TOTAL = 8
 SIGN_ANSWER = 9  # the value is 10 * bulls + cows
+SIGN_PICK = 10  # the value is how many there are to pick from
 
-# JOIN: token, and the board's unique id as two words.
+# STANDING: token, place and score.
+STANDING_FRAME_FORMAT = ">IBi"
+STANDING_FRAME_SIZE = 21
+
+# JOIN: token, and the board's unique id as two words. A long one adds a byte each
+# for the wants that it knows, its last seat, the seats at that table, and its results there.
 JOIN_FORMAT = ">III"
 JOIN_SIZE = 24
+LONG_JOIN_SIZE = 28
 
-# A move: token, want and prompt, and seat, as the SEAT frame had them. GUESS adds four digits.
+# A move: token, want and prompt, and seat, as the SEAT frame had them. GUESS adds four digits,
+# and PICK the number picked. ASK_STANDING has the same form.
 MOVE_FORMAT = ">IIB"
 MOVE_SIZE = 21
 
@@ -108,6 +134,7 @@ STATE_FIVE_CARDS = 4
 STATE_TIMED_OUT = 5
 STATE_SOLVED = 6
 STATE_GAVE_UP = 7
+STATE_ANSWERED = 8
 
 # A Blackjack result: outcome, bet, both totals; then the player's cards and the dealer's.
 HAND_RESULT_FORMAT = ">BHBB"
@@ -118,3 +145,10 @@ SHOE_FORMAT = ">BBH"
 BULLS_RESULT_FORMAT = ">HB"
 GUESS_FORMAT = ">HB"  # the guess as a number, and 10 * bulls + cows
 GUESS_SIZE = 3
+# A generic result: choice, outcome, points, score; then the game's name. In play: the score.
+GENERIC_RESULT_FORMAT = ">BBhh"
+GENERIC_PLAY_FORMAT = ">h"
+MOST_SCORE = 0x7FFF
+OUTCOME_NONE = 0
+OUTCOME_WON = 1
+OUTCOME_LOST = 2

@@ -36,6 +36,8 @@ class TableMessage:
     ended_game: int
     ended_reason: int
     shoe: ShoeState | None
+    name: str | None = None
+    """Of a generic game."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,6 +95,32 @@ class BullsResult:
 
 
 @dataclass(frozen=True, slots=True)
+class GenericPlay:
+    round: int
+    state: int
+    game: int
+    score: int
+
+
+@dataclass(frozen=True, slots=True)
+class GenericResult:
+    round: int
+    state: int
+    game: int
+    name: str
+    choice: int
+    """0 if the player made none."""
+    outcome: int
+    points: int
+    score: int
+    """The seat's sum of points in this game, with these counted."""
+
+
+Result = HandResult | BullsResult | GenericResult
+Play = HandInPlay | GuessesInPlay | GenericPlay
+
+
+@dataclass(frozen=True, slots=True)
 class SeatMessage:
     header: Header
     token: int
@@ -107,8 +135,17 @@ class SeatMessage:
     results: int
     wins: int
     balance: int
-    result: HandResult | BullsResult | None
-    play: HandInPlay | GuessesInPlay | None
+    result: Result | None
+    play: Play | None
+
+
+@dataclass(frozen=True, slots=True)
+class StandingMessage:
+    header: Header
+    token: int
+    place: int
+    """0 for a seat that has no score yet."""
+    score: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,6 +153,11 @@ class JoinMessage:
     header: Header
     token: int
     unique_id: str
+    wants: int | None = None
+    """Bit n is set if the player knows want n. None if the player does not say."""
+    last_seat: int = 0
+    last_seats: int = 0
+    last_results: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,6 +168,7 @@ class MoveMessage:
     prompt: int
     seat: int
     guess: str | None
+    pick: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,4 +178,12 @@ class UnknownMessage:
     header: Header
 
 
-Message = TableMessage | RulesMessage | SeatMessage | JoinMessage | MoveMessage | UnknownMessage
+Message = (
+    TableMessage
+    | RulesMessage
+    | SeatMessage
+    | StandingMessage
+    | JoinMessage
+    | MoveMessage
+    | UnknownMessage
+)

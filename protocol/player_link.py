@@ -7,7 +7,9 @@ from collections.abc import Callable
 
 from protocol.frames import (
     ADMITTING,
+    ALL_WANTS,
     ANSWERED_AT,
+    ASK_STANDING,
     BOOT_AT,
     FLAGS_AT,
     HEADER_SIZE,
@@ -15,11 +17,19 @@ from protocol.frames import (
     KIND_AT,
     LOCKED,
     MAGIC,
+    RESULTS_AT,
+    SEAT_AT,
     SEAT_FRAME,
     SEAT_SIZE,
+    SEATS_GIVEN_AT,
     SERIAL_AT,
     SESSION_AT,
+    SIGN_AT,
+    SIGN_FULL,
+    STANDING_FRAME,
+    STANDING_FRAME_SIZE,
     TABLE_FRAME,
+    TABLE_SIZE,
     TOKEN_AT,
     TOKEN_BITS,
     VERSION,
@@ -32,6 +42,7 @@ ASK_AFTER_MS = 1800  # one repeat of the seat has been missed
 LOST_AFTER_MS = 4500
 FORGET_AFTER_MS = 12_000  # until then, no other dealer will do: ours may be restarting
 KEEP_ALIVE_MS = 6000  # and up to as much again, at random
+STANDING_WAIT_MS = 1500  # a dealer of the first release never answers
 
 # What `receive` found.
 HEARD_NOTHING = 0
@@ -39,8 +50,12 @@ HEARD_OTHER_VERSION = 1
 HEARD_LOCKED = 2
 HEARD_PROMPT = 3  # a new prompt; if a move was on its way, the dealer took it
 HEARD_TOO_LATE = 4  # a new prompt, and the move on its way did not count
+HEARD_STANDING = 5  # the STANDING frame that was asked for
 
 _SESSION_SIZE = SERIAL_AT - SESSION_AT
+_LAST_SEAT = 1
+_LAST_SEATS = 2
+_LAST_RESULTS = 3
 
 
 class PlayerLink:
@@ -53,6 +68,9 @@ class PlayerLink:
         self._stamp = self._token = self._prompt = b""  # a stamp is a session and a serial
         self._heard_at = self._call_at = -FORGET_AFTER_MS
         self._send_at = self._keep_alive_at = self._window = 0
+        self.asking_until = 0  # for its standing; 0 once that has come
+        # The end of a JOIN, by which a dealer that has restarted gives the seat back.
+        self._ending = bytearray((ALL_WANTS, 0, 0, 0))
 
     def is_seated(self, now: int) -> bool:
         return now < self._heard_at + LOST_AFTER_MS
@@ -61,6 +79,9 @@ class PlayerLink:
         """Answer the latest prompt."""
         self.move = bytes((kind,)) + digits
         self._send_at = self._window = 0
+
+    def ask_standing(self, now: int) -> None:
+        self.asking_until = now + STANDING_WAIT_MS
 
     def forget(self) -> None:
         """Drop any move on its way, and report the next prompt heard as new."""
@@ -84,6 +105,9 @@ class PlayerLink:
                 self.state = frame
                 self._stamp = stamp
                 self._heard_at = now
+                if self._is_placed():
+                    self._ending[_LAST_SEAT] = frame[SEAT_AT]
+                    self._ending[_LAST_RESULTS] = frame[RESULTS_AT]
                 # A keep-alive is overdue if a move on its way has held it up.
                 self._call_at = min(now + ASK_AFTER_MS, max(now, self._keep_alive_at))
                 before, self._prompt = self._prompt, frame[WANT_AT:ANSWERED_AT]
@@ -91,7 +115,16 @@ class PlayerLink:
                     missed = self.move and frame[ANSWERED_AT : ANSWERED_AT + 1] != before[3:4]
                     self.move = b""
                     return HEARD_TOO_LATE if missed else HEARD_PROMPT
-        elif kind == TABLE_FRAME and not self.is_seated(now) and stamp != self._stamp:
+        elif kind == STANDING_FRAME and frame[TOKEN_AT:WANT_AT] == self._token:
+            fresh = stamp >= self._stamp and len(frame) >= STANDING_FRAME_SIZE
+            if fresh and now < self.asking_until:
+                self.asking_until = 0
+                return HEARD_STANDING
+        elif kind == TABLE_FRAME and self.is_seated(now):
+            ours = stamp[:_SESSION_SIZE] == self._stamp[:_SESSION_SIZE] and stamp > self._stamp
+            if ours and len(frame) >= TABLE_SIZE and self._is_placed():
+                self._ending[_LAST_SEATS] = frame[SEATS_GIVEN_AT]
+        elif kind == TABLE_FRAME and stamp != self._stamp:
             same_dealer = frame[SESSION_AT:BOOT_AT] == self._stamp[: BOOT_AT - SESSION_AT]
             if (
                 same_dealer
@@ -104,6 +137,10 @@ class PlayerLink:
                 self._call_at = now
         return HEARD_LOCKED if kind == TABLE_FRAME | LOCKED else HEARD_NOTHING
 
+    def _is_placed(self) -> object:
+        """Given a seat or refused one, and not just told to wait."""
+        return self.state[SEAT_AT] or self.state[SIGN_AT] == SIGN_FULL
+
     def next_frame(self, now: int) -> bytes | None:
         if now < self._send_at:
             return None
@@ -113,7 +150,12 @@ class PlayerLink:
         elif 0 <= now - self._call_at < LOST_AFTER_MS - ASK_AFTER_MS:
             kind = JOIN
             body = self._unique_id
-            self._keep_alive_at = now + KEEP_ALIVE_MS + self._randrange(KEEP_ALIVE_MS)
+            if self.state:  # so the first answer brings a second JOIN, which has the ending
+                body += bytes(self._ending)
+                self._keep_alive_at = now + KEEP_ALIVE_MS + self._randrange(KEEP_ALIVE_MS)
+        elif now < self.asking_until and self._prompt:
+            kind = ASK_STANDING
+            body = self._prompt
         else:
             self._window = 0
             return None

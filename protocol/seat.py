@@ -2,7 +2,7 @@
 
 from struct import pack
 
-from protocol.frames import NO_BLOCK, PROMPT_BITS, SEAT_FORMAT, SIGN_PAUSED, SIGN_WAIT
+from protocol.frames import FIRST_WANTS, NO_BLOCK, PROMPT_BITS, SEAT_FORMAT, SIGN_PAUSED, SIGN_WAIT
 
 NOBODY = 0
 _PROMPT_MASK = (1 << PROMPT_BITS) - 1
@@ -20,6 +20,7 @@ class Seat:
     def give_to(self, player: int) -> None:
         self.player = player
         self.token = self.join_serial = 0
+        self.wants = FIRST_WANTS  # those that its board knows
         self.play = NO_BLOCK
         self.ask(0, SIGN_WAIT, 0)
         self.clear_standing()
@@ -27,6 +28,7 @@ class Seat:
     def clear_standing(self) -> None:
         self.balance = self.won = self.lost = 0  # Blackjack
         self.wins = 0  # rounds of Bulls and Cows
+        self.scores: dict[int, int] = {}  # of generic games, by their numbers
         self.results = 0
         self.result = NO_BLOCK
 
@@ -35,6 +37,9 @@ class Seat:
 
     def want(self) -> int:
         return self.prompt >> PROMPT_BITS
+
+    def knows(self, want: int) -> int:
+        return self.wants >> want & 1
 
     def ask(self, want: int, sign: int, value: int) -> None:
         """Open a new prompt. Moves that name an earlier one can no longer act."""
@@ -49,10 +54,12 @@ class Seat:
         self.results = self.results + 1 if self.results < 255 else 2
 
     def frame_body(self, paused: int) -> bytes:
+        # A board can be flashed with an older program while its prompt is open.
+        closed = paused or not self.knows(self.want())
         head = pack(
             SEAT_FORMAT,
             self.token,
-            self.prompt & _PROMPT_MASK if paused else self.prompt,
+            self.prompt & _PROMPT_MASK if closed else self.prompt,
             self.number,
             self.answered,
             SIGN_PAUSED if paused else self.sign,

@@ -20,7 +20,9 @@ def check(evidence: Evidence, findings: Findings) -> None:
     for record in evidence.rounds:
         findings.checked[Checked.ROUND] += 1
         if not record.void:
-            waiting = (record.hands.keys() | record.guesses.keys()) - record.results.keys()
+            waiting = (
+                record.hands.keys() | record.guesses.keys() | record.pickers
+            ) - record.results.keys()
             findings.unchecked[Unchecked.RESULT] += len(waiting)
         for seat, result in record.results.items():
             if isinstance(result, HandResult):

@@ -12,17 +12,18 @@ from gateway.words import card_names
 from protocol import frames
 from protocol.messages import (
     AnsweredGuess,
-    BullsResult,
-    GuessesInPlay,
+    GenericPlay,
+    GenericResult,
     HandInPlay,
     HandResult,
+    Play,
+    Result,
     RulesMessage,
     SeatMessage,
     TableMessage,
 )
 
 Cards = tuple[int, ...]
-Result = HandResult | BullsResult
 
 
 def spell(cards: Cards) -> str:
@@ -35,6 +36,7 @@ class RoundRecord:
     hands: dict[int, Cards] = field(default_factory=dict)
     dealer: Cards = ()
     guesses: dict[int, dict[int, AnsweredGuess]] = field(default_factory=dict)
+    pickers: set[int] = field(default_factory=set)
     results: dict[int, Result] = field(default_factory=dict)
     void: bool = False
     packs: int | None = None
@@ -112,7 +114,7 @@ class Evidence:
                 place = record.place.at(message.seat)
                 self._findings.mismatch(place, "the dealer drew before this player had finished")
 
-    def _apply_block(self, seat: int, block: Result | HandInPlay | GuessesInPlay) -> RoundRecord:
+    def _apply_block(self, seat: int, block: Result | Play) -> RoundRecord:
         record = self._round(block.round)
         place = record.place.at(seat)
         if isinstance(block, HandInPlay | HandResult):
@@ -121,6 +123,8 @@ class Evidence:
             if len(cards) < len(known):
                 self._findings.mismatch(place, f"{spell(known)} shrank to {spell(cards)}")
             record.hands[seat] = self._extend(place, "player's", known, cards)
+        elif isinstance(block, GenericPlay | GenericResult):
+            record.pickers.add(seat)
         else:
             guesses = record.guesses.setdefault(seat, {})
             for guess in block.guesses:
@@ -138,12 +142,23 @@ class Evidence:
         if before and before.result and before.result.round == result.round:
             self._findings.expect(place, "the balance", now.balance, before.balance)
             return
+        if isinstance(result, GenericResult):
+            self._check_score(place, result, before)
         is_hand = isinstance(result, HandResult)
         if before and _leads_to(before, now, result):
             self._findings.checked[Checked.PAYMENT] += is_hand
             self._findings.expect(place, "the balance", now.balance, before.balance + _paid(result))
         else:
             self._findings.unchecked[Unchecked.PAYMENT] += is_hand
+
+    def _check_score(self, place: Place, result: GenericResult, before: SeatMessage | None) -> None:
+        play = before and before.play
+        if isinstance(play, GenericPlay) and play.round == result.round:
+            self._findings.checked[Checked.SCORE] += 1
+            due = max(-frames.MOST_SCORE, min(play.score + result.points, frames.MOST_SCORE))
+            self._findings.expect(place, "the score", result.score, due)
+        else:
+            self._findings.unchecked[Unchecked.SCORE] += 1
 
 
 def _leads_to(before: SeatMessage, now: SeatMessage, result: Result) -> bool:
@@ -155,6 +170,6 @@ def _leads_to(before: SeatMessage, now: SeatMessage, result: Result) -> bool:
 
 
 def _paid(result: Result) -> int:
-    if isinstance(result, BullsResult):
+    if not isinstance(result, HandResult):
         return 0
     return result.bet if result.player_won else -result.bet

@@ -30,6 +30,7 @@ class Checked(Enum):
     PAYMENT = ("payment", "payments")
     CARD = ("card dealt", "cards dealt")
     ANSWER = ("bulls-and-cows answer", "bulls-and-cows answers")
+    SCORE = ("score", "scores")
 
 
 class Unchecked(Enum):
@@ -37,6 +38,7 @@ class Unchecked(Enum):
     ROUND = "rounds of which nothing was heard"
     RULES = "bets and dealer's draws, as the house rules were not heard"
     PAYMENT = "payments, as the balance before them was not heard"
+    SCORE = "scores, as the score before them was not heard"
     DRAW = "dealer's draws that depend on a hand which may not have been heard"
     SHOE = "rounds' cards against other rounds', as the shuffle count was not heard"
     SECRET = "answers, as their secret was never shown"

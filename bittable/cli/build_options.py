@@ -39,6 +39,12 @@ def _settings(
     turn_seconds: Annotated[
         int, typer.Option(min=5, max=240, metavar="N", help="Time to finish a Blackjack hand.")
     ] = defaults.TURN_SECONDS,
+    rounds: Annotated[
+        int | None,
+        typer.Option(
+            min=1, max=999, metavar="N", help="Show the podium after N rounds. Default: no end."
+        ),
+    ] = None,
     sound: Annotated[bool, _flag("--sound", "V2 players beep for a turn, a win, a loss.")] = False,
     keypad_rows: Annotated[str | None, _text("PINS", "Top to bottom: P0,P1,P2,P8.")] = None,
     keypad_columns: Annotated[str | None, _text("PINS", "Left to right: P13,P14,P15,P16.")] = None,
@@ -66,6 +72,7 @@ def _settings(
         settings = Settings(
             table=table,
             turn_seconds=turn_seconds,
+            rounds=rounds or defaults.ROUNDS,
             sound=sound,
             keypad_rows=rows,
             keypad_columns=columns,

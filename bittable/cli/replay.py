@@ -57,8 +57,8 @@ def replay(
     Example: bittable replay examples/club-night.jsonl --speed 4
     """
     from gateway import replay as show
-    from gateway.log.pacing import Pacer, select
     from gateway.log.reader import read_logs
+    from gateway.pacing import Pacer, select
 
     forms: dict[str, object] = {"--json": json, "--summary": summary, "--csv": csv, "--mqtt": mqtt}
     forms |= {"--web": web, "--html": html}

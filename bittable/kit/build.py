@@ -1,12 +1,14 @@
 """Builds the hex files."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from universal_hex import BoardId, IndividualHex, create_uhex
 
+from bittable.files import replacing
 from gateway.errors import UserError
 
 from .firmware import V1, V2, Contents, Firmware
@@ -84,12 +86,8 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
     if (folder / "DETAILS.TXT").exists() and (folder / "MICROBIT.HTM").exists():
         raise UserError(f"{folder} is a micro:bit, which takes one file: use `bittable flash`")
     folder.mkdir(parents=True, exist_ok=True)
-    drafts = {name: folder / f".{name}.part" for name in files}
-    try:
-        for name, draft in drafts.items():
-            draft.write_bytes(files[name])
-        for name, draft in drafts.items():
-            draft.replace(folder / name)
-    finally:
-        for draft in drafts.values():
-            draft.unlink(missing_ok=True)
+    with ExitStack() as drafts:
+        for name, data in files.items():
+            draft = drafts.enter_context(replacing(folder / name))
+            draft.write(data)
+            draft.flush()

@@ -23,6 +23,7 @@ class Settings:
     table: int = defaults.TABLE
     key: bytes = field(default=defaults.KEY, repr=False)
     turn_seconds: int = defaults.TURN_SECONDS
+    rounds: int = defaults.ROUNDS
     sound: bool = defaults.SOUND
     keypad_rows: tuple[str, ...] = defaults.KEYPAD_ROWS
     keypad_columns: tuple[str, ...] = defaults.KEYPAD_COLUMNS

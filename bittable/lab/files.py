@@ -1,12 +1,12 @@
 """Reading text however it was saved, and writing files whole or not at all."""
 
 import io
-import os
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
+from bittable.files import draft_path, replacing
 from gateway.errors import UserError
 from gateway.text import sniff_encoding
 
@@ -41,15 +41,14 @@ def new_file(path: Path, replace: bool) -> Iterator[TextIO]:
     if not path.parent.is_dir():
         raise UserError(f"cannot write {path}: there is no folder {path.parent}")
     target = path.resolve()
-    partial = target.with_name(f"{target.name}.{os.getpid()}.part")
     try:
-        with open(partial, "w", encoding="utf-8", newline="") as file:
-            yield file
-        partial.replace(target)
+        with replacing(target) as draft:
+            text = io.TextIOWrapper(draft, encoding="utf-8", newline="")
+            try:
+                yield text
+            finally:
+                text.detach()
     except OSError as error:
-        if error.filename != str(partial):
+        if error.filename != str(draft_path(target)):
             raise
         raise UserError(f"cannot write {path}: {error.strerror}") from None
-    finally:
-        with suppress(OSError):
-            partial.unlink()

@@ -13,8 +13,9 @@ from bittable.lab.results import BlackjackResult, BullsResult, Result, parse_han
 from games.cards import FACES
 from games.config import LEAST_STICK_TOTAL, MOST_BET, MOST_STICK_TOTAL
 from gateway.errors import UserError
-from gateway.view.summary import HANDS_COLUMNS
 from gateway.words import CARDS
+from protocol.decode import is_generic_name
+from protocol.results import HANDS_COLUMNS
 
 COLUMNS = ",".join(HANDS_COLUMNS)
 
@@ -57,6 +58,8 @@ def read_sheet(
             row = _Row(zip(columns, cells + [""] * len(columns), strict=False))
             if row["game"].lower() == "game" or not any(cells):
                 continue  # the header of a second file pasted below the first, or an empty row
+            if row.is_of_another_game():
+                continue
             if row.is_remark():
                 warn(f"Line {number} was skipped, because it is not a round.")
             else:
@@ -92,6 +95,11 @@ def _find_header(path: Path, lines: Iterator[tuple[int, str]]) -> tuple[list[str
 class _Row(dict[str, str]):
     def __missing__(self, column: str) -> str:
         raise ValueError(f"this row needs the column {column}, which the header lacks")
+
+    def is_of_another_game(self) -> bool:
+        """The lab studies only Blackjack and Bulls and Cows. A generic row has a score, no bet."""
+        scored = self.get("balance") and self.get("round") and not self.get("bet")
+        return bool(scored) and is_generic_name(self["game"].lower())
 
     def is_remark(self) -> bool:
         """Whether this is a note or a sum that someone has added."""

@@ -44,7 +44,7 @@ def _read_log(path: Path, warn: Callable[[str], None]) -> Iterator[Result]:
             elif event["type"] == "result" and event["game"] == "bulls":
                 place = session, event["round"], event["seat"]
                 yield BullsResult(*place, event["solved"], event["turns"])
-            elif event["type"] == "result":
+            elif event["type"] == "result" and event["game"] == "blackjack":
                 hands[session].append(event)
         if session in stick_totals:
             for event in hands.pop(session, ()):

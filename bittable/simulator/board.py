@@ -14,8 +14,8 @@ from bittable.simulator.radio import VirtualRadio
 from bittable.simulator.timeline import Timeline
 from bittable.simulator.units import MS, NEVER, US
 from boardkit.hardware import Board, Node
+from boardkit.power_on import at_table
 from boardkit.runner import REST_MS, TICKS_MASK, steps
-from boardkit.saved_table import at_table
 from protocol.chaskey import chaskey_tagger
 from protocol.lock import LockedRadio
 from protocol.player_link import RESEND_MS, WIDEST_WINDOW_MS
@@ -102,7 +102,7 @@ class VirtualBoard(Generic[NodeT]):
 
     def _set(self, key: str, down: bool) -> None:
         if key in self._switches:
-            self._switches[key].down = down
+            self._switches[key].set(down)
         else:
             (self.keypad.hold if down else self.keypad.release)(key)
         self._touched_at = self._timeline.now

@@ -6,7 +6,7 @@ from bittable.simulator.room import PlayerBoard, Room
 from bittable.strategy.skills import Skill, next_guess, should_twist
 from games.house import DEFAULT_STICK_TOTAL
 from protocol.decode import decode
-from protocol.frames import WANT_AT, WANT_CHOICE
+from protocol.frames import WANT_AT, WANT_GUESS, WANT_PICK
 from protocol.messages import GuessesInPlay, HandInPlay, SeatMessage
 
 _GLANCE_MS = 400
@@ -49,7 +49,7 @@ class Bot:
         if not self._playing:
             return
         if prompt := self._prompt():
-            think = CHOICE_THINK_MS if prompt.want == WANT_CHOICE else GUESS_THINK_MS
+            think = GUESS_THINK_MS if prompt.want == WANT_GUESS else CHOICE_THINK_MS
             self._room.after(self._random.uniform(*think) * self._pace, self._act)
         else:
             self._room.after(_GLANCE_MS, self._glance)
@@ -63,6 +63,8 @@ class Bot:
 
     def _keys(self, prompt: SeatMessage) -> str:
         play = prompt.play
+        if prompt.want == WANT_PICK:
+            return str(self._random.randint(1, prompt.value))
         if isinstance(play, HandInPlay):
             return "A" if should_twist(self.skill, bytes(play.cards), self._stick_total) else "B"
         if not isinstance(play, GuessesInPlay):

@@ -7,13 +7,13 @@ from bittable.simulator.board import VirtualBoard
 from bittable.simulator.bots import Bot
 from bittable.simulator.room import DealerBoard, Room
 from bittable.strategy.skills import Skill
-from dealer_node.node import BOTH_HOLD_MS
+from dealer_node import games
+from dealer_node.buttons import BOTH_HOLD_MS
 from dealer_node.table import Table
-from gateway import words
 from gateway.errors import UserError
 from protocol.frames import PHASE_LOBBY, PHASE_RESULTS
 
-GAMES = {name: number for number, name in words.GAMES.items()}
+GAMES = {game.name: game.number for game in games.GAMES}
 
 _HOLD_MARGIN_MS = 200
 _SEATING_MS = 60_000
@@ -43,6 +43,13 @@ def hold_both(room: Room, board: VirtualBoard[Any], ms: float = BOTH_HOLD_MS) ->
     room.run(start_holding_both(board, ms) + 100)
 
 
+def choose_game(room: Room, dealer: DealerBoard, game: str) -> None:
+    """In the lobby."""
+    order = list(GAMES)
+    for _ in range((order.index(game) - order.index(table_of(dealer).game_name)) % len(order)):
+        press(room, dealer, "button_a")
+
+
 def start_game(room: Room, dealer: DealerBoard, game: str, players: int) -> None:
     """Wait in the lobby for that many players, choose the game and start it."""
 
@@ -52,8 +59,7 @@ def start_game(room: Room, dealer: DealerBoard, game: str, players: int) -> None
         return len(dealer.node.table.present_seats()) >= players
 
     _wait(room, all_seated, _SEATING_MS, "the players could not all join")
-    for _ in range((GAMES[game] - table_of(dealer).game) % len(GAMES)):
-        press(room, dealer, "button_a")
+    choose_game(room, dealer, game)
     press(room, dealer, "button_b")
 
 

@@ -21,6 +21,7 @@ class Pins:
     def __init__(self, keypad: Keypad) -> None:
         self.keypad = keypad
         self.outputs = self.levels = 0
+        self.used = 0  # until its first use a pin floats, and may still be high as it is read
 
 
 class Pin:
@@ -32,12 +33,16 @@ class Pin:
     def read_digital(self) -> int:
         pins = self._pins
         pins.outputs &= ~self._bit
+        if not pins.used & self._bit:
+            pins.used |= self._bit
+            return 1
         if not pins.keypad.held:
             return 0
         return int(bool(pins.keypad.drive(pins.outputs, pins.levels)[0] & self._bit))
 
     def write_digital(self, level: int, /) -> None:
         pins = self._pins
+        pins.used |= self._bit
         pins.outputs |= self._bit
         pins.levels = pins.levels | self._bit if level else pins.levels & ~self._bit
 
@@ -53,6 +58,15 @@ class Switch:
 
     def __init__(self) -> None:
         self.down = False
+        self._presses = 0
+
+    def set(self, down: bool) -> None:
+        self._presses += down and not self.down
+        self.down = down
+
+    def get_presses(self) -> int:
+        presses, self._presses = self._presses, 0
+        return presses
 
     def is_pressed(self) -> bool:
         return self.down

@@ -5,10 +5,11 @@ from typing import Any
 
 from bittable.web.names import Names
 from games import blackjack
-from gateway.view.commentary import commentary
+from gateway.view.commentary import commentary, game_title
 from gateway.view.seat import BALANCES_SHOWN, GUESSES_SHOWN
-from gateway.words import CARDS, GAMES, PHASES, STATES, WON_BY, Json
-from protocol.frames import SEATS
+from gateway.words import CARDS, GAMES, LOSSES, OUTCOMES, PHASES, STATES, WON_BY, Json
+from protocol.decode import is_generic_name
+from protocol.frames import MOST_SCORE, SEATS
 
 MAX_COMMENT = 200
 
@@ -25,12 +26,15 @@ class Junk(ValueError):
 def table_state(payload: Any, table: int, names: Names) -> Json:
     """Words that a later release added become None; anything else out of place is Junk."""
     try:
-        seats = [_seat(seat, table, names) for seat in _list(payload["seats"], SEATS)]
+        game = game_word(payload["game"])
+        seats = [_seat(seat, game, table, names) for seat in _list(payload["seats"], SEATS)]
         if len({seat["seat"] for seat in seats}) < len(seats):
             raise Junk
         rules = payload["rules"]
         return {
-            "game": _word(payload["game"], GAMES.values()),
+            "game": game,
+            "game_title": game and game_title(game),
+            "lost": [word for word in LOSSES.values() if word in _list(payload.get("lost", []), 8)],
             "phase": _word(payload["phase"], PHASES.values()),
             "paused": payload["paused"] is True,
             "round": _number(payload["round"], 0, _ROUNDS),
@@ -41,6 +45,11 @@ def table_state(payload: Any, table: int, names: Names) -> Json:
         }
     except (LookupError, TypeError):
         raise Junk from None
+
+
+def game_word(value: Any) -> str | None:
+    known = type(value) is str and (value in GAMES.values() or is_generic_name(value))
+    return value if known else None
 
 
 def histories(payload: Json) -> dict[int, Any]:
@@ -88,7 +97,7 @@ def comment(event: Any, table: int, names: Names) -> Json:
     return {"kind": event["type"], "seat": seat, "text": text}
 
 
-def _seat(seat: Any, table: int, names: Names) -> Json:
+def _seat(seat: Any, game: str | None, table: int, names: Names) -> Json:
     number = _number(seat["seat"], 1, SEATS)
     return {
         "seat": number,
@@ -99,9 +108,9 @@ def _seat(seat: Any, table: int, names: Names) -> Json:
         "bet": None if seat["bet"] is None else _number(seat["bet"], 0, _ROUNDS),
         "turns": _number(seat["turns"], 0, 255),
         "guesses": [_guess(guess) for guess in _list(seat["guesses"], GUESSES_SHOWN)],
-        "result": None if seat["result"] is None else _result(seat["result"]),
+        "result": _result(seat["result"]) if seat["result"] is not None else _generic_result(seat),
+        "score": _score(seat, game),
         "balance": _number(seat["balance"], -_POINTS, _POINTS),
-        "has_hands": bool(seat.get("history")),
         "wins": _number(seat["wins"], 0, 255),
     }
 
@@ -132,6 +141,30 @@ def _result(result: Any) -> Json:
         "by": _word(result["by"], WON_BY),
         "winnings": _number(result["winnings"], -_ROUNDS, _ROUNDS),
     }
+
+
+def _generic_result(seat: Any) -> Json | None:
+    result = seat.get("generic_result")
+    if result is None:
+        return None
+    return {
+        "choice": None if result["choice"] is None else _number(result["choice"], 1, 255),
+        "outcome": _word(result["outcome"], OUTCOMES),
+        "points": _number(result["points"], -MOST_SCORE - 1, MOST_SCORE),
+    }
+
+
+def _score(seat: Any, game: str | None) -> int | None:
+    """What the game ranks by, or None for a seat that has nothing to be ranked by yet."""
+    if game == "blackjack":
+        has_played = seat.get("history") or seat["balance"]
+        return _number(seat["balance"], -_POINTS, _POINTS) if has_played else None
+    if game == "bulls":
+        return _number(seat["wins"], 0, 255) or None
+    scores = seat.get("scores", {})
+    if type(scores) is not dict:
+        raise Junk
+    return _number(scores[game], -MOST_SCORE - 1, MOST_SCORE) if game in scores else None
 
 
 def _number(value: Any, low: int, high: int) -> int:

@@ -1,1 +1,17 @@
-"""Games."""
+"""The list of games, in the lobby's order. Each is a folder beside this file."""
+
+from dealer_node.game import GameEntry
+from dealer_node.games.blackjack import BLACKJACK_GAME
+from dealer_node.games.bulls import BULLS_GAME
+
+GAMES = (
+    BLACKJACK_GAME,
+    BULLS_GAME,
+)
+
+
+def game_numbered(number: int) -> GameEntry:
+    for game in GAMES:
+        if game.number == number:
+            return game
+    raise ValueError("no such game")

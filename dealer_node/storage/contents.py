@@ -128,4 +128,5 @@ class _Loader:
             seat = self._table.link.add_seat()
             seat.player, seat.balance, seat.won, seat.lost, seat.wins = standing
             seat.results = int(any(standing[1:]))  # 0 means a standing still to begin
-            self._table.resumed = True
+            seat.heard_at = self._table.now or 1  # it waits for its board as any seat does
+            self._table.resumed = self._table.link.resumed = True

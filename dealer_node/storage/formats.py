@@ -4,14 +4,13 @@
 touches a directory or the FAT, and a power cut cannot damage either.
 """
 
+from protocol.results import HANDS_COLUMNS
+
 SECTOR = 512
 
 # hands.csv: a sector with the header, sectors of whole rows, and then blank ones.
-LOG_HEADER = (
-    b"session,round,game,seat,bet,player,dealer,player_total,dealer_total,stick_total,"
-    b"winner,by,winnings,balance,secret,solved,turns\r\n"
-)
 LINE_END = b"\r\n"
+LOG_HEADER = ",".join(HANDS_COLUMNS).encode() + LINE_END
 
 # scores.dat: two slots of one sector, written in turn. Each has a head, seats, a CRC and zeros.
 SLOTS = 2

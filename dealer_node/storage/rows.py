@@ -1,37 +1,34 @@
 """Turns a seat's result into a row of hands.csv, and rows into a sector."""
 
-from struct import pack_into, unpack_from
+from struct import pack_into
 
 from dealer_node.storage.formats import SECTOR
 from games.cards import card_name
-from protocol.frames import (
-    BLACKJACK,
-    BLOCK_FORMAT,
-    BLOCK_HEAD_SIZE,
-    BULLS_RESULT_FORMAT,
-    HAND_RESULT_FORMAT,
-    PLAYER_WON,
-    STATE_SOLVED,
-)
+from protocol.blocks import open_block, open_bulls_result, open_generic_result, open_hand_result
+from protocol.frames import BLACKJACK, BULLS, STATE_SOLVED
+from protocol.results import BLACKJACK_NAME, BULLS_NAME, WINNERS, WON_BY
 
-_CARDS_AT = BLOCK_HEAD_SIZE + 5
 _SPACES = " " * 32
-_WAYS_TO_WIN = ("total", "bust", "blackjack")
 
 
 def log_row(session: int, stick_total: int, seat: int, balance: int, result: bytes) -> str:
-    _, kind, round_number = unpack_from(BLOCK_FORMAT, result)
-    row = "%d,%d," % (session, round_number)
-    if kind >> 4 != BLACKJACK:
-        secret, turns = unpack_from(BULLS_RESULT_FORMAT, result, BLOCK_HEAD_SIZE)
-        solved = kind & 15 == STATE_SOLVED
-        return row + "bulls,%d,,,,,,,,,,,%d,%d,%d\r\n" % (seat, secret, solved, turns)
-    outcome, bet, total, dealer_total = unpack_from(HAND_RESULT_FORMAT, result, BLOCK_HEAD_SIZE)
-    cards = [card_name(card) for card in result[_CARDS_AT:]]
-    held = outcome & 15
-    won = outcome & PLAYER_WON
-    return row + "blackjack,%d,%d,%s,%s,%d,%s,%d,%s,%s,%d,%d,,,\r\n" % (
-        seat,
+    game, state, round_number, body = open_block(result)
+    if game == BLACKJACK:
+        name, cells = BLACKJACK_NAME, _hand_cells(body, stick_total, balance)
+    elif game == BULLS:
+        secret, turns, _ = open_bulls_result(body)
+        name, cells = BULLS_NAME, ",,,,,,,,,,%d,%d,%d" % (secret, state == STATE_SOLVED, turns)
+    else:
+        choice, outcome, points, score, spelling = open_generic_result(body)
+        name = str(spelling, "ascii")
+        cells = ",%s,,,,,%s,,%d,%d,,," % (choice or "", WINNERS[outcome], points, score)
+    return "%d,%d,%s,%d,%s\r\n" % (session, round_number, name, seat, cells)
+
+
+def _hand_cells(body: bytes, stick_total: int, balance: int) -> str:
+    won, by, bet, total, dealer_total, held, dealt = open_hand_result(body)
+    cards = [card_name(card) for card in dealt]
+    return "%d,%s,%s,%d,%s,%d,%s,%s,%d,%d,,," % (
         bet,
         " ".join(cards[:held]),
         " ".join(cards[held:]),
@@ -39,7 +36,7 @@ def log_row(session: int, stick_total: int, seat: int, balance: int, result: byt
         dealer_total or "",
         stick_total,
         "player" if won else "dealer",
-        _WAYS_TO_WIN[outcome >> 4 & 3],
+        WON_BY[by],
         bet if won else -bet,
         balance,
     )

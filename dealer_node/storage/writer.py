@@ -24,6 +24,7 @@ from protocol.frames import BLOCK_HEAD_SIZE, SEATS
 if TYPE_CHECKING:
     from dealer_node.storage.bus import CardBus
     from dealer_node.table import Table
+    from protocol.seat import Seat
 
 MOST_WAITING_ROWS = 2 * SEATS
 _NOTHING_NEW = -1
@@ -47,15 +48,18 @@ class CardWriter:
         self._seats_to_save = _NOTHING_NEW
         self._work = self._write_for_ever()
 
-    def save_round(self, table: "Table") -> None:
+    def save_result(self, table: "Table", seat: "Seat") -> None:
         self._rules = table.boot, table.stick_total
+        if len(self._results) >= MOST_WAITING_ROWS:
+            self.notice = "Card slow: hands lost"
+        elif self._log:
+            self._results.append((seat.number, seat.balance, seat.result))
+
+    def save_round(self, table: "Table") -> None:
         this_round = pack(">H", table.round)
         for seat in table.link.seats:
-            if self._log and seat.result[2:BLOCK_HEAD_SIZE] == this_round:
-                if len(self._results) < MOST_WAITING_ROWS:
-                    self._results.append((seat.number, seat.balance, seat.result))
-                else:
-                    self.notice = "Card slow: hands lost"
+            if seat.result[2:BLOCK_HEAD_SIZE] == this_round:
+                self.save_result(table, seat)
 
     def save_standings(self, table: "Table") -> None:
         if self._slots:

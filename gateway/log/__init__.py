@@ -1,1 +1,1 @@
-"""The radio log: its records, its format, and reading, writing and pacing it."""
+"""The radio log: its records, its format, and reading and writing it."""

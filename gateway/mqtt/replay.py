@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator
 import aiomqtt
 
 from gateway.log.format import to_json
-from gateway.log.pacing import Pacer, Step
 from gateway.loop import first_to_end
 from gateway.mqtt.connection import REPLAY_PREFIX, Broker, connect
 from gateway.mqtt.publisher import STATE_EVERY_S, until_dropped
 from gateway.mqtt.radio_topic import describe_frame
+from gateway.pacing import Pacer, Step
 from gateway.view.table import TableView
 
 REPLAY_ID = "replay"

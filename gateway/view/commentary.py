@@ -3,15 +3,25 @@
 from collections.abc import Mapping
 
 from gateway.words import Event
+from protocol.decode import is_generic_name
 
 GAME_TITLES = {"blackjack": "Blackjack", "bulls": "Bulls and Cows"}
 _FACES = {"A": "ace", "J": "jack", "Q": "queen", "K": "king"}
 _SUITS = {"H": "hearts", "C": "clubs", "D": "diamonds", "S": "spades"}
+_LOSSES = {
+    "scores": "The dealer has restarted, and the scores from before are lost.",
+    "seats": "Boards with an older program may have changed seats. Check who is who.",
+}
 _ENDINGS = {
     "finished": "is over",
     "timeout": "is over: time is up",
     "void": "is called off",
 }
+
+
+def game_title(game: str) -> str:
+    """A generic game's is its name."""
+    return game.capitalize() if is_generic_name(game) else GAME_TITLES.get(game, "a new game")
 
 
 def commentary(event: Event, names: Mapping[int, str] | None = None) -> str:
@@ -35,7 +45,7 @@ def _sentence(event: Event, who: str) -> str:
         case "left":
             return f"{who} has left."
         case "round_started":
-            return f"Round {event['round']:d}: {GAME_TITLES.get(event['game'], 'a new game')}."
+            return f"Round {event['round']:d}: {game_title(event['game'])}."
         case "round_ended":
             return f"Round {event['round']:d} {_ENDINGS.get(event['reason'], 'is over')}."
         case "card":
@@ -43,14 +53,21 @@ def _sentence(event: Event, who: str) -> str:
             verb = "gets" if event["seat"] else "draws"
             return f"{who} {verb} the {_FACES.get(face) or int(face)} of {suit}."
         case "move":
-            return who + {"twist": " twists.", "stick": " sticks."}[event["move"]]
+            return (
+                who
+                + {"twist": " twists.", "stick": " sticks.", "pick": " has picked."}[event["move"]]
+            )
         case "guess":
             answer = f"{counted(event['bulls'], 'bull')}, {counted(event['cows'], 'cow')}"
             return f"{who} guesses {int(event['guess'])}: {answer}."
         case "result" if event["game"] == "blackjack":
             return f"{_hand(event, who)} Balance {event['balance']:d}."
-        case "result":
+        case "result" if event["game"] == "bulls":
             return _code(event, who)
+        case "result":
+            return _generic(event, who)
+        case "lost":
+            return _LOSSES[event["lost"]]
         case "gap":
             return _gap(event, who)
     return ""
@@ -75,6 +92,13 @@ def _code(event: Event, who: str) -> str:
         return f"{who} cracks {secret} in {turns}!"
     ending = "gives up" if event.get("state") == "gave_up" else "runs out of time"
     return f"{who} {ending} after {turns}. The secret was {secret}."
+
+
+def _generic(event: Event, who: str) -> str:
+    did = "made no pick" if event["choice"] is None else f"picked {event['choice']:d}"
+    points = event["points"]
+    gain = f" and {'gains' if points > 0 else 'loses'} {counted(abs(points), 'point')}"
+    return f"{who} {did}{gain if points else ''}. Score {event['score']:d}."
 
 
 def _gap(event: Event, who: str) -> str:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from gateway.log.record import iso_time
 from gateway.words import CARDS, GAMES, REASONS, UNKNOWN, Event
 from protocol import frames
+from protocol.frames import LAST_ROUND
 from protocol.messages import TableMessage
 
 ROUNDS_REMEMBERED = 64
-LAST_ROUND = 65535  # after which comes 1
 IN_PLAY = (frames.PHASE_PLAYING, frames.PHASE_DEALER)
 
 
@@ -73,11 +73,20 @@ class Rounds:
         self._builder = builder
         self._rounds: dict[int, Round] = {}
         self._ended = 0
+        self._names = dict(GAMES)
+
+    def name_of(self, game: int, told: str | None = None) -> str:
+        """`told` is a generic game's name, if the frame at hand carries it."""
+        if told:
+            self._names[game] = told
+        return self._names.get(game, UNKNOWN)
 
     def get(self, number: int, game: str) -> Round:
         """The round that a frame speaks of. If it is a new one, it has started."""
         known = self._rounds.get(number)
-        if known and known.game == game:
+        if known and known.game == UNKNOWN:  # it was heard of before its game's name
+            known.game = game
+        if known and game in (known.game, UNKNOWN):
             return known
         found = self._rounds[number] = Round(number, game)
         if len(self._rounds) > ROUNDS_REMEMBERED:
@@ -92,11 +101,12 @@ class Rounds:
         return found
 
     def apply(self, table: TableMessage) -> None:
+        game = self.name_of(table.game, table.name)
         if table.ended_round and table.ended_round != self._ended:
             self._end(table)
         in_play = table.phase in IN_PLAY and table.round != table.ended_round
         if table.round and in_play:
-            self.get(table.round, GAMES.get(table.game, UNKNOWN))
+            self.get(table.round, game)
         latest = self.latest
         showing = in_play or table.phase == frames.PHASE_RESULTS
         if showing and table.shoe and latest and latest.number == table.round:
@@ -109,7 +119,7 @@ class Rounds:
                 older.awaited = False
                 self._builder.gap("round_end", 1, older, None)
         self._ended = table.ended_round
-        ended = self.get(table.ended_round, GAMES.get(table.ended_game, UNKNOWN))
+        ended = self.get(table.ended_round, self.name_of(table.ended_game))
         ended.reason, ended.awaited = REASONS.get(table.ended_reason, UNKNOWN), False
         self.closing, self.closing_since = ended, self._builder.ms
 

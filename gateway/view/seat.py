@@ -4,14 +4,18 @@ from collections import deque
 from dataclasses import dataclass, field
 
 from gateway.view.rounds import EventBuilder, Round, Rounds, rounds_between
-from gateway.words import CARDS, FACES, STATES, UNKNOWN, WON_BY, Event, Json, card_names
+from gateway.words import CARDS, FACES, OUTCOMES, STATES, UNKNOWN, WON_BY, Event, Json, card_names
 from protocol import frames
 from protocol.messages import (
     AnsweredGuess,
     BullsResult,
+    GenericPlay,
+    GenericResult,
     GuessesInPlay,
     HandInPlay,
     HandResult,
+    Play,
+    Result,
     SeatMessage,
 )
 
@@ -19,7 +23,7 @@ GUESSES_SHOWN = 12
 BALANCES_SHOWN = 40
 _RESULT_COUNTS = 254  # the dealer's count runs from 2 to 255, and round again
 
-Block = HandInPlay | HandResult | GuessesInPlay | BullsResult
+Block = Play | Result
 
 
 @dataclass
@@ -44,6 +48,7 @@ class SeatView:
         self._last: SeatMessage | None = None
         self._last_round = 0  # the table's, when that message came
         self._balances: deque[tuple[int, int]] = deque(maxlen=BALANCES_SHOWN)
+        self._scores: dict[str, int] = {}  # of generic games, by name
 
     def awaits_result(self, of: Round) -> bool:
         return self.part is not None and self.part.round is of and self.part.result is None
@@ -84,6 +89,7 @@ class SeatView:
             self._builder.gap("results", missed, None, self.number)
         if result is None or message.results == 1:
             self._balances.clear()
+            self._scores.clear()
         if result:
             self._settle(result, message.balance)
 
@@ -100,7 +106,7 @@ class SeatView:
         rounds = rounds_between(self._last_round, message.result.round)
         return step - 1 if 1 <= step <= rounds + 2 else None
 
-    def _settle(self, result: HandResult | BullsResult, balance: int) -> None:
+    def _settle(self, result: Result, balance: int) -> None:
         part = self._follow(result)
         fields: Json
         if isinstance(result, HandResult):
@@ -120,26 +126,51 @@ class SeatView:
                 "winnings": result.bet if result.player_won else -result.bet,
                 "balance": balance,
             }
-        else:
+        elif isinstance(result, BullsResult):
             solved = result.state == frames.STATE_SOLVED
             fields = {"secret": result.secret, "solved": solved, "turns": result.turns}
+        else:
+            fields = {
+                "choice": result.choice or None,
+                "outcome": OUTCOMES[result.outcome],
+                "points": result.points,
+                "score": result.score,
+            }
+            self._scores[result.name] = result.score
         fields["state"] = STATES.get(result.state, UNKNOWN)
         part.result = self._builder.add("result", "result", part.round, self.number, **fields)
 
     def _follow(self, block: Block) -> SeatRound:
         """Tell whatever cards, moves and guesses the block holds that are news."""
-        game = "blackjack" if isinstance(block, HandInPlay | HandResult) else "bulls"
+        game = self._game_of(block)
         part = self.part
         if part is None or (part.round.number, part.round.game) != (block.round, game):
-            part = self.part = SeatRound(self._rounds.get(block.round, game))
+            of = self._rounds.get(block.round, game)
+            part = self.part = part if part and part.round is of else SeatRound(of)
         if isinstance(block, HandInPlay | HandResult):
             self._follow_hand(part, block.cards if isinstance(block, HandInPlay) else block.player)
             if block.state == frames.STATE_STUCK and part.state != block.state:
                 self._builder.add("move", "stick", part.round, self.number, move="stick")
-        else:
+        elif isinstance(block, GuessesInPlay | BullsResult):
             self._follow_guesses(part, block.guesses, block.turns)
+        else:
+            if block.state == frames.STATE_ANSWERED and part.state != block.state:
+                self._builder.add("move", "pick", part.round, self.number, move="pick")
+            if block.score and game != UNKNOWN:
+                self._scores[game] = block.score
         part.state = block.state
         return part
+
+    def _game_of(self, block: Block) -> str:
+        match block:
+            case HandInPlay() | HandResult():
+                return self._rounds.name_of(frames.BLACKJACK)
+            case GuessesInPlay() | BullsResult():
+                return self._rounds.name_of(frames.BULLS)
+            case GenericResult():
+                return self._rounds.name_of(block.game, block.name)
+            case GenericPlay():
+                return self._rounds.name_of(block.game)
 
     def _follow_hand(self, part: SeatRound, cards: tuple[int, ...]) -> None:
         add = self._builder.add
@@ -170,6 +201,7 @@ class SeatView:
         part = self.part if self.part and self.part.round is shown else None
         idle = "sitting_out" if last.sign == frames.SIGN_SITTING_OUT else "waiting"
         cards = part.cards if part else ()
+        result = part.result if part and part.result else {}
         return {
             "seat": self.number,
             "present": bool(last.visit & 1),
@@ -179,9 +211,11 @@ class SeatView:
             "bet": bets[cards[0] % len(FACES)] if bets and cards else None,
             "turns": part.turns if part else 0,
             "guesses": [_guess_fields(guess) for guess in part.guesses] if part else [],
-            "result": _outcome(part.result) if part and part.result else None,
+            "result": _picked(result, "winner", "by", "winnings", "secret", "solved"),
+            "generic_result": _picked(result, "choice", "outcome", "points"),
             "balance": last.balance,
             "wins": last.wins,
+            "scores": dict(self._scores),
             "history": [list(point) for point in self._balances],
         }
 
@@ -190,6 +224,5 @@ def _guess_fields(guess: AnsweredGuess) -> Json:
     return {"guess": guess.guess, "bulls": guess.bulls, "cows": guess.cows, "turn": guess.turn}
 
 
-def _outcome(result: Event) -> Json:
-    names = ("winner", "by", "winnings", "secret", "solved")
-    return {name: result[name] for name in names if name in result}
+def _picked(result: Event, *names: str) -> Json | None:
+    return {name: result[name] for name in names if name in result} or None

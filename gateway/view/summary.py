@@ -6,14 +6,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TextIO
 
-from gateway.view.commentary import GAME_TITLES, counted
-from gateway.words import Event
+from gateway.view.commentary import counted, game_title
+from gateway.words import OUTCOMES, Event
+from protocol.results import HANDS_COLUMNS, WINNERS
 
-HANDS_COLUMNS = (
-    "session", "round", "game", "seat", "bet", "player", "dealer", "player_total", "dealer_total",
-    "stick_total", "winner", "by", "winnings", "balance", "secret", "solved", "turns",
-)  # fmt: skip
-"""Those of the dealer's hands.csv."""
 CSV_COLUMNS = (*HANDS_COLUMNS, "table", "time")
 
 
@@ -27,9 +23,22 @@ def write_csv(results: Iterable[tuple[Event, int | None]], out: TextIO) -> None:
             row["player"], row["dealer"] = " ".join(event["player"]), " ".join(event["dealer"])
             row["dealer_total"] = event["dealer_total"] if event["dealer"] else None
             row["stick_total"] = stick_total
-        else:
+        elif event["game"] == "bulls":
             row["solved"] = int(event["solved"])
+        else:
+            row["player"], row["winner"] = (
+                event["choice"],
+                WINNERS[OUTCOMES.index(event["outcome"])],
+            )
+            row["winnings"], row["balance"] = event["points"], event["score"]
         writer.writerow(row)
+
+
+@dataclass
+class _GenericStanding:
+    played: int = 0
+    won: int = 0
+    points: int = 0
 
 
 @dataclass
@@ -42,6 +51,9 @@ class _Standing:
     solved: int = 0
     turns: int = 0
     best: int = 0
+    generic: defaultdict[str, _GenericStanding] = field(
+        default_factory=lambda: defaultdict(_GenericStanding)
+    )
 
     def add(self, result: Event) -> None:
         if result["game"] == "blackjack":
@@ -49,12 +61,17 @@ class _Standing:
             self.lost += result["winner"] == "dealer"
             self.winnings += result["winnings"]
             self.balance = result["balance"]
-            return
-        self.codes += 1
-        if result["solved"]:
-            self.solved += 1
-            self.turns += result["turns"]
-            self.best = min(self.best or result["turns"], result["turns"])
+        elif result["game"] == "bulls":
+            self.codes += 1
+            if result["solved"]:
+                self.solved += 1
+                self.turns += result["turns"]
+                self.best = min(self.best or result["turns"], result["turns"])
+        else:
+            standing = self.generic[result["game"]]
+            standing.played += 1
+            standing.won += result["outcome"] == "won"
+            standing.points += result["points"]
 
 
 @dataclass
@@ -104,9 +121,14 @@ class Summary:
             for seat, mine in sorted(codes, key=lambda item: (-item[1].solved, item[1].turns)):
                 mean = f"{mine.turns / mine.solved:.1f}" if mine.solved else "-"
                 yield f"{seat:4} {mine.codes:7} {mine.solved:7} {mean:>11} {mine.best or '-':>5}"
+        for game in sorted({game for _, mine in seats for game in mine.generic}):
+            yield from ("", _heading(table, game), "Seat  Played   Won  Points")
+            rows = [(seat, mine.generic[game]) for seat, mine in seats if game in mine.generic]
+            for seat, row in sorted(rows, key=lambda item: -item[1].points):
+                yield f"{seat:4} {row.played:7} {row.won:5} {row.points:7}"
         if table.gaps:
             yield from ("", f"{counted(table.gaps, 'gap')}: some of the play was not heard.")
 
 
 def _heading(table: _Table, game: str) -> str:
-    return f"{GAME_TITLES[game]}, {counted(table.rounds[game], 'round')}"
+    return f"{game_title(game)}, {counted(table.rounds[game], 'round')}"

@@ -11,7 +11,7 @@ from gateway.log.record import LogRecord, iso_time
 from gateway.view.follower import BOOTS_REMEMBERED, Boot, DealerMessage, Follower
 from gateway.view.rounds import IN_PLAY, EventBuilder, Round, Rounds
 from gateway.view.seat import SeatView
-from gateway.words import GAMES, PHASES, UNKNOWN, Event, Json, card_names
+from gateway.words import LOSSES, PHASES, UNKNOWN, Event, Json, card_names
 from protocol import frames
 from protocol.messages import RulesMessage, SeatMessage, TableMessage
 
@@ -30,6 +30,7 @@ class _Session:
         self.seats: dict[int, SeatView] = {}
         self.table: TableMessage | None = None
         self.rules: RulesMessage | None = None
+        self._losses_told: set[str] = set()
 
     def apply(self, message: DealerMessage, ms: int) -> list[Event]:
         self.builder.ms = ms
@@ -40,6 +41,7 @@ class _Session:
                 self.seats[message.seat].apply(message)
         elif isinstance(message, TableMessage):
             self.table = message
+            self._note_losses(message)
             self.rounds.apply(message)
         else:
             self.rules = message
@@ -49,6 +51,12 @@ class _Session:
             if overdue or closing.reason == "void" or not self._owes_results(closing):
                 self.rounds.close()
         return self.builder.take()
+
+    def _note_losses(self, table: TableMessage) -> None:
+        for loss in _losses(table):
+            if loss not in self._losses_told:
+                self._losses_told.add(loss)
+                self.builder.add("lost", f"lost-{loss}", None, None, lost=loss)
 
     def leave(self, ms: int) -> list[Event]:
         """Another boot has taken over. Whether this one finished its round cannot be known."""
@@ -65,7 +73,7 @@ class _Session:
     def describe(self) -> Json:
         table, latest = self.table, self.rounds.latest
         assert table
-        phase, game, seconds = table.phase, GAMES.get(table.game, UNKNOWN), table.seconds_left
+        phase, game, seconds = table.phase, self.rounds.name_of(table.game), table.seconds_left
         if latest and latest.awaited and latest.number != table.round:
             phase, game, seconds = frames.PHASE_PLAYING, latest.game, 0  # a SEAT frame told first
         shown = latest if phase in (*IN_PLAY, frames.PHASE_RESULTS) else None
@@ -78,6 +86,7 @@ class _Session:
             "seconds_left": seconds,
             "paused": bool(table.flags & frames.PAUSED),
             "solo": bool(table.flags & frames.SOLO),
+            "lost": _losses(table),
             "rules": rules and {"stick_total": rules.stick_total, "bets": list(rules.bets)},
             "dealer": {
                 "cards": card_names(shown.dealer) if shown else [],
@@ -88,6 +97,10 @@ class _Session:
                 for number in sorted(self.seats)
             ],
         }
+
+
+def _losses(table: TableMessage) -> list[str]:
+    return [word for flag, word in LOSSES.items() if table.flags & flag]
 
 
 class TableView:
@@ -147,6 +160,7 @@ class TableView:
             "seconds_left": 0,
             "paused": False,
             "solo": False,
+            "lost": [],
             "rules": None,
             "dealer": {"cards": [], "total": None},
             "seats": [],

@@ -8,6 +8,7 @@ from bittable.audit.findings import Checked, Unchecked
 from bittable.audit.run import audit_log
 from bittable.simulator.headless import hold_both, start_game
 from dealer_node.games.blackjack import scene as blackjack_game
+from dealer_node.games.bulls import race
 from dealer_node.games.bulls import scene as bulls_game
 from games import blackjack, bulls, shoe
 from protocol import frames
@@ -47,7 +48,7 @@ def test_void_rounds_cleared_standings_and_restarts_are_honest():
     studio = Studio(bots=2).play("blackjack", 2)
     studio.room.run(4500)
     studio.stop()
-    hold_both(studio.room, studio.dealer)
+    studio.clear_standings()
     studio.play("bulls", 1).stop().play("blackjack", 1)
     studio.dealer.reset()
     studio.room.run(100)
@@ -102,7 +103,7 @@ def test_a_cheating_dealer_is_caught(monkeypatch, complaint):
 
 def test_a_wrong_answer_is_caught_once_the_secret_is_shown(monkeypatch):
     monkeypatch.setattr(bulls_game, "bulls_and_cows", lambda *codes: (0, 3))
-    monkeypatch.setattr(bulls_game, "new_secret", lambda randrange: b"5678")
+    monkeypatch.setattr(race, "new_secret", lambda randrange: b"5678")
     assert bulls.bulls_and_cows(b"5678", b"1234") == (0, 0)
     studio = Studio()
     room, player = studio.room, studio.room.add_player()

@@ -78,6 +78,7 @@ def test_a_power_cut_voids_the_hand_and_the_lobby_says_how_to_start_afresh(image
     club.wait_to_read("Scores resumed", "to start afresh")
 
     hold_both(club.room, club.dealer)
+    club.dealer.tap("button_a")
     club.room.run(3000)
     club.cut_the_power()
     assert {balance for _, balance, _ in club.standings()} == {0}

@@ -14,7 +14,7 @@ from bittable.simulator.board import OLED_ADDRESS
 from bittable.simulator.room import Room
 from bittable.simulator.timeline import Timeline
 from bittable.simulator.units import MS, NEVER
-from dealer_node.node import BOTH_HOLD_MS
+from dealer_node.buttons import BOTH_HOLD_MS
 from protocol import frames
 from tests import boardrig
 from tests.onlooker import Onlooker
@@ -71,10 +71,10 @@ class FirmwareRoom(Room):
         self.air = Onlooker(self)
         self.flashed = []
 
-    def flash(self, role, settings=DEFAULTS, version=2, oled=True):
-        """A dealer gets an OLED and a player a keypad."""
+    def flash(self, role, settings=DEFAULTS, version=2, oled=True, program=None):
+        """A dealer gets an OLED and a player a keypad. `program` replaces the role's own build."""
         self.run(1.7)  # boards that start together stay in step, and collide more than real ones
-        program = built(role, settings, version)
+        program = program or built(role, settings, version)
         name = f"{role}-v{version}-{len(self.flashed)}"
         board = FirmwareBoard(
             self, self._rig.add_hex(program.hex_text, name, version), program.names
@@ -128,8 +128,9 @@ class FirmwareRoom(Room):
         """From the lobby, once that many players are seated."""
         self.wait_for_phase(frames.PHASE_LOBBY)
         self.run_until(lambda: len(self.air.present()) >= players, 20_000)
-        if self.air.table.game != game:
-            self.press(dealer, "button_a")
+        for _ in range(frames.LAST_GAME):
+            if self.air.table.game != game:
+                self.press(dealer, "button_a")
         self.press(dealer, "button_b")
         self.wait_for_phase(frames.PHASE_PLAYING)
 

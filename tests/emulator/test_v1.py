@@ -65,6 +65,6 @@ def test_a_v1_chooses_and_keeps_its_table_and_plays_alone():
     wait_for_picture(room, player, number(3))
     wait_for_picture(room, player, signs.NO_DEALER_ICON)
     room.press(player, "D")
-    wait_for_picture(room, player, signs.YOUR_GUESS_ICON)
+    wait_for_picture(room, player, signs.ALONE_ICON)
     room.hold_both(player, 1000)
     wait_for_picture(room, player, signs.LOST_ICON)

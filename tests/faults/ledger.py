@@ -12,8 +12,9 @@ from games.bulls import bulls_and_cows
 from protocol import frames
 from protocol.messages import BullsResult, HandInPlay, HandResult, RulesMessage, TableMessage
 from tests.faults.promises import Promise
+from tests.faults.seating import Seating
 
-_CHORD_MS = 4000  # A and B have done their work by then
+_CLEARING_MS = 4000  # every seat has been sent afresh by then
 
 
 @dataclass
@@ -40,6 +41,7 @@ class Round:
 class SeatRecord:
     last: object = None  # its latest frame
     owner: str | None = None
+    owners: set = field(default_factory=set)  # all that it has had
     balance: int = 0
     balances: set = field(default_factory=set)  # all that it has had
     settled: list = field(default_factory=list)  # rounds; None where the standing began afresh
@@ -48,7 +50,7 @@ class SeatRecord:
 
 
 class Ledger:
-    def __init__(self, dealer, tally, saved):
+    def __init__(self, dealer, tally, saved, saved_owners):
         self.dealer = dealer
         self.table = self.rules = None
         self.rounds = {}
@@ -56,24 +58,28 @@ class Ledger:
         self.owners = {}  # by token
         self.asked = defaultdict(set)  # by seat and prompt: each move's kind and guess
         self.counted = set()  # of seat and prompt
-        self.chord_ms = -_CHORD_MS  # when the dealer's A and B were last down together
+        self.seating = Seating(saved_owners)
+        self.confirmed_ms = -_CLEARING_MS  # when the dealer's A was last pressed after A and B
         self._tally = tally
         self._saved = saved  # by seat: the balances that its SD card may hold
+        self.flags_seen = 0
         self._lent = 0  # seat 1's balance, while one-board play has that seat
 
-    def hear(self, message, size, ms):
+    def apply(self, message, size, ms):
         if isinstance(message, TableMessage):
-            self._hear_table(message, size)
+            self._apply_table(message, size)
+            self.seating.see_table(message, ms)
         elif isinstance(message, RulesMessage):
             self.rules = message
         elif message.seat:
-            self._hear_seat(message, size, ms)
+            self._apply_seat(message, size, ms)
 
     def _is_solo(self):
         return bool(self.table and self.table.flags & frames.SOLO)
 
-    def _hear_table(self, table, size):
+    def _apply_table(self, table, size):
         was_solo, self.table = self._is_solo(), table
+        self.flags_seen |= table.flags
         if was_solo != self._is_solo():
             first = self.seats[1]
             first.balance, self._lent = self._lent if was_solo else 0, first.balance
@@ -92,12 +98,12 @@ class Ledger:
             this.dealer = table.shoe.dealer
             self._count_cards(this)
 
-    def _hear_seat(self, now, size, ms):
+    def _apply_seat(self, now, size, ms):
         record = self.seats[now.seat]
         before, record.last = record.last, now
         if not before and now.balance in self._saved.get(now.seat, ()):
             record.balance = now.balance
-        handed_over = self._check_owner(record, before, now)
+        handed_over = self._check_owner(record, before, now, ms)
         _check_no_leak(now, size)
         settled = now.result if now.result != (before and before.result) else None
         moves = [move for block in (settled, now.play) if block for move in self._grow(now, block)]
@@ -106,7 +112,7 @@ class Ledger:
         if settled:
             self._settle(record, now)
             record.settled_ms = ms
-        elif handed_over or not now.results and ms < self.chord_ms + _CHORD_MS:
+        elif handed_over or not now.results and ms < self.confirmed_ms + _CLEARING_MS:
             record.balance = 0
             record.settled.append(None)
         Promise.BALANCE.require(now.balance == record.balance, f"not {record.balance}", now)
@@ -115,7 +121,7 @@ class Ledger:
         if before:
             self._check_kept(before, now)
 
-    def _check_owner(self, record, before, now):
+    def _check_owner(self, record, before, now, ms):
         """Say whether the seat has changed hands."""
         owner = self.owners.get(now.token)
         Promise.SEATS.require(owner or not now.token, "no board sent this boot that token", now)
@@ -125,9 +131,12 @@ class Ledger:
         Promise.SEATS.require(not taken, "given away under its player", before, now)
         twice = any(other.owner == owner for other in self.seats.values())
         Promise.SEATS.require(not twice, f"{owner} has two seats", now)
+        record.owners.add(owner)
+        self.seating.see_new_owner(now, owner, ms)
+        resumed_for_another = record.owner is None and not now.results
         handed_over, record.owner = record.owner is not None, owner
         self._tally["seats handed over"] += handed_over
-        return handed_over
+        return handed_over or resumed_for_another
 
     def _grow(self, now, block):
         """Bring the seat's part up to this block, and return the moves that that takes."""

@@ -4,11 +4,13 @@ from collections import Counter, defaultdict
 
 from protocol import frames
 from protocol.decode import decode
-from protocol.messages import JoinMessage, SeatMessage
+from protocol.messages import JoinMessage, SeatMessage, StandingMessage
 from tests.faults.ledger import Ledger
 from tests.faults.promises import Promise
 from tests.faults.spectator import Spectator
 from tests.faults.witness import Witness, session_of
+
+_QUESTION_MS = 14_000  # from A and B going down, until the dealer has stopped asking
 
 
 def _head(frame):
@@ -36,12 +38,15 @@ class Observer:
 
     def watch_dealer(self, board):
         self._dealers[board.name] = board
-        down = set()
+        down, chords = set(), [-_QUESTION_MS]
 
         def see(key, held):
             (down.add if held else down.discard)(key)
-            if len(down) == 2 and board.name in self.latest:
-                self.latest[board.name].chord_ms = self.room.ms
+            asking = self.room.ms < chords[0] + _QUESTION_MS
+            if key == "button_a" and held and asking and board.name in self.latest:
+                self.latest[board.name].confirmed_ms = self.room.ms
+            if len(down) == 2:
+                chords[0] = self.room.ms
 
         _spy(board, "hold", lambda key: see(key, True))
         _spy(board, "release", lambda key: see(key, False))
@@ -51,6 +56,9 @@ class Observer:
         witness = self._witnesses[board.name] = Witness(self, board)
         _spy(board, "hold", witness.see_press)
         return board
+
+    def is_placed(self, board, ledger):
+        return self._witnesses[board.name].is_placed(ledger)
 
     def ledger_of(self, boot):
         return next((found for key, found in self.ledgers.items() if key[1] == boot), None)
@@ -74,28 +82,34 @@ class Observer:
         if is_seat and holder.board.name in packet.heard_by:
             holder.see_frame(self.origin_of(frame)[1])
         if self.bridge in packet.heard_by:
-            self.spectator.hear(frame)
+            self.spectator.receive_frame(frame)
 
     def _see_dealer(self, name, message, frame):
         session, serial = session_of(message), message.header.serial
         if session not in self.ledgers:
-            self.ledgers[session] = self.latest[name] = Ledger(name, self.tally, self._saved(name))
+            ledger = Ledger(name, self.tally, *self._saved(name))
+            self.ledgers[session] = self.latest[name] = ledger
+        if isinstance(message, StandingMessage):
+            Promise.NEWEST.require(serial == self._serials[session], "it took a serial", message)
+            self.tally["standings asked for"] += 1
+            return
         in_order = serial == self._serials.get(session, 0) + 1
         Promise.NEWEST.require(in_order, "a boot id or a serial came again", message)
         self._serials[session] = serial
         if isinstance(message, SeatMessage):
             self._seat_frames[_head(frame)] = (len(self._seat_frames) + 1, message)
         size = len(frame) - frames.TAG_SIZE * message.header.locked
-        self.ledgers[session].hear(message, size, self.room.ms)
+        self.ledgers[session].apply(message, size, self.room.ms)
 
     def _saved(self, name):
-        """A dealer with an SD card may start from any balance that it has had."""
-        saved = defaultdict(set)
+        """A dealer with an SD card may start from any balance and owner that a seat has had."""
+        saved, owners = defaultdict(set), defaultdict(set)
         for ledger in self.ledgers.values():
             if ledger.dealer == name and self._dealers[name].card:
                 for number, seat in ledger.seats.items():
                     saved[number] |= seat.balances
-        return saved
+                    owners[number] |= seat.owners
+        return saved, owners
 
     def _see_player(self, witness, message, new):
         witness.see_sending(message)
@@ -107,7 +121,8 @@ class Observer:
             ledger.owners[message.token] = witness.board.name
             self._token_holders[message.token.to_bytes(4)] = witness
             witness.see_join(message)
-        else:
+            ledger.seating.asked_for[message.token] = witness.last_seat()
+        elif message.header.kind != frames.ASK_STANDING:
             witness.see_move(message)
             ledger.asked[message.seat, message.prompt].add((message.header.kind, message.guess))
 

@@ -55,9 +55,3 @@ class Child(Bot):
             return super()._prompt()
         except FrameError:  # a copy that was cut short, after all that a board reads of it
             return None
-
-    def come_back(self):
-        """D or B with no dealer in reach starts one-board play, which has to be given up."""
-        node = self.board.node
-        if node and node._solo and node._want and not self.board.microbit.button_a.is_pressed():
-            start_holding_both(self.board, 1000)

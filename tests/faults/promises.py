@@ -13,6 +13,8 @@ class Promise(Enum):
     RECOVERY = "play goes on once the faults stop"
     NEWEST = "old state never replaces newer"
     SEATS = "a seat is one board's, and tables never mix"
+    SEATED = "once the air is clear every live board is seated or told that the table is full"
+    RULE = "a board's seat changes only by the documented rule"
 
     def require(self, holds, otherwise, *evidence):
         if not holds:

@@ -12,6 +12,7 @@ from dealer_node.games.blackjack.scene import BlackjackGame
 from dealer_node.games.bulls.scene import BullsGame
 from games.shoe import Shoe
 from gateway.view.follower import Follower
+from player_node.node import PlayerNode
 from protocol import frames
 from protocol.dealer_link import DealerLink
 from protocol.lock import LockedRadio
@@ -78,7 +79,14 @@ def frames_for_an_earlier_boot_still_count(link, real, frame, now):
     return real(link, frame, now)
 
 
-@sabotage("player-restart", PlayerLink, "__init__", Promise.NEWEST, Promise.SEATS, needs=["replay"])
+@sabotage(
+    "player-restart",
+    PlayerLink,
+    "__init__",
+    Promise.NEWEST,
+    Promise.SEATS,
+    needs=["replay", "reset_player"],
+)
 def a_player_has_one_token_for_life(link, real, unique_id, randrange):
     token = int.from_bytes(unique_id[:3])
     real(link, unique_id, lambda limit: token if limit > 1 << 24 else randrange(limit))
@@ -107,7 +115,12 @@ def a_bust_hand_is_not_charged(game, real, seat, state):
 
 @sabotage("secret", BullsGame, "_ask_for_guess", Promise.SECRET)
 def the_first_prompt_carries_the_secret(game, real, seat, sign, value):
-    real(game, seat, sign, int(game.secrets[seat.number]) if sign != frames.SIGN_ANSWER else value)
+    real(
+        game,
+        seat,
+        sign,
+        int(game.race.secrets[seat.number]) if sign != frames.SIGN_ANSWER else value,
+    )
 
 
 @sabotage("spectator", Follower, "_advance", Promise.TRUTH)
@@ -115,7 +128,9 @@ def the_gateway_believes_stale_frames(follower, real, boot, serial, ms):
     return real(follower, boot, serial, ms) or True
 
 
-@sabotage("recovery", PlayerLink, "is_seated", Promise.RECOVERY, needs=["reset_dealer"])
+@sabotage(
+    "recovery", PlayerLink, "is_seated", Promise.RECOVERY, Promise.SEATED, needs=["reset_dealer"]
+)
 def a_player_never_notices_that_its_dealer_has_gone(link, real, now):
     return bool(link.state)
 
@@ -127,3 +142,14 @@ def any_tag_will_do(radio, real):
         kind = bytes((frame[frames.KIND_AT] ^ frames.LOCKED,))
         return frame[: frames.KIND_AT] + kind + frame[frames.KIND_AT + 1 : -frames.TAG_SIZE]
     return frame
+
+
+@sabotage("stranded", PlayerNode, "_listen", Promise.SEATED, needs=["fidget", "reset_dealer"])
+def a_board_that_plays_alone_never_listens(node, real, now):
+    node._joins_at = now + 1
+    real(node, now)
+
+
+@sabotage("old-seat", DealerLink, "_join", Promise.RULE, needs=["reset_dealer"])
+def the_dealer_ignores_which_seat_a_board_had(link, real, frame, now):
+    real(link, frame[: frames.JOIN_SIZE], now)

@@ -21,9 +21,10 @@ from tests.faults.promises import Promise
 from tests.faults.storm import FAULTS, Storm
 
 # Most faults need only a player or two to show, and a seed costs as much again for each board.
-_PLAYERS = {1: 300, 2: 360, 3: 200, 4: 80, 6: 35, 9: 16, 17: 5, 34: 4}
+_PLAYERS = {1: 300, 2: 360, 3: 200, 4: 80, 6: 35, 9: 16, 17: 5, 34: 3, 40: 2}
 _AWAY_MS = 62_000
-RECOVERY_MS = 90_000
+SEATING_MS = 30_000  # a rival's 10 s, a player's loyalty of 12 s, and some to spare
+RECOVERY_MS = 120_000  # a seat whose board was left off waits 60 s before it is given away
 DRIFT = 0.02
 
 
@@ -40,10 +41,11 @@ class Plan:
     rival: bool
     oled: bool
     card: bool
+    late_dealer: bool = False
 
     def __str__(self):
         game = "Blackjack" if self.game == frames.BLACKJACK else "Bulls and Cows"
-        extras = [name for name in ("rival", "oled", "card") if getattr(self, name)]
+        extras = [name for name in ("rival", "oled", "card", "late_dealer") if getattr(self, name)]
         return (
             f"{game}, {self.players} players, {'locked' if self.key else 'open'}; "
             f"{self.storm_ms // 1000} s of {self.loss:.0%} loss, {self.duplication:.0%} "
@@ -57,7 +59,8 @@ def plan(seed):
     players = random.choices(list(_PLAYERS), list(_PLAYERS.values()))[0]
     key = random.randbytes(16) if random.random() < 0.4 else b""
     long = players > frames.SEATS or random.random() < 0.03
-    unfit = {"forge": not key, "reset_dealer": long}  # a restart would forget who is away
+    # Each restart begins the wait for an away seat again, so half of the long runs have none.
+    unfit = {"forge": not key, "reset_dealer": long and random.random() < 0.5}
     possible = [fault for fault in FAULTS if not unfit.get(fault)]
     return Plan(
         seed,
@@ -70,7 +73,8 @@ def plan(seed):
         faults={fault: random.uniform(0.3, 1) for fault in possible if random.random() < 0.6},
         rival=random.random() < 0.2,
         oled=random.random() < 0.04,
-        card=random.random() < 0.08,
+        card=random.random() < (0.5 if players > frames.SEATS else 0.08),
+        late_dealer=random.random() < 0.2,
     )
 
 
@@ -122,6 +126,9 @@ class Scenario:
 
     def run(self):
         plan, random = self.plan, self._random
+        if plan.late_dealer:
+            self.dealers[0].power_off()
+            self.room.after(random.uniform(0, plan.storm_ms), self.dealers[0].power_on)
         for rival in self.dealers[1:]:
             rival.power_off()
             self.room.after(random.choice((0, random.uniform(0, plan.storm_ms))), rival.power_on)
@@ -137,26 +144,31 @@ class Scenario:
         return self.observer.tally
 
     def _recover(self):
-        """Every board that there is a seat for must have a move counted, and then a result."""
+        """Every live board must be placed, and each with a seat have a move and then a result."""
         room, dealer, since = self.room, self.dealers[0], self.room.ms
+        live = [board for board in self.players if board not in self.storm.left_off]
+        names, unplaced = {board.name for board in live}, live
 
         def all_have_moved(ledger):
             playing = [seat for seat in ledger.seats.values() if seat.last and seat.last.play]
-            return all(seat.moved_ms > since for seat in playing)
+            return all(seat.moved_ms > since for seat in playing if seat.owner in names)
 
         self.teachers[0].is_impatient = all_have_moved
         played = set()
         while room.ms < since + RECOVERY_MS:
-            for child in self.children:
-                child.come_back()
             room.run(250)
             ledger = self.observer.latest.get(dealer.name)
-            if ledger:
+            if ledger and unplaced:
+                unplaced = [board for board in live if not self.observer.is_placed(board, ledger)]
+            if unplaced:
+                lost = [(board.name, board.leds()) for board in unplaced]
+                Promise.SEATED.require(room.ms < since + SEATING_MS, "not placed", lost)
+            else:
                 seats = ledger.seats.values()
                 played |= {s.owner for s in seats if since < s.moved_ms <= s.settled_ms}
-                everyone = len(played) >= min(len(self.players), frames.SEATS)
+                everyone = len(played) >= min(len(live), frames.SEATS)
                 if everyone and self.observer.spectator.agrees_with(ledger):
                     return
-        idle = [(board.name, board.leds()) for board in self.players if board.name not in played]
+        idle = [(board.name, board.leds()) for board in live if board.name not in played]
         state = self.observer.spectator.state() | {"results": "..."}
         Promise.RECOVERY.require(False, f"after {RECOVERY_MS // 1000} s", idle, state)

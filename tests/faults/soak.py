@@ -46,8 +46,6 @@ def soak(rounds):
         deadline = room.ms + 600_000
         while tally["rounds"] < played:
             assert room.ms < deadline, f"round {played} never began"
-            for child in scenario.children:
-                child.come_back()
             room.run(500)
         if played % SPELL == SPELL // 2:
             sizes["dealer"].append(footprint(scenario.dealers[0].node))

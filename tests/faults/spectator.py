@@ -26,7 +26,7 @@ class Spectator:
         self._last_result = {}  # by session and seat: its place among the seat's results
         self._gaps = {}  # the same: the results said to be missing since
 
-    def hear(self, frame):
+    def receive_frame(self, frame):
         changes = self.view.changes
         for event in self.view.receive_frame(frame, self._ms()):
             self._check_event(event)
@@ -55,6 +55,10 @@ class Spectator:
         self._ids.add(event["id"])
         told = self._told.setdefault((event["session"], event.get("round"), seat, kind), [])
         told.append(event)
+        if kind == "lost":
+            flag = {"scores": frames.SCORES_LOST, "seats": frames.SEATS_LOST}[event["lost"]]
+            Promise.TRUTH.require(ledger.flags_seen & flag, "the dealer never said so", event)
+            return
         if kind in ("joined", "left"):
             visits = (ledger.seats[seat].last.visit + (kind == "joined")) // 2
             Promise.TRUTH.require(len(told) <= visits, "more visits than there were", event)

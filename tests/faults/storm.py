@@ -16,6 +16,8 @@ FAULTS = {
     "reset_player": 7000,
     "reset_dealer": 15_000,
     "mash": 2500,
+    "fidget": 3000,
+    "switch_off": 15_000,
     "stampede": 4000,
     "meddle": 5000,
 }
@@ -26,6 +28,7 @@ _BUTTONS = ("button_a", "button_b")
 class Storm:
     def __init__(self, room, dealers, players, bridge, tally):
         self.raging = True
+        self.left_off = set()
         self._room, self._dealers, self._players, self._tally = room, dealers, players, tally
         self._random = room.random("storm")
         self._names = [board.name for board in dealers + players] + [bridge]
@@ -49,6 +52,10 @@ class Storm:
         self._room.ether.loss = self._room.duplication = 0
         self._room.ether.blocks = lambda packet, receiver: False
         for board in self._players + self._dealers[:1]:
+            self._power_on(board)
+
+    def _power_on(self, board):
+        if board not in self.left_off:
             board.power_on()
 
     def cut(self, sender, receiver, ms):
@@ -89,7 +96,9 @@ class Storm:
             board.card.put_in()  # it loses power too
         for button in _BUTTONS:  # one that is down at power-on would bring up a set-up screen
             board.release(button)
-        self._room.after(self._spell(self._random.choice((0, 15_000))), board.power_on)
+        self._room.after(
+            self._spell(self._random.choice((0, 15_000))), partial(self._power_on, board)
+        )
 
     def _press(self, board, key, delay_ms, ms):
         def press():
@@ -107,6 +116,19 @@ class Storm:
         keys = random.choice((_KEYS, _KEYS, ["A"], ["button_a"]))
         for _ in range(random.randint(2, 8)):
             self._press(board, random.choice(keys), random.uniform(0, 700), random.uniform(5, 200))
+
+    def fidget(self):
+        """What a waiting child does. With no dealer heard, B or D starts a game alone."""
+        board = self._random.choice(self._players)
+        for key in self._random.choice((["button_b"], ["D"], ["#"], _BUTTONS)):
+            self._press(board, key, 0, 100)
+
+    def switch_off(self):
+        """For good. The first player never is, so that somebody is left to play."""
+        board = self._random.choice(self._players)
+        if board is not self._players[0]:
+            self.left_off.add(board)
+            board.power_off()
 
     def stampede(self):
         key = self._random.choice("AAB")

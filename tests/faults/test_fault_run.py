@@ -28,7 +28,7 @@ def test_every_promise_holds_for_the_quick_seeds():
 def test_the_quick_seeds_cover_every_kind_of_table():
     plans = [plan(seed) for seed in QUICK_SEEDS]
     assert len({(each.game, bool(each.key)) for each in plans}) == 4
-    for extra in ("rival", "oled", "card"):
+    for extra in ("rival", "oled", "card", "late_dealer"):
         assert any(getattr(each, extra) for each in plans), extra
 
 
@@ -43,7 +43,7 @@ def test_a_seed_repeats_frame_for_frame():
 
 @pytest.mark.parametrize("name", SABOTAGE)
 def test_a_bug_put_in_on_purpose_is_caught(name):
-    plans = (plan(seed) for seed in range(200))
+    plans = (plan(seed) for seed in range(1000))
     with SABOTAGE[name].applied(), pytest.raises(Broken) as caught:
         for each in plans:
             if each.players <= 3 and not each.card and SABOTAGE[name].needs <= set(each.faults):

@@ -19,6 +19,7 @@ _LOYAL_MS = 11_500
 _KEEP_ALIVE_MS = 12_500
 _RESEND_MS = 200
 _LOOP_MS = 12
+_REPEAT_MS = 1500
 _GESTURE_MS = 1600  # a button may act this long after it went down
 _LEDS = (1 << 25) - 1
 
@@ -46,6 +47,7 @@ class Witness:
         self._heard = {}  # when each prompt first reached the board
         self._move = None  # the latest sent
         self._state = self._state_node = None  # the SEAT frame that the board believes
+        self._placed = (None, 0)  # the run of the board's program, and the last seat that it knew
         self._state_ms = self._state_order = self._join_ms = self._move_ms = 0
 
     def see_press(self, key):
@@ -57,8 +59,25 @@ class Witness:
     def see_sending(self, message):
         if message.header.kind == frames.JOIN:
             self._join_ms = self._room.ms
-        else:
+        elif message.header.kind != frames.ASK_STANDING:
             self._move_ms = self._room.ms
+
+    def last_seat(self):
+        """0 if the board has had none since it started, or has been refused one since."""
+        node = self.board.node
+        state = node and node.link.state and self._observer.origin_of(node.link.state)[1]
+        if state and (state.seat or state.sign == frames.SIGN_FULL):
+            self._placed = node, state.seat
+        return self._placed[1] if self._placed[0] is node else 0
+
+    def is_placed(self, ledger):
+        """Whether this dealer has just given it a seat, or has none left and has just said so."""
+        state = self._state
+        if not state or self._state_node is not self.board.node or self.board.node._solo:
+            return False
+        full = state.sign == frames.SIGN_FULL and ledger.table.seats == frames.SEATS
+        fresh = self._room.ms < self._state_ms + 2 * _REPEAT_MS
+        return fresh and session_of(state) == session_of(ledger.table) and bool(state.seat or full)
 
     def see_join(self, join):
         if self._state and self._state_node is self.board.node:
@@ -96,6 +115,7 @@ class Witness:
             return
         order, now = self._observer.origin_of(node.link.state)
         Promise.SEATS.require(now, f"{self.board.name} believes a forgery", node.link.state)
+        self.last_seat()
         if now is self._state and node is self._state_node:
             return
         before = self._state if node is self._state_node else None

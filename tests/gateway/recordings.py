@@ -6,12 +6,13 @@ from functools import cache
 from random import Random
 
 from bittable.simulator.bots import Bot
-from bittable.simulator.headless import finish_round, hold_both, start_game
+from bittable.simulator.headless import finish_round, hold_both, press, start_game
 from bittable.simulator.report import START_MS
 from bittable.simulator.room import Room
 from gateway.log.record import LogRecord
 from gateway.log.writer import LogWriter
 from gateway.view.table import watch
+from protocol.frames import PHASE_PODIUM
 from tests.onlooker import Onlooker
 
 KEY = bytes(range(16))
@@ -43,7 +44,13 @@ class Studio:
         """By way of the podium."""
         hold_both(self.room, self.dealer)
         self.room.run(10_000)
+        if self.air.phase == PHASE_PODIUM:
+            press(self.room, self.dealer, "button_b")
         return self
+
+    def clear_standings(self):
+        hold_both(self.room, self.dealer)
+        press(self.room, self.dealer, "button_a")
 
     def events(self):
         return events_of(self.log)

@@ -13,8 +13,8 @@ from bittable.cli.app import app
 from bittable.simulator.report import play_headless
 from gateway.errors import UserError
 from gateway.keyfile import key_line
-from gateway.log.pacing import Pacer
 from gateway.log.reader import read_logs
+from gateway.pacing import Pacer
 from gateway.view.table import watch
 from tests.gateway.brokers import Subscriber, wait_until
 from tests.gateway.recordings import KEY, bittable, events_of, of_type, recorded, write_log

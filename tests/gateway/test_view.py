@@ -87,8 +87,10 @@ def test_every_guess_is_told_or_counted_in_a_gap(loss):
 
 def test_a_long_silence_leaves_gaps_that_count_what_was_missed():
     studio = recorded("blackjack", 3, 200)
-    start = studio.log[0].ms
-    events = events_of(h for h in studio.log[:6000] if not 30_000 < h.ms - start < 150_000)
+    starts = [
+        heard.ms for heard, _, told in watch(studio.log[:6000]) if of_type(told, "round_started")
+    ]
+    events = events_of(h for h in studio.log[:6000] if not 500 < h.ms - starts[2] < 120_000)
     gaps = Counter()
     for gap in of_type(events, "gap"):
         gaps[gap["missed"]] += gap["count"]
@@ -208,7 +210,7 @@ def test_timeouts_pauses_void_rounds_and_departures():
 def test_cleared_standings_start_afresh_without_a_gap():
     studio = Studio(bots=2).play("blackjack", 2).stop()
     assert [len(seat["history"]) for seat in studio.state()["seats"]] == [2, 2]
-    hold_both(studio.room, studio.dealer)
+    studio.clear_standings()
     assert [(seat["balance"], seat["history"]) for seat in studio.state()["seats"]] == [(0, [])] * 2
     events = studio.play("blackjack", 1).stop().events()
     assert not of_type(events, "gap")

@@ -16,7 +16,7 @@ from bittable.cli.build_options import with_settings
 from bittable.kit.build import ROLES, build_hex, write_files
 from bittable.kit.card.files import prepared_files
 from bittable.kit.settings import Settings
-from boardkit.signs import NO_DEALER_ICON, YOUR_GUESS_ICON, wide_digit
+from boardkit.signs import ALONE_ICON, NO_DEALER_ICON, wide_digit
 from gateway.errors import UserError
 from gateway.keyfile import read_key
 from tests.boardrig import Keypad, Room
@@ -140,10 +140,12 @@ def test_a_damaged_or_mistyped_key_file_is_never_replaced(choose, tmp_path):
 
 def test_each_option_reaches_its_setting(choose):
     options = "--table 16 --turn-seconds 45 --sound --card-select 9 --sh1106 --upside-down"
+    options += " --rounds 7"
     pins = ["--keypad-rows", "P16, p15, 14, pin13", "--keypad-columns", "8 2 1 0"]
     assert choose(*options.split(), *pins).constants() == {
         "TABLE": 16,
         "KEY": b"",
+        "ROUNDS": 7,
         "TURN_SECONDS": 45,
         "SOUND": True,
         "KEYPAD_ROWS": ("pin16", "pin15", "pin14", "pin13"),
@@ -170,7 +172,7 @@ def test_a_keypad_wired_another_way_works_once_the_build_is_told(choose):
     keys = player.attach_pins(wired)
     room.run_until(lambda: player.leds() == spelled(NO_DEALER_ICON))
     keys.hold("#")  # as D does, it starts a game alone
-    room.run_until(lambda: player.leds() == spelled(YOUR_GUESS_ICON))
+    room.run_until(lambda: player.leds() == spelled(ALONE_ICON))
     keys.release("#")
     keys.hold("7")
     room.run_until(lambda: player.leds() == spelled(wide_digit(7) | 1 << 20))  # and one dot
@@ -199,6 +201,7 @@ def test_a_keypad_wired_another_way_works_once_the_build_is_told(choose):
         ("--card-select", "1,2", "one pin"),
         ("--table", "17", "16"),
         ("--turn-seconds", "0", "5"),
+        ("--rounds", "0", "1"),
     ],
 )
 def test_settings_that_cannot_work_are_refused_with_the_reason(

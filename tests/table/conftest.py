@@ -19,5 +19,5 @@ def stack(monkeypatch):
 
 @pytest.fixture
 def secret_1234(monkeypatch):
-    for module in ("dealer_node.games.bulls.scene", "player_node.solo"):
+    for module in ("dealer_node.games.bulls.race", "player_node.solo"):
         monkeypatch.setattr(f"{module}.new_secret", lambda randrange: b"1234")

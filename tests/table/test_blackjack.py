@@ -104,9 +104,10 @@ def test_the_podium_voids_the_hand_and_the_lobby_can_clear_the_standings(stack):
     table.hold_both(table.dealer)
     assert (table.air.table.ended_round, table.air.table.ended_reason) == (2, frames.ENDED_VOID)
     table.expect_text("1st", "+100", "2nd", "1. Seat 1", "2. Seat 2")
-    table.wait_for_phase(frames.PHASE_LOBBY)
-    assert [seat.balance for seat in table.air.present()] == [100, -10]
+    table.press(table.dealer, "button_b")
     table.hold_both(table.dealer)
+    assert [seat.balance for seat in table.air.present()] == [100, -10]
+    table.press(table.dealer, "button_a")
     assert [(seat.balance, seat.result) for seat in table.air.present()] == [(0, None)] * 2
 
 
@@ -149,7 +150,7 @@ def test_one_board_play_gives_an_absent_player_its_seat_and_balance_back(stack):
     table.hold_both(table.dealer)
     player.power_off()
     table.room.run(65_000)
-    table.press(table.dealer, "button_b", "button_b")
+    table.press(table.dealer, "button_b", "button_b", "button_b")
     table.wait_for_phase(frames.PHASE_RESULTS)
     table.hold_both(table.dealer)
     player.power_on()

@@ -25,12 +25,13 @@ def test_a_chosen_table_is_used_and_remembered():
     assert table.air.table.table == 12
 
 
-def test_with_the_filesystem_full_play_goes_on_at_the_chosen_table():
+def test_with_the_filesystem_full_a_cross_says_so_and_play_goes_on_at_the_chosen_table():
     table = Scenario(1)
     (player,) = table.players
     for board in (table.dealer, player):
         board.files.full = True
         choose(table, board, 2)
+        table.expect(board, signs.REFUSED_ICON, 0, signs.REFUSED_ICON)
     table.start("blackjack")
     assert table.air.table.table == 3 and table.seat(player).play
 

@@ -159,3 +159,17 @@ def test_the_same_seed_gives_the_same_air_and_another_does_not():
         return [(packet.start, packet.data) for packet in room.ether.log]
 
     assert air(1) == air(1) != air(2)
+
+
+def test_a_player_that_is_asked_for_what_it_does_not_know_sends_nothing_and_says_so():
+    table = Scenario(1)
+    (player,) = table.players
+    dealer = table.dealer.node.table
+    seat = dealer.link.seats[0]
+    table.room.run(4000)
+    seat.knows = lambda want: True  # as a later dealer that does not ask might
+    dealer.ask(seat, 7, frames.SIGN_YOUR_GUESS, 0)
+    table.expect(player, signs.WRONG_VERSION_ICON)
+    table.press(player, *"1234DAB")
+    sent = [packet.data for packet in table.room.ether.log if packet.sender == player.name]
+    assert {frame[frames.KIND_AT] for frame in sent} == {frames.JOIN}

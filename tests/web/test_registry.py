@@ -105,7 +105,7 @@ def test_no_value_in_any_field_raises_or_reaches_a_page_as_text(kind, place, val
 
 
 def test_words_and_fields_of_a_later_release_are_tolerated(registry):
-    send(registry, STATE, state(game="snap", mood="good", seats=[seat(state="asleep")]))
+    send(registry, STATE, state(game="Snap 2!", mood="good", seats=[seat(state="asleep")]))
     shown = first_sight(registry)["state"]
     assert (shown["game"], shown["seats"][0]["cards"]) == (None, ["8D", "5C"])
 

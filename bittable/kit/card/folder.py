@@ -1,10 +1,10 @@
 """Finds files on a mounted card as the dealer will, and writes them without losing any."""
 
-import os
 import re
 from itertools import count
 from pathlib import Path
 
+from bittable.files import replacing
 from dealer_node.storage.contents import FOLDER, NAMES
 from gateway.errors import UserError
 
@@ -51,16 +51,10 @@ class CardFolder:
     def write(self, path: Path, data: bytes) -> None:
         """A card that fills up or is pulled out keeps the old file."""
         path.parent.mkdir(exist_ok=True)
-        unfinished = _unused_name(path.with_name("bittable.tmp"))
         try:
-            with unfinished.open("xb") as file:
+            with replacing(path) as file:
                 file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            unfinished.replace(path)
         except OSError as error:
-            if unfinished.exists():
-                unfinished.unlink()
             raise UserError(f"cannot write {path}: {error.strerror}") from error
 
     def set_aside(self, path: Path) -> Path:

@@ -42,8 +42,8 @@ or a cross for its screen and its card.</p>
 <h2>The dealer's buttons</h2>
 <table>
 <tr><th><th>A<th>B<th>Hold A and B for 2 seconds
-<tr><th>In the lobby<td>choose the game<td>start<td>clear the standings
-<tr><th>In play<td>end this round<td>pause, or go on<td>podium, then the lobby
+<tr><th>In the lobby<td>choose the game<td>start<td>clear the standings: A says yes, B no
+<tr><th>In play<td>end this round<td>pause, or go on<td>podium, until a button is pressed
 <tr><th>With no players<td>twist<td>stick<td>back to the lobby
 </table>
 <p><b>Several tables in one room:</b> give each its own number. Hold A as you switch on the dealer

@@ -31,6 +31,8 @@ def sign_meanings() -> list[tuple[list[int], str, str]]:
         ([signs.digit_pair(12) | signs.DIM_RIGHT], "1 bull, 2 cows", "Bulls bright, cows dim."),
         ([signs.WON_ICON], "You won", "Your total or turns follow."),
         ([signs.LOST_ICON], "You lost", "Your total or the secret follows."),
+        ([signs.POINTS_ICON, signs.PLACE_ICON], "Points, place", "Tap A and B together."),
+        ([signs.ALONE_ICON], "Playing alone", "Hands off for 10 s to join."),
         ([signs.REFUSED_ICON], "Refused", "Wrong key, or too late."),
         ([signs.PAUSED_ICON], "Paused", "The dealer will go on soon."),
         ([icons[frames.SIGN_SITTING_OUT]], "Sitting out", "Press A to play again."),

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from bittable.simulator.room import DealerBoard, PlayerBoard
 from dealer_node.table import Table
+from games.bulls import CODE_LENGTH
 from gateway.view.commentary import GAME_TITLES, counted
 from gateway.words import GAMES
-from player_node.entry import GUESS_LENGTH
 from protocol import frames
 from protocol.decode import decode
 from protocol.messages import BullsResult, GuessesInPlay, HandResult, SeatMessage
@@ -58,8 +58,8 @@ def for_player(board: PlayerBoard, dealer: DealerBoard, has_dealer: bool) -> Hin
     if board.node.link.move:
         return Hint("Sending your move, again and again until the dealer shows it…")
     if seat.want == frames.WANT_GUESS and (digits := board.node.entry.digits.decode()):
-        typed = " ".join(digits.ljust(GUESS_LENGTH, "_"))
-        ready = len(digits) == GUESS_LENGTH
+        typed = " ".join(digits.ljust(CODE_LENGTH, "_"))
+        ready = len(digits) == CODE_LENGTH
         return Hint(f"Your guess: {typed}. [D] enters it, and [C] deletes.", ("D",) * ready)
     hint = _for_seat(seat, table.round)
     if has_dealer and table.phase == frames.PHASE_RESULTS:

@@ -16,7 +16,7 @@ from bittable.simulator.room import Room
 from bittable.strategy.skills import Skill
 from bittable.web.play import hints, signs
 from bittable.web.play.frame_list import FrameList
-from dealer_node.node import BOTH_HOLD_MS
+from dealer_node.buttons import BOTH_HOLD_MS
 from gateway.words import Json
 from player_node.node import GIVE_UP_MS
 from protocol.frames import BLACKJACK, SEAT_AT, SEATS

@@ -9,7 +9,8 @@ from typing import Any
 from bittable.web import page_state
 from bittable.web.names import Names
 from gateway.errors import UserError
-from gateway.log.pacing import Step
+from gateway.pacing import Step
+from gateway.view.commentary import game_title
 from gateway.view.table import TableView
 from gateway.words import Event, Json
 
@@ -59,7 +60,7 @@ class _Track:
             self._stepped_ms = ms
             self.steps.append(step | {"at": at})
             self.rounds += [
-                {"at": at, "round": event["round"], "game": event["game"]}
+                {"at": at, "round": event["round"], "game": game_title(event["game"])}
                 for event in events
                 if event["type"] == "round_started"
             ]

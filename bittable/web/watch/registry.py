@@ -30,6 +30,7 @@ TOPICS = tuple(
     for prefix in (LIVE_PREFIX, REPLAY_PREFIX)
     for rest in ("table/+/state", "table/+/event", "gateway/+/status")
 )
+_LISTED_FIELDS = ("game", "game_title", "phase", "paused", "round")
 _NO_STATE = encode("state", state=None)
 _TOPIC = re.compile(
     rf"(?P<root>(?P<prefix>{LIVE_PREFIX}|{REPLAY_PREFIX})/(?P<site>[\w-]{{1,32}}))/"
@@ -130,7 +131,7 @@ class TableRegistry:
             if state := table.state:
                 if table.check_quiet(now):
                     self._publish(name, "state", encode("state", state=state | table.heading()))
-                summary = {field: state[field] for field in ("game", "phase", "paused", "round")}
+                summary = {field: state[field] for field in _LISTED_FIELDS}
                 players = sum(seat["present"] for seat in state["seats"])
                 listed.append({"id": name, "players": players, **table.heading(), **summary})
         listing = encode("tables", tables=listed)

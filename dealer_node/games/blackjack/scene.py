@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from boardkit.settings import TURN_SECONDS
+from dealer_node.game import Game
 from dealer_node.games.blackjack.screens import blackjack_leds, draw_blackjack
-from dealer_node.scene import GATHER_MS, Game
 from games.blackjack import BlackjackRound, is_bust, outcome, total
 from games.shoe import Shoe
 from protocol.blocks import block_state, hand_result_block, seat_block, shoe_block
@@ -17,9 +16,7 @@ from protocol.frames import (
     KIND_AT,
     NO_BLOCK,
     PHASE_DEALER,
-    PHASE_PLAYING,
     PHASE_RESULTS,
-    PHASE_WAITING,
     SIGN_LOST,
     SIGN_SITTING_OUT,
     SIGN_TOTAL,
@@ -40,7 +37,6 @@ if TYPE_CHECKING:
     from dealer_node.table import Table
     from protocol.seat import Seat
 
-TURN_MS = TURN_SECONDS * 1000
 DEALER_CARD_MS = 1000
 HAND_RESULTS_MS = 4000
 
@@ -55,17 +51,11 @@ class BlackjackGame(Game):
         self._reason = ENDED_FINISHED
         self.deal = BlackjackRound(self._shoe.deal, (), table.bets, table.stick_total)
         self.last_mover = 0
-        self._start_hand()
+        self.start_round(table.heard_seats())
 
-    def step(self) -> None:
+    def play_dealer(self) -> None:
         table = self.table
-        if not table.is_due():
-            return
-        if table.phase == PHASE_PLAYING:
-            self._time_out()
-        elif table.phase != PHASE_DEALER:
-            self._start_hand()
-        elif self.deal.draw_for_dealer():
+        if self.deal.draw_for_dealer():
             self._tell_shoe()
             table.enter(PHASE_DEALER, DEALER_CARD_MS)
         else:
@@ -101,28 +91,28 @@ class BlackjackGame(Game):
         if not deal.deciding:
             self.table.enter(PHASE_DEALER, DEALER_CARD_MS)
 
-    def _start_hand(self) -> None:
+    def start_round(self, seats: list[Seat]) -> None:
         table = self.table
         players = []
         for seat in table.link.seats:
             sign = SIGN_SITTING_OUT if seat.want() else SIGN_WAIT
-            if seat.is_present() and not seat.want():
+            if seat in seats and not seat.want():
                 players.append(seat.number)
             elif seat.sign != sign:
                 table.ask(seat, seat.want(), sign, 0)
         if not players:
-            table.enter(PHASE_WAITING, GATHER_MS)
+            self.wait_for_players()
             return
         self._shoe.start_hand(len(players))
         self.deal = BlackjackRound(self._shoe.deal, players, table.bets, table.stick_total)
         self.last_mover = players[0]
         self._reason = ENDED_FINISHED
         self._tell_shoe()
-        table.begin_round(TURN_MS)
+        table.begin_round(table.turn_ms)
         for number in players:
             self._show_hand(table.link.seats[number - 1], STATE_PLAYING, WANT_CHOICE)
 
-    def _time_out(self) -> None:
+    def time_out(self) -> None:
         self._reason = ENDED_TIMEOUT
         for number in self.deal.deciding[:]:
             self.deal.stick(number)

@@ -4,8 +4,16 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from boardkit.signs import BLACKJACK_ICON, LOST_ICON, WAIT_ICON, WON_ICON, number_pictures
+from boardkit.signs import (
+    BLACKJACK_ICON,
+    LOST_ICON,
+    WAIT_ICON,
+    WON_ICON,
+    number_pictures,
+    seat_pictures,
+)
 from dealer_node.display.card_art import PICTURE_PAGES, PICTURE_SIZE, PICTURE_WIDTH
+from dealer_node.game import NAMED_DECIDERS, last_deciders
 from dealer_node.scene import page_of
 from games.blackjack import BY_BLACKJACK, BY_BUST, is_blackjack, is_bust, outcome, total
 from games.cards import FACES
@@ -139,7 +147,7 @@ def _draw_result_row(canvas: Canvas, row: int, table: Table, deal: BlackjackRoun
 
 
 def blackjack_leds(table: Table, deal: BlackjackRound, mover: int) -> list[int]:
-    """A lone player's total, or how many are deciding; then the dealer's total."""
+    """A lone player's total, or who is deciding, or how many; then the dealer's total."""
     if table.phase == PHASE_WAITING:
         return [WAIT_ICON]
     alone, hand = len(deal.hands) == 1, deal.hands[mover]
@@ -147,6 +155,8 @@ def blackjack_leds(table: Table, deal: BlackjackRound, mover: int) -> list[int]:
         return [WON_ICON if outcome(hand, deal.dealer)[0] else LOST_ICON]
     if deal.dealer:
         return [BLACKJACK_ICON] + number_pictures(total(deal.dealer))
-    return (
-        number_pictures(total(hand)) if alone else [WAIT_ICON] + number_pictures(len(deal.deciding))
-    )
+    if alone:
+        return number_pictures(total(hand))
+    few = len(deal.deciding) <= NAMED_DECIDERS  # or else a full table is searched at every move
+    awaited = seat_pictures(last_deciders(table, len(deal.hands))) if few else []
+    return [WAIT_ICON] + (awaited or number_pictures(len(deal.deciding)))

@@ -20,6 +20,7 @@ class SoloBlackjack(BlackjackGame):
         link.set_flag(SOLO, True)
         seat = self._seat = link.seats[0] if link.seats else link.add_seat()
         self._owner = (seat.player, seat.balance, seat.won, seat.lost, seat.wins, seat.results)
+        self._owners_scores = seat.scores
         seat.give_to(NOBODY)
         seat.visit += 1
         self._prompt = self._ready_at = 0
@@ -33,6 +34,7 @@ class SoloBlackjack(BlackjackGame):
             if self._seat.sent_at:
                 self._give_seat_back()
             return
+        table.rounds_played = 0  # it has no podium
         if table.phase != PHASE_PLAYING:
             super().step()
         if table.phase == PHASE_PLAYING:
@@ -58,6 +60,7 @@ class SoloBlackjack(BlackjackGame):
         seat.give_to(player)
         seat.balance, seat.won, seat.lost = balance, won, lost
         seat.wins, seat.results = wins, results
+        seat.scores = self._owners_scores
         seat.visit += 1
         self.table.link.set_flag(SOLO, False)
         self.leaving = TO_LOBBY

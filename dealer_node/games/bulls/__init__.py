@@ -1,1 +1,27 @@
-"""Bulls."""
+"""Bulls and Cows, as the list of games has it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from boardkit.signs import BULLS_ICON
+from dealer_node.game import Game, GameEntry
+from protocol.frames import BULLS
+from protocol.results import BULLS_NAME
+
+if TYPE_CHECKING:
+    from dealer_node.table import Table
+    from protocol.seat import Seat
+
+
+def load_bulls(table: Table) -> Game:
+    from dealer_node.games.bulls.scene import BullsGame
+
+    return BullsGame(table)
+
+
+def wins_of(seat: Seat) -> int | None:
+    return seat.wins or None
+
+
+BULLS_GAME = GameEntry(BULLS, BULLS_NAME, "BULLS&COWS", BULLS_ICON, load_bulls, wins_of, "%d won")

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from boardkit.signs import BULLS_ICON, SEAT_ICON, WON_ICON, number_pictures
-from dealer_node.games.bulls.screens import draw_bulls
-from dealer_node.scene import GATHER_MS, Game
-from games.bulls import CODE_LENGTH, bulls_and_cows, is_valid_guess, new_secret
+from dealer_node.game import Game
+from dealer_node.games.bulls.race import MOST_TURNS, Race
+from dealer_node.games.bulls.screens import bulls_leds, draw_bulls
+from games.bulls import CODE_LENGTH, bulls_and_cows, is_valid_guess
 from protocol.blocks import bulls_result_block, guess_entry, guesses_block
 from protocol.frames import (
     ENDED_FINISHED,
@@ -18,8 +18,6 @@ from protocol.frames import (
     MOVE_SIZE,
     PHASE_PLAYING,
     PHASE_RESULTS,
-    PHASE_WAITING,
-    SEATS,
     SIGN_ANSWER,
     SIGN_LOST,
     SIGN_REFUSED,
@@ -41,44 +39,32 @@ if TYPE_CHECKING:
 IDLE_MS = 300_000  # since the last guess
 SECOND_HALF_MS = 180_000  # since half of the players finished
 RACE_RESULTS_MS = 10_000  # five pages, for a full table
-MOST_TURNS = 255
 KEPT_GUESSES = 3
 
 
 class BullsGame(Game):
     def __init__(self, table: Table) -> None:
         super().__init__(table)
-        self._start_race()
+        self.start_round(table.heard_seats())
 
-    def _start_race(self) -> None:
+    def start_round(self, seats: list[Seat]) -> None:
         table = self.table
-        self.players = [seat.number for seat in table.present_seats()]  # ranked, at the end
-        self.secrets = {number: new_secret(table.randrange) for number in self.players}
-        self.guesses = {number: b"" for number in self.players}  # noqa: C420
-        self.turns = bytearray(SEATS + 1)
-        self.endings = bytearray(SEATS + 1)  # a state, once the seat has finished
-        self.racing = len(self.players)
+        self.race = Race([seat.number for seat in seats], table.randrange)
         self._last_call = 0
-        if self.players:
+        if seats:
             table.begin_round(IDLE_MS)
         else:
-            table.enter(PHASE_WAITING, GATHER_MS)
+            self.wait_for_players()
         for seat in table.link.seats:
-            if seat.is_present():
+            if seat in seats:
                 self._ask_for_guess(seat, SIGN_YOUR_GUESS, 0)
             elif seat.sign != SIGN_WAIT:
                 table.ask(seat, WANT_NOTHING, SIGN_WAIT, 0)
 
-    def step(self) -> None:
-        table = self.table
-        if not table.is_due():
-            return
-        if table.phase != PHASE_PLAYING:
-            self._start_race()
-            return
-        for number in self.players:
-            if not self.endings[number]:
-                self._finish(table.link.seats[number - 1], STATE_TIMED_OUT)
+    def time_out(self) -> None:
+        for number in self.race.players:
+            if not self.race.endings[number]:
+                self._finish(self.table.link.seats[number - 1], STATE_TIMED_OUT)
         self._end_race(ENDED_TIMEOUT)
 
     def move(self, seat: Seat, frame: bytes) -> None:
@@ -89,54 +75,49 @@ class BullsGame(Game):
         elif not is_valid_guess(guess):
             self._ask_for_guess(seat, SIGN_REFUSED, 0)
         else:
-            bulls, cows = bulls_and_cows(self.secrets[number], guess)
+            bulls, cows = bulls_and_cows(self.race.secrets[number], guess)
             answer = 10 * bulls + cows
-            earlier = self.guesses[number][-(KEPT_GUESSES - 1) * GUESS_SIZE :]
-            self.guesses[number] = earlier + guess_entry(guess, answer)
-            self.turns[number] += 1
+            earlier = self.race.guesses[number][-(KEPT_GUESSES - 1) * GUESS_SIZE :]
+            self.race.guesses[number] = earlier + guess_entry(guess, answer)
+            self.race.turns[number] += 1
             table.deadline = self._last_call or table.clock + IDLE_MS
             if bulls == CODE_LENGTH:
                 self._finish(seat, STATE_SOLVED)
-            elif self.turns[number] == MOST_TURNS:
+            elif self.race.turns[number] == MOST_TURNS:
                 self._finish(seat, STATE_TIMED_OUT)
             else:
                 self._ask_for_guess(seat, SIGN_ANSWER, answer)
-        if not self.racing:
+        if not self.race.racing:
             self._end_race(ENDED_FINISHED)
-        elif not self._last_call and 2 * self.racing <= len(self.players):
+        elif not self._last_call and 2 * self.race.racing <= len(self.race.players):
             self._last_call = table.clock + SECOND_HALF_MS
             table.deadline = min(table.deadline, self._last_call)
 
     def _ask_for_guess(self, seat: Seat, sign: int, value: int) -> None:
         number = seat.number
-        turns, guesses = self.turns[number], self.guesses[number]
+        turns, guesses = self.race.turns[number], self.race.guesses[number]
         seat.play = guesses_block(self.table.round, turns, guesses, len(seat.result))
         self.table.ask(seat, WANT_GUESS, sign, value)
 
     def _finish(self, seat: Seat, state: int) -> None:
         number = seat.number
-        secret, turns = self.secrets[number], self.turns[number]
-        self.endings[number] = state
-        self.racing -= 1
+        secret, turns = self.race.secrets[number], self.race.turns[number]
+        self.race.endings[number] = state
+        self.race.racing -= 1
         seat.finish(
-            bulls_result_block(state, self.table.round, secret, turns, self.guesses[number])
+            bulls_result_block(state, self.table.round, secret, turns, self.race.guesses[number])
         )
         if state == STATE_SOLVED:
             self.table.ask(seat, WANT_NOTHING, SIGN_WON, turns)
         else:
             self.table.ask(seat, WANT_NOTHING, SIGN_LOST, int(secret))
 
-    def rank(self, number: int) -> int:
-        """Lower is better, and equal ranks share a place."""
-        return self.turns[number] if self.endings[number] == STATE_SOLVED else MOST_TURNS + 1
-
     def _credit_winners(self) -> None:
-        self.players.sort(key=lambda number: self.rank(number) * 64 + number)
-        for number in self.players:
-            if self.rank(number) == self.rank(self.players[0]) <= MOST_TURNS:
-                seat = self.table.link.seats[number - 1]
-                seat.wins += seat.results > 0  # not if the seat has since changed hands
-                self.table.link.publish(seat)
+        self.race.put_in_order()
+        for number in self.race.winners():
+            seat = self.table.link.seats[number - 1]
+            seat.wins += seat.results > 0  # not if the seat has since changed hands
+            self.table.link.publish(seat)
 
     def _end_race(self, reason: int) -> None:
         self._credit_winners()
@@ -149,10 +130,7 @@ class BullsGame(Game):
         super().abandon()
 
     def draw(self, canvas: Canvas, page: int) -> None:
-        draw_bulls(canvas, page, self)
+        draw_bulls(canvas, page, self.table, self.race)
 
     def led_pictures(self) -> list[int]:
-        """How many are still guessing; then the winner's seat."""
-        if self.table.phase == PHASE_RESULTS and self.rank(self.players[0]) <= MOST_TURNS:
-            return [WON_ICON, SEAT_ICON] + number_pictures(self.players[0])
-        return [BULLS_ICON] + number_pictures(self.racing)
+        return bulls_leds(self.table, self.race)

@@ -2,7 +2,6 @@
 
 import { byId, clock, html, setText } from "../common/dom.js";
 import { unpack } from "./recording.js";
-import { gameName } from "../table/seats.js";
 import { stage } from "../table/stage.js";
 
 const LONGEST_FRAME_MS = 250; // a hidden tab gets no frames, and should not leap on its return
@@ -59,7 +58,7 @@ function load(index) {
   setText(byId("title"), `${track.title}, recorded ${day}`);
   scrubber.max = Math.ceil(track.length / 1000);
   byId("rounds").replaceChildren(html("option", { value: 0 }, "Start"), ...track.rounds.map(({ at, round, game }) =>
-    html("option", { value: at }, `${round}: ${gameName(game)}`)));
+    html("option", { value: at }, `${round}: ${game}`)));
   jump(track.opening);
 }
 

@@ -1,14 +1,18 @@
 // The green table: the dealer, the timer and every seat's place. It draws what it is given.
 
 import { hand } from "./cards.js";
-import { clock, html, keyedList, plural, redraw, setText, signed } from "../common/dom.js";
-import { handPlace, racePlace } from "./places.js";
+import { clock, html, keyedList, plural, redraw, setText } from "../common/dom.js";
+import { drawingOf } from "./games.js";
 import { gameName, nameTag, phaseName, ranked, seatName } from "./seats.js";
 
 const NAMED_DECIDERS = 2;
 const TIMED_PHASES = ["playing", "results"];
 const GUESS_ROWS = [0, 10, 5, 4, 4]; // at most, by the number of rows of seats
 const FEWEST_GUESS_ROWS = 4;
+const LOSSES = {
+  scores: "The dealer has restarted, and the scores from before are lost.",
+  seats: "Boards with an older program may have changed seats.",
+};
 
 function gridFor(seats) {
   const rows = seats <= 5 ? 1 : seats <= 12 ? 2 : seats <= 21 ? 3 : 4;
@@ -19,13 +23,13 @@ function progress(table) {
   const deciding = table.seats.filter(({ state }) => state === "playing");
   if (table.paused || table.phase !== "playing" || !deciding.length) return phaseName(table);
   if (deciding.length <= NAMED_DECIDERS) return `Waiting for ${deciding.map(seatName).join(", ")}`;
-  return `${deciding.length} still ${table.game === "bulls" ? "guessing" : "deciding"}`;
+  return `${deciding.length} still ${drawingOf(table.game).doing}`;
 }
 
 function podium({ game, top }) {
   return top.map((seat) => html("li", { "data-place": seat.place, "--height": 4 - seat.place },
     html("h3", {}, nameTag(seat)),
-    html("p", {}, game === "bulls" ? plural(seat.score, "win") : signed(seat.score)),
+    html("p", {}, drawingOf(game).podium(seat.score)),
     html("b", {}, seat.place)));
 }
 
@@ -43,13 +47,14 @@ export function felt(onlySeat = () => null) {
   const key = html("ul.peg-key", {},
     html("li", {}, html("i.bull"), html("b", {}, "Bull"), " right digit, right place"),
     html("li", {}, html("i.cow"), html("b", {}, "Cow"), " right digit, wrong place"));
+  const loss = html("p.loss", { role: "status" });
   const places = html("ul.places");
   const winners = html("ol.podium");
   const element = html("section.felt", { "aria-label": "The table" },
     html("header", {}, html(".game", {}, title, round), dealer, key, html(".progress", {}, timer, doing)),
-    places, winners);
+    loss, places, winners);
   const showPlaces = keyedList(places, ({ seat, game }) => `${game} ${seat}`,
-    ({ game }) => (game === "bulls" ? racePlace() : handPlace()));
+    ({ game }) => drawingOf(game).place());
 
   function update(table) {
     const { game, phase } = table;
@@ -61,12 +66,14 @@ export function felt(onlySeat = () => null) {
     const longest = Math.max(FEWEST_GUESS_ROWS, ...seats.map(({ guesses }) => guesses.length));
     const guessRows = Math.min(GUESS_ROWS[rows], longest);
     element.style.setProperty("--guess-rows", guessRows);
-    setText(title, gameName(game));
+    setText(title, gameName(table));
     setText(round, table.round && phase !== "lobby" ? `Round ${table.round}` : plural(table.seats.length, "player"));
+    setText(loss, table.lost.map((word) => LOSSES[word]).join(" "));
+    loss.hidden = !table.lost.length;
     setText(doing, progress(table));
     setText(timer, table.seconds_left && TIMED_PHASES.includes(phase) ? clock(table.seconds_left) : "");
-    dealer.hidden = game !== "blackjack" || phase === "podium";
-    key.hidden = game !== "bulls" || phase === "podium";
+    dealer.hidden = !drawingOf(game).cards || phase === "podium";
+    key.hidden = !drawingOf(game).pegs || phase === "podium";
     dealerCards.update(table.dealer.cards);
     setText(dealerTotal, table.dealer.total ?? "");
     setText(houseRule, table.stick_total ? `Dealer sticks at ${table.stick_total}` : "Dealer");
@@ -74,8 +81,7 @@ export function felt(onlySeat = () => null) {
     winners.hidden = !places.hidden;
     showPlaces(seats.map((seat) => ({ ...seat, game })), { guessRows });
     if (places.hidden) {
-      const scorers = table.seats.filter((seat) => (game === "bulls" ? seat.wins : seat.has_hands));
-      redraw(winners, { game, top: ranked({ game, seats: scorers }).slice(0, 3) }, podium);
+      redraw(winners, { game, top: ranked(table).filter(({ place }) => place).slice(0, 3) }, podium);
     }
   }
 

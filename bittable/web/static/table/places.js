@@ -1,4 +1,4 @@
-// One seat's place on the felt: its hand of cards, or its guesses.
+// One seat's place on the felt: its hand of cards, its guesses, or its pick.
 
 import { hand } from "./cards.js";
 import { html, keyedList, plural, range, redraw, setText, signed } from "../common/dom.js";
@@ -11,6 +11,9 @@ const HAND_STATES = {
   timed_out: ["done", "Out of time"],
   bust: ["lost", "Bust"],
 };
+
+const PICK_STATES = { playing: ["deciding", "Deciding"], answered: ["done", "Picked"] };
+const OUTCOMES = { won: ["won", "Won"], lost: ["lost", "Lost"] };
 
 function idle({ present, state }) {
   if (!present) return ["away", "Away"];
@@ -30,6 +33,14 @@ function raceStatus(seat) {
   if (result?.solved) return ["won", `Solved in ${seat.turns}`];
   if (result?.secret) return ["lost", `It was ${result.secret}`];
   return seat.state === "playing" ? ["deciding", `Turn ${seat.turns + 1}`] : idle(seat);
+}
+
+function pickStatus(seat) {
+  const { result } = seat;
+  if (result?.points === undefined) return PICK_STATES[seat.state] ?? idle(seat);
+  if (result.choice === null) return ["done", "No pick"];
+  const [mood, word] = OUTCOMES[result.outcome] ?? PICK_STATES.answered;
+  return [mood, result.points ? `${word} ${signed(result.points)}` : word];
 }
 
 function place(body, statusOf, updateBody) {
@@ -76,4 +87,9 @@ export function racePlace() {
   const list = html("ol.guesses");
   const show = keyedList(list, (row) => JSON.stringify(row), guessRow);
   return place(list, raceStatus, (seat, { guessRows }) => show(seat.guesses.slice(-guessRows)));
+}
+
+export function pickPlace() {
+  const pick = html("p.pick");
+  return place(pick, pickStatus, ({ result }) => setText(pick, result?.choice ?? ""));
 }

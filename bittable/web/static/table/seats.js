@@ -3,7 +3,6 @@
 import { html } from "../common/dom.js";
 
 const COLOURS = ["#5ad1ff", "#ffb454", "#ff8fc7", "#9be564", "#c3a6ff", "#ffe666", "#5eead4", "#ff9580"];
-const GAMES = { blackjack: "Blackjack", bulls: "Bulls and Cows" };
 const PHASES = {
   starting: "Starting",
   lobby: "In the lobby",
@@ -16,7 +15,7 @@ const PHASES = {
 
 export const seatColour = (seat) => (seat ? COLOURS[(seat - 1) % COLOURS.length] : "#8fa1aa");
 export const seatName = ({ seat, name }) => name ?? `Seat ${seat}`;
-export const gameName = (game) => GAMES[game] ?? "bittable";
+export const gameName = ({ game_title }) => game_title ?? "bittable";
 export const phaseName = (table) => (table.paused ? "Paused" : PHASES[table.phase] ?? "Listening");
 
 export const nameTag = (seat) => [
@@ -24,9 +23,12 @@ export const nameTag = (seat) => [
   html(seat.name ? "span.name" : "span.name.unnamed", {}, seatName(seat)),
 ];
 
-/** Best first, each with its `score` and `place`. Equal scores share a place. */
-export function ranked({ game, seats }) {
-  const scored = seats.map((seat) => ({ ...seat, score: game === "bulls" ? seat.wins : seat.balance }));
+/** Best first, each with its `place`. Equal scores share a place, and those with no score have none. */
+export function ranked({ seats }) {
+  const scored = seats.filter(({ score }) => score !== null);
   scored.sort((one, other) => other.score - one.score || one.seat - other.seat);
-  return scored.map((seat) => ({ ...seat, place: 1 + scored.findIndex(({ score }) => score === seat.score) }));
+  return [
+    ...scored.map((seat) => ({ ...seat, place: 1 + scored.findIndex(({ score }) => score === seat.score) })),
+    ...seats.filter(({ score }) => score === null).map((seat) => ({ ...seat, place: null })),
+  ];
 }

@@ -1,8 +1,9 @@
 // One table as a spectator sees it, live or replayed: felt, standings and commentary.
 
 import { chart } from "./chart.js";
-import { html, keyedList, redraw, setText, signed } from "../common/dom.js";
+import { html, keyedList, redraw, setText } from "../common/dom.js";
 import { felt } from "./felt.js";
+import { drawingOf } from "./games.js";
 import { nameTag, ranked } from "./seats.js";
 
 const MANY_SEATS = 8;
@@ -35,14 +36,14 @@ export function stage() {
     /** `hushed` keeps a screen reader from reading out the new lines, as it could not at a full table. */
     update({ state, history, comments }, hushed = false) {
       lines.element.ariaLive = hushed || state.seats.length > MANY_SEATS ? "off" : "polite";
-      const race = state.game === "bulls";
+      const drawing = drawingOf(state.game);
       table.update(state);
-      setText(heading, race ? "Standings: rounds won" : "Standings: points");
+      setText(heading, `Standings: ${drawing.standings}`);
       standings.classList.toggle("long", state.seats.length > MANY_SEATS);
       const rows = ranked(state).map(({ seat, name, place, score }) =>
-        ({ seat, name, place, score: race ? score : signed(score) }));
+        ({ seat, name, place: place ?? "–", score: drawing.figure(score ?? 0) }));
       redraw(standings, rows, standingsRows);
-      balances.element.hidden = race;
+      balances.element.hidden = !drawing.cards;
       balances.update(history, state.seats);
       lines.update(comments);
     },

@@ -53,7 +53,7 @@ function tableLink({ id }) {
       link.classList.toggle("stale", Boolean(table.quiet));
       setText(title, table.title);
       setBadge(badge, table.quiet, table.replay);
-      setText(game, gameName(table.game));
+      setText(game, gameName(table));
       const round = table.round ? [`Round ${table.round}`] : [];
       setText(detail, [plural(table.players, "player"), ...round, phaseName(table)].join(" · "));
     },

@@ -1,0 +1,30 @@
+"""How far each player has got in one round of Bulls and Cows."""
+
+from collections.abc import Callable
+
+from games.bulls import new_secret
+from protocol.frames import SEATS, STATE_SOLVED
+
+MOST_TURNS = 255
+
+
+class Race:
+    def __init__(self, players: list[int], randrange: Callable[[int], int]) -> None:
+        self.players = players  # their seats; ranked, at the end
+        self.secrets = {number: new_secret(randrange) for number in players}
+        self.guesses = {number: b"" for number in players}  # noqa: C420
+        self.turns = bytearray(SEATS + 1)
+        self.endings = bytearray(SEATS + 1)  # a state, once the seat has finished
+        self.racing = len(players)
+
+    def rank(self, number: int) -> int:
+        """Lower is better, and equal ranks share a place."""
+        return self.turns[number] if self.endings[number] == STATE_SOLVED else MOST_TURNS + 1
+
+    def put_in_order(self) -> None:
+        self.players.sort(key=lambda number: self.rank(number) * 64 + number)
+
+    def winners(self) -> list[int]:
+        """Of a race that has been put in order."""
+        best = min(self.rank(self.players[0]), MOST_TURNS)
+        return [number for number in self.players if self.rank(number) == best]

@@ -1,0 +1,135 @@
+"""A game on the generic blocks: in each round every player picks a number, and each is judged."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from boardkit.signs import TICK_ICON, WAIT_ICON, number_pictures, seat_pictures
+from dealer_node.game import Game, last_deciders
+from protocol.blocks import generic_play_block, generic_result_block
+from protocol.frames import (
+    ENDED_FINISHED,
+    ENDED_TIMEOUT,
+    MOST_SCORE,
+    MOVE_SIZE,
+    NO_BLOCK,
+    OUTCOME_NONE,
+    PHASE_PLAYING,
+    PHASE_RESULTS,
+    SEATS,
+    SIGN_LOST,
+    SIGN_PICK,
+    SIGN_WAIT,
+    SIGN_WON,
+    STATE_ANSWERED,
+    STATE_PLAYING,
+    STATE_TIMED_OUT,
+    WANT_NOTHING,
+    WANT_PICK,
+)
+
+if TYPE_CHECKING:
+    from dealer_node.display.canvas import Canvas
+    from dealer_node.table import Table
+    from protocol.seat import Seat
+
+PICK_RESULTS_MS = 4000
+_SIGN_OF_OUTCOME = bytes((SIGN_WAIT, SIGN_WON, SIGN_LOST))
+
+
+class GenericGame(Game):
+    """A subclass gives `new_round` and `judge`, and may draw screens of its own."""
+
+    def __init__(self, table: Table) -> None:
+        super().__init__(table)
+        self.options = self.players = self.answers = 0
+        self.picks = bytearray(SEATS + 1)  # by seat; 0 for none
+        self.start_round(table.heard_seats())
+
+    def new_round(self) -> int:
+        """Set a round up, and return how many there are to pick from: 2 to 9."""
+        raise NotImplementedError
+
+    def judge(self, pick: int) -> tuple[int, int]:
+        """A pick's outcome and points, once the round has closed."""
+        raise NotImplementedError
+
+    def start_round(self, seats: list[Seat]) -> None:
+        table = self.table
+        seats = [seat for seat in seats if seat.knows(WANT_PICK)]
+        self.players = len(seats)
+        self.answers = 0
+        self.picks = bytearray(SEATS + 1)
+        if seats:
+            self.options = self.new_round()
+            table.begin_round(table.turn_ms)
+        else:
+            self.wait_for_players()
+        for seat in table.link.seats:
+            if seat in seats:
+                self._ask(seat)
+            elif seat.sign != SIGN_WAIT:
+                table.ask(seat, WANT_NOTHING, SIGN_WAIT, 0)
+
+    def _ask(self, seat: Seat) -> None:
+        """For a pick, or to wait if it has made one."""
+        table = self.table
+        score = seat.scores.get(table.game, 0)
+        if self.picks[seat.number]:
+            seat.play = generic_play_block(table.game, STATE_ANSWERED, table.round, score)
+            table.ask(seat, WANT_NOTHING, SIGN_WAIT, 0)
+        else:
+            seat.play = generic_play_block(table.game, STATE_PLAYING, table.round, score)
+            table.ask(seat, WANT_PICK, SIGN_PICK, self.options)
+
+    def move(self, seat: Seat, frame: bytes) -> None:
+        if 0 < frame[MOVE_SIZE] <= self.options:
+            self.picks[seat.number] = frame[MOVE_SIZE]
+            self.answers += 1
+        self._ask(seat)
+        if self.answers == self.players:
+            self.close(ENDED_FINISHED)
+
+    def time_out(self) -> None:
+        self.close(ENDED_TIMEOUT)
+
+    def close(self, reason: int) -> None:
+        table = self.table
+        for seat in table.link.seats:
+            if seat.play != NO_BLOCK:
+                self._settle(seat, self.picks[seat.number])
+        table.end_round(reason)
+        table.enter(PHASE_RESULTS, PICK_RESULTS_MS)
+
+    def _settle(self, seat: Seat, pick: int) -> None:
+        table = self.table
+        outcome, points = self.judge(pick) if pick else (OUTCOME_NONE, 0)
+        score = max(-MOST_SCORE, min(seat.scores.get(table.game, 0) + points, MOST_SCORE))
+        seat.scores[table.game] = score
+        state = STATE_ANSWERED if pick else STATE_TIMED_OUT
+        seat.finish(
+            generic_result_block(
+                table.game, table.game_name, state, table.round, pick, outcome, points, score
+            )
+        )
+        table.ask(seat, WANT_NOTHING, _SIGN_OF_OUTCOME[outcome], 0)
+
+    def draw(self, canvas: Canvas, page: int) -> None:
+        table = self.table
+        if page in (1, 2):
+            canvas.large(table.game_name.upper(), page - 1)
+        elif page == 4 and not self.players:
+            canvas.centred("Waiting for players")
+        elif page == 4:
+            canvas.centred("%d of %d picked" % (self.answers, self.players))
+        elif page == 5 and table.phase == PHASE_PLAYING:
+            canvas.centred(" ".join(["%d" % seat for seat in last_deciders(table, self.players)]))
+        elif page == 7 and self.players:
+            doing = "Pick 1 to %d" % self.options if table.phase == PHASE_PLAYING else "Next in"
+            canvas.ends(doing, "%ds" % table.seconds_left())
+
+    def led_pictures(self) -> list[int]:
+        if self.table.phase == PHASE_RESULTS:
+            return [TICK_ICON]
+        awaited = seat_pictures(last_deciders(self.table, self.players))
+        return [WAIT_ICON] + (awaited or number_pictures(self.players - self.answers))

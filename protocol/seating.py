@@ -1,0 +1,33 @@
+"""Which seat a board gets. docs/protocol.md states the rule."""
+
+from protocol.frames import NO_BLOCK, SEATS
+from protocol.seat import NOBODY, Seat
+
+AWAY_MS = 60_000  # how long a seat waits for its board, when others want it
+UNCLAIMED_MS = 10_000  # how long an empty one does, when it may be the asker's own
+
+
+def own_seat(seats: list[Seat], player: int) -> Seat | None:
+    for seat in seats:
+        if seat.player == player:
+            return seat
+    return None
+
+
+def spare_seat(seats: list[Seat], now: int, may_be_back: bool) -> Seat | None:
+    """One that no board has had; or, with all given out, the one that has waited longest.
+
+    `may_be_back` is true of a board that cannot say which seat it had before a restart.
+    """
+    spare = None
+    for seat in seats:
+        empty = seat.player == NOBODY
+        if empty and not seat.heard_at:
+            return seat
+        waited = now - seat.heard_at > (UNCLAIMED_MS if empty and may_be_back else AWAY_MS)
+        free = waited and not seat.is_present() and seat.play == NO_BLOCK
+        if free and (
+            not spare or (not empty, seat.heard_at) < (spare.player != NOBODY, spare.heard_at)
+        ):
+            spare = seat
+    return spare if len(seats) == SEATS else None

@@ -1,0 +1,38 @@
+"""Holds one boot of a dealer to the rule for seats in docs/protocol.md, from its frames alone."""
+
+from protocol import frames
+from tests.faults.promises import Promise
+
+# The manual's figures, less a drifting clock and the wait for the TABLE frame that shows a seat.
+_WAIT_MS = 57_000
+_SHORT_WAIT_MS = 9000
+
+
+class Seating:
+    def __init__(self, saved_owners):
+        self.asked_for = {}  # by token: the seat that its board last had, or 0
+        self._saved_owners = saved_owners  # by seat: the boards that its SD card may name
+        self._owners = {}
+        self._since = {}  # by seat: when it was first known to be there
+        self._lent = self._seats_lost = False
+
+    def see_table(self, table, ms):
+        self._lent |= bool(table.flags & frames.SOLO)
+        self._seats_lost |= bool(table.flags & frames.SEATS_LOST)
+        for number in range(1, table.seats + 1):
+            self._since.setdefault(number, ms)
+
+    def see_new_owner(self, seat, owner, ms):
+        number, had = seat.seat, self.asked_for.get(seat.token, 0)
+        before, self._owners[number] = self._owners.get(number), owner
+        resumed = owner in self._saved_owners.get(number, ())
+        if had and had != number and not resumed:
+            taken = self._owners.get(had) or self._saved_owners.get(had)
+            Promise.RULE.require(taken, f"{owner} did not get seat {had} back", seat)
+        never_used = number == 1 and self._lent and not before
+        is_own = not before and (had == number or resumed)
+        if number in self._since and not (is_own or never_used):
+            wait = _SHORT_WAIT_MS if self._seats_lost and not before else _WAIT_MS
+            waited = ms > self._since[number] + wait
+            full = len(self._since) == frames.SEATS
+            Promise.RULE.require(waited and full, f"{owner} took a seat that was waiting", seat)
