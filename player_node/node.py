@@ -144,7 +144,6 @@ class PlayerNode:
             elif heard >= HEARD_PROMPT:
                 if self._solo:
                     self._solo = None
-                    self._seat = 0  # so that the seat is shown again
                     self.entry.restart()
                 value = frame[VALUE_AT] << 8 | frame[VALUE_AT + 1]
                 self._prompt(frame[WANT_AT], frame[SIGN_AT], value, now)

@@ -114,6 +114,7 @@ class PlayerLink:
                 if self._prompt != before:
                     missed = self.move and frame[ANSWERED_AT : ANSWERED_AT + 1] != before[3:4]
                     self.move = b""
+                    self.asking_until = 0  # a late answer must not hide the new prompt
                     return HEARD_TOO_LATE if missed else HEARD_PROMPT
         elif kind == STANDING_FRAME and frame[TOKEN_AT:WANT_AT] == self._token:
             fresh = stamp >= self._stamp and len(frame) >= STANDING_FRAME_SIZE

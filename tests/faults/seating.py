@@ -6,6 +6,7 @@ from tests.faults.promises import Promise
 # The manual's figures, less a drifting clock and the wait for the TABLE frame that shows a seat.
 _WAIT_MS = 57_000
 _SHORT_WAIT_MS = 9000
+_SAME_MOMENT_MS = 100  # a TABLE frame may count a new seat before its own frame is sent
 
 
 class Seating:
@@ -31,8 +32,9 @@ class Seating:
             Promise.RULE.require(taken, f"{owner} did not get seat {had} back", seat)
         never_used = number == 1 and self._lent and not before
         is_own = not before and (had == number or resumed)
-        if number in self._since and not (is_own or never_used):
+        just_added = ms < self._since.get(number, ms) + _SAME_MOMENT_MS and not before
+        if not (is_own or never_used or just_added):
             wait = _SHORT_WAIT_MS if self._seats_lost and not before else _WAIT_MS
-            waited = ms > self._since[number] + wait
+            waited = ms > self._since.get(number, ms) + wait
             full = len(self._since) == frames.SEATS
             Promise.RULE.require(waited and full, f"{owner} took a seat that was waiting", seat)

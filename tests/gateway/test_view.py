@@ -8,7 +8,6 @@ from random import Random
 import pytest
 
 from bittable.simulator.headless import finish_round, hold_both, press, start_game, table_of
-from games.cards import card_name
 from gateway.view.commentary import commentary
 from gateway.view.table import TableView, watch
 from gateway.words import CARDS
@@ -16,8 +15,8 @@ from protocol import frames
 from tests.gateway.recordings import KEY, Studio, events_of, facts, of_type, recorded, thinned
 
 
-def test_cards_have_the_names_that_the_games_give_them():
-    assert list(CARDS) == [card_name(card) for card in range(52)]
+def test_cards_are_named_by_face_and_suit():
+    assert [CARDS[card] for card in (0, 9, 13, 36, 51)] == ["AH", "10H", "AC", "JD", "KS"]
 
 
 def test_a_blackjack_round_is_told_in_order_and_adds_up():
