@@ -24,7 +24,9 @@ def steps(board: Board, make_node: Callable[[], Node]) -> Iterator[object]:
     while True:
         yield node.step(now)
         before, ticks = ticks, board.running_time()
-        now += ticks - before & TICKS_MASK
+        elapsed = ticks - before & TICKS_MASK
+        if elapsed < TICKS_MASK // 2:  # a V1's clock sometimes steps back 65 ms, which is no wrap
+            now += elapsed
 
 
 def run(board: Firmware, make_node: Callable[[], Node]) -> None:
