@@ -1,28 +1,19 @@
 """Linked programs on the real firmware of both boards."""
 
-import os
-import subprocess
-import sys
 from random import Random
 
 import pytest
 
-from bittable.kit.build import PROJECT, build_entry
+from bittable.kit.build import build_entry
 from tests.emulator.qemu import output_on_qemu
-from tests.kit.linking import DEFAULTS, PROGRAMS, link, output, start
+from tests.kit.linking import DEFAULTS, PROGRAMS, link, on_cpython, output, start
 
 both_boards = pytest.mark.parametrize("board", [1, 2], ids=["v1", "v2"])
 
 
 @pytest.fixture(scope="module")
 def tour_on_cpython():
-    lines = subprocess.run(
-        [sys.executable, "-X", "utf8", "-m", "tour.main"],
-        env=os.environ | {"PYTHONPATH": os.pathsep.join([str(PROGRAMS), str(PROJECT)])},
-        capture_output=True,
-        encoding="utf-8",
-        check=True,
-    ).stdout.splitlines()
+    lines = on_cpython(PROGRAMS, "tour.main")
     assert lines[-1] == "done"
     return lines
 
@@ -166,3 +157,17 @@ def test_saving_a_file_over_and_over_never_disturbs_a_v1s_bytecode(tmp_path):
     built = link(tmp_path, 1, main=main)
     assert built.room_left < 1024
     assert output(built, 60_000) == [f"199 {sum(n * 7 % 256 for n in range(23_400))}"]
+
+
+def test_a_v1_never_takes_its_bytecode_for_an_appended_script(tmp_path):
+    # Nearly any place for this constant puts an M at 0x3E000, which is the mark of such a script.
+    # The firmware would then clear a bit of the byte at 0x3D800, where there is a c.
+    main = """
+        FILLING = b"c" * 19_500 + (b"M" * 99 + b"x") * 25
+        def total(): return sum(FILLING)
+        print(total())
+    """
+    built = link(tmp_path, 1, main=main)
+    ((address, code),) = built.contents.flash.items()
+    assert b"M" * 50 in code[0x3E000 - address : 0x3E080 - address]
+    assert output(built) == [str(sum(b"c" * 19_500 + (b"M" * 99 + b"x") * 25))]

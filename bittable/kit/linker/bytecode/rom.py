@@ -18,6 +18,10 @@ _BLOCK, _PAGE = 128, 1024
 _ERASED, _FILE_START, _DELETED = 0xFF, 0xFE, 0x00
 _FILLER = b"\x01"
 
+# With this byte here, the firmware takes the rest of the flash for an appended script. It then ends
+# the filesystem earlier, and writes its marker for the last page into the bytecode.
+_SCRIPT_AT, _SCRIPT_MARK = 0x3E000, ord("M")
+
 
 def words(*values: int) -> bytes:
     return struct.pack(f"<{len(values)}I", *values)
@@ -43,7 +47,10 @@ class Rom:
             starts = range(end + -end % alignment, end + _PAGE, alignment)
             start = next((at for at in starts if _hides_from_filesystem(content, at)), None)
             if start is None:
-                raise LinkError(f"a constant of {len(content)} bytes is too blank for a V1's flash")
+                raise LinkError(
+                    f"a constant of {len(content):,} bytes would upset a V1's filesystem wherever "
+                    "it lay; split it, or make it when the program runs"
+                )
             self.data += _FILLER * (start - end) + content
             self._placed[content] = start
         return self._placed[content]
@@ -97,6 +104,7 @@ def _hides_from_filesystem(content: bytes, start: int) -> bool:
     return not any(
         content[at] in (_ERASED, _FILE_START)
         or (content[at], (start + at) % _PAGE) == (_DELETED, 0)
+        or (content[at], start + at) == (_SCRIPT_MARK, _SCRIPT_AT)
         for at in range(-start % _BLOCK, len(content), _BLOCK)
     )
 
