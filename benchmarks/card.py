@@ -19,7 +19,7 @@ from tests.emulator.tables import FirmwareRoom
 
 MOST_START_MS = 5000
 MOST_KEPT_KB = 7
-LEAST_HEAP_KB = 8
+LEAST_HEAP_KB = 12
 SAMPLE_MS = 100
 
 AS_SOLD = {"fat": 32, "partitioned": True, "cluster_sectors": 64}

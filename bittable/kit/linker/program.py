@@ -10,7 +10,7 @@ Python's scope rules:
 """
 
 import ast
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum, auto
 
@@ -145,6 +145,15 @@ def respell(tree: ast.AST, spell: Callable[[str], str]) -> None:
 
 def is_local(name: str) -> bool:
     return "@" in name
+
+
+def order_matters(first: ast.expr, second: ast.expr, steady: Container[str] = ()) -> bool:
+    """Whether one runs code that the other could notice. No call changes the `steady` names."""
+    running = ast.Call | ast.Yield | ast.YieldFrom | ast.Starred
+    pair = first, second
+    if any(isinstance(each, ast.Constant) or getattr(each, "id", "") in steady for each in pair):
+        return False
+    return any(isinstance(node, running) for each in pair for node in ast.walk(each))
 
 
 def is_special(name: str) -> bool:

@@ -34,6 +34,11 @@ class _Stripper(ast.NodeTransformer):
         test = ast.If(ast.UnaryOp(ast.Not(), node.test), [ast.Raise(error, None)], [])
         return self.generic_visit(ast.fix_missing_locations(ast.copy_location(test, node)))
 
+    def visit_Delete(self, node: ast.Delete) -> ast.AST | None:
+        """Neither board takes every kind of bracket here, and none is needed."""
+        node.targets = [part for target in node.targets for part in _unbracketed(target)]
+        return self.generic_visit(node) if node.targets else None
+
     def visit_Pass(self, node: ast.Pass) -> None:
         return None
 
@@ -84,6 +89,12 @@ class _Stripper(ast.NodeTransformer):
             case ast.Call(ast.Name("micropython:const"), [value], []):
                 return value
         return node
+
+
+def _unbracketed(target: ast.expr) -> list[ast.expr]:
+    if isinstance(target, ast.Tuple | ast.List):
+        return [part for item in target.elts for part in _unbracketed(item)]
+    return [target]
 
 
 def _name(expression: ast.expr) -> str | None:

@@ -11,7 +11,7 @@ from .chunks import SCRATCH, Chunk, cut, source
 from .names import NameMap
 from .overlays import RESIDENT, Namespace, place_units
 from .pairs import pack
-from .program import LOADER, Fetch, LinkError, Unit, globals_in
+from .program import LOADER, Fetch, LinkError, Unit, globals_in, order_matters
 from .reader import Reader
 from .rename import Renamer
 from .shake import definitions, shake
@@ -37,6 +37,7 @@ def link(
     namespaces = place_units(units, reader.modules, [LOADER, entry])
     boot = _loader_units(units)
 
+    _evaluate_ranges_in_order(units)
     data = _store_constants(units)
     names = NameMap(units)
     renamer = Renamer(units, [ns.symbols for ns in namespaces.values()], V2.words)
@@ -72,6 +73,15 @@ def _call_loader(units: list[Unit], constants: Mapping[str, object]) -> None:
         for node in ast.walk(unit.node):
             if isinstance(node, Fetch):
                 node.loader = ast.Name(_LOAD, ast.Load())
+
+
+def _evaluate_ranges_in_order(units: list[Unit]) -> None:
+    """The board compiles `for n in range(a(), b())` to call `b` first, unless `iter` hides it."""
+    for loop in (node for unit in units for node in ast.walk(unit.node)):
+        match loop:
+            case ast.For(iter=ast.Call(ast.Name("range"), [start, stop, *_])):
+                if order_matters(start, stop):
+                    loop.iter = ast.Call(ast.Name("iter", ast.Load()), [loop.iter], [])
 
 
 def _loader_units(units: list[Unit]) -> list[Unit]:

@@ -214,10 +214,7 @@ class _Compiler(Expressions):
                 self.emit(Op.STORE_ITEM, -3)
 
     def visit_Delete(self, node: ast.Delete) -> None:
-        for target in node.targets:
-            self.visit(
-                ast.Delete(target.elts) if isinstance(target, ast.Tuple | ast.List) else target
-            )
+        self.visit_all(node.targets)
 
     def visit_Return(self, node: ast.Return) -> None:
         self.load_or_none(node.value)

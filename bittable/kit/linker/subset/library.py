@@ -14,20 +14,26 @@ _HOST_METHODS = {
 }
 _NOT_METHODS = {"hex"}  # known to the firmware, but as something else
 
-# The firmware has these, but they would see shortened names, or answer unlike CPython.
-_REFLECTION = {
+# The firmware has these, but they would see shortened names, or do not work as in CPython.
+_UNSOUND = {
     **dict.fromkeys(("dir", "eval", "exec", "globals", "locals"), "keep the values in a dict"),
     **dict.fromkeys(("setattr", "delattr"), "write the attribute out, or use a dict"),
     "hash": "compute a checksum of your own",
+    "slice": "write the slice in brackets",
     "type": "use isinstance",
 }
+_MOST_ARGUMENTS = {
+    "iter": (1, "write a loop"),
+    "next": (1, "catch StopIteration"),
+    "pow": (2, "use % on the result"),
+}
 _KEYWORDS = {
-    "enumerate": {"start"},
     "max": {"key", "default"},
     "min": {"key", "default"},
     "print": {"sep", "end"},
     "sorted": {"key", "reverse"},
 }
+_METHODS_WITH_KEYWORDS = {"format", "sort", "update"}
 
 
 def check(tree: Tree, firmware: Firmware, constants: Mapping[str, object]) -> None:
@@ -43,13 +49,18 @@ def check(tree: Tree, firmware: Firmware, constants: Mapping[str, object]) -> No
             for mention in mentions:
                 if not tree.unit[mention].module.startswith(LOADER):
                     _builtin(tree, mention, constants)
-    for node, what in _missing(tree, firmware):
+    own = {name[1:] for each in tree.classes.values() for name in bound_names(each.body)}
+    own |= {node.attr for node in tree.all(ast.Attribute) if isinstance(node.ctx, ast.Store)}
+    by_position = _HOST_METHODS - _METHODS_WITH_KEYWORDS - own
+    for call in tree.all(ast.Call):
+        if call.keywords and isinstance(call.func, ast.Attribute) and call.func.attr in by_position:
+            why = f"a board's .{call.func.attr}() takes no keywords"
+            tree.refuse(call, why, "pass the arguments by position")
+    for node, what in _missing(tree, firmware, own):
         tree.refuse(node, f"{lacks} {what}", "do without it, or use it only to work out a constant")
 
 
-def _missing(tree: Tree, firmware: Firmware) -> list[tuple[ast.AST, str]]:
-    own = {name[1:] for each in tree.classes.values() for name in bound_names(each.body)}
-    own |= {node.attr for node in tree.all(ast.Attribute) if isinstance(node.ctx, ast.Store)}
+def _missing(tree: Tree, firmware: Firmware, own: set[str]) -> list[tuple[ast.AST, str]]:
     methods = (_HOST_METHODS - firmware.words | _NOT_METHODS) - own
     missing: list[tuple[ast.AST, str]] = []
     for statement in tree.all(ast.Import):
@@ -71,15 +82,17 @@ def _missing(tree: Tree, firmware: Firmware) -> list[tuple[ast.AST, str]]:
 
 def _builtin(tree: Tree, name: ast.Name, constants: Mapping[str, object]) -> None:
     call = tree.call_of(name)
-    if name.id in _REFLECTION:
-        tree.refuse(name, f"board code has no {name.id}()", _REFLECTION[name.id])
+    if name.id in _UNSOUND:
+        tree.refuse(name, f"board code has no {name.id}()", _UNSOUND[name.id])
     if name.id in ("getattr", "hasattr"):
         arguments = call.args if call else []
         if len(arguments) < 2 or not _is_spelled_out(tree, arguments[1], constants):
             why = f"the name given to {name.id} must be a constant, or an item of a constant tuple"
             tree.refuse(name, why, "look the method up in a dict instead")
-    if call and name.id == "next" and len(call.args) > 1:
-        tree.refuse(call, "a board's next() takes no default", "catch StopIteration")
+    if call and name.id in _MOST_ARGUMENTS:
+        most, rewrite = _MOST_ARGUMENTS[name.id]
+        if len(call.args) > most:
+            tree.refuse(call, f"a board's {name.id}() has no argument {most + 1}", rewrite)
     for keyword in call.keywords if call and name.id != "dict" else []:
         if keyword.arg not in _KEYWORDS.get(name.id, ()):
             why = f"a board's {name.id}() has no keyword {keyword.arg or '**'}"

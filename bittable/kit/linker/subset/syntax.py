@@ -1,9 +1,8 @@
 """The statements and expressions that are accepted, and the forms of them that are not."""
 
 import ast
-from collections.abc import Iterable
 
-from ..program import Fetch, Thumb, is_local, is_special, names_in, plain
+from ..program import Fetch, Thumb, is_local, is_special, names_in, order_matters, plain
 from .tree import Tree
 
 _ACCEPTED = (
@@ -26,6 +25,8 @@ _REWRITES: dict[type[ast.AST], tuple[str, str]] = {
 }
 _LARGEST_FLOAT = 3.4e38
 _MOST_ARGUMENTS = 100
+# A parameter keeps its name if it is used as a keyword, and the V2 knows these by their spelling.
+_RESERVED_KEYWORDS = {"iter", "range", "super"}
 _CATCH_GENERATOR_EXIT = {"BaseException", "GeneratorExit"}
 
 
@@ -34,7 +35,7 @@ def check(tree: Tree) -> None:
         if not issubclass(kind, _ACCEPTED):
             what, rewrite = _REWRITES.get(kind, (kind.__name__, "see docs/board-code.md"))
             tree.refuse(nodes[0], f"board code has no {what}", rewrite)
-    for rule in (_values, _names, _calls, _dicts, _jumps, _yields):
+    for rule in (_values, _names, _decorators, _calls, _dicts, _jumps, _yields):
         rule(tree)
 
 
@@ -76,6 +77,17 @@ def _names(tree: Tree) -> None:
                     tree.refuse(unit.node, why, f"name it {name[1:]}")
 
 
+def _decorators(tree: Tree) -> None:
+    for definition in [*tree.all(ast.FunctionDef), *tree.by_kind.get(ast.ClassDef, [])]:
+        for decorator in definition.decorator_list:
+            name = decorator.func if isinstance(decorator, ast.Call) else decorator
+            while isinstance(name, ast.Attribute):
+                name = name.value
+            if not isinstance(name, ast.Name):
+                why = "a decorator is a dotted name, or a call of one"
+                tree.refuse(decorator, why, "put it in a variable first")
+
+
 def _calls(tree: Tree) -> None:
     collected = {given.kwarg.arg for given in tree.all(ast.arguments) if given.kwarg}
     for call in tree.all(ast.Call):
@@ -85,10 +97,14 @@ def _calls(tree: Tree) -> None:
             why = "board code has no arguments after a * argument"
             tree.refuse(call, why, "join them into one list")
         named = [keyword.value for keyword in call.keywords if keyword.arg]
-        if _starred(call.args) and _order_matters(tree, call.args[-1], named):
+        if _starred(call.args) and any(
+            order_matters(call.args[-1], each, tree.unshared) for each in named
+        ):
             why = "a board evaluates keyword arguments before a * argument"
             tree.refuse(call, why, "put their values in local variables first")
         for keyword in call.keywords:
+            if keyword.arg in _RESERVED_KEYWORDS:
+                tree.refuse(call, f"{keyword.arg} cannot be a keyword", "rename the parameter")
             if not (keyword.arg or _passes_on(tree, call, keyword, collected)):
                 why = "** may only pass on the function's own ** parameter, untouched and last"
                 tree.refuse(call, why, "write the keywords out")
@@ -116,28 +132,9 @@ def _dicts(tree: Tree) -> None:
                 tree.refuse(display, "board code has no ** inside braces", "use .update()")
             pairs.append((key, value))
     for key, value in pairs:
-        if _order_matters(tree, key, [value]):
+        if order_matters(key, value, tree.unshared):
             why = "a board evaluates a dict's value before its key"
             tree.refuse(key, why, "put the key in a local variable first")
-
-
-def _order_matters(tree: Tree, first: ast.expr, others: Iterable[ast.expr]) -> bool:
-    """Whether one side runs code that the other could notice."""
-    shared = {name for declaration in tree.all(ast.Nonlocal) for name in declaration.names}
-
-    def is_steady(node: ast.expr) -> bool:
-        if isinstance(node, ast.Name):
-            return is_local(node.id) and node.id not in shared
-        return isinstance(node, ast.Constant)
-
-    def runs_code(node: ast.expr) -> bool:
-        running = ast.Call | ast.Yield | ast.YieldFrom | ast.Starred
-        return any(isinstance(part, running) for part in ast.walk(node))
-
-    return any(
-        (runs_code(first) or runs_code(other)) and not (is_steady(first) or is_steady(other))
-        for other in others
-    )
 
 
 def _jumps(tree: Tree) -> None:

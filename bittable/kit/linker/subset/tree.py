@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NoReturn, TypeVar
 
-from ..program import LinkError, Unit
+from ..program import LinkError, Unit, is_local
 
 _Node = TypeVar("_Node", bound=ast.AST)
 
@@ -26,6 +26,8 @@ class Tree:
         self.mentions: defaultdict[str, list[ast.Name]] = defaultdict(list)
         for name in self.all(ast.Name):
             self.mentions[name.id].append(name)
+        shared = {name for declaration in self.all(ast.Nonlocal) for name in declaration.names}
+        self.unshared = set(filter(is_local, self.mentions)) - shared  # no call can change these
 
     def all(self, kind: type[_Node]) -> list[_Node]:
         return self.by_kind.get(kind, [])

@@ -1,0 +1,1 @@
+"""Generates programs from seeds, and compares what CPython and both firmwares print."""
