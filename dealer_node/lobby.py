@@ -55,9 +55,13 @@ class Lobby(Scene):
         for seat in table.link.seats:
             table.ask(seat, WANT_NOTHING, SIGN_WAIT, 0)
 
+    def is_asking(self) -> bool:
+        """Whether to clear the standings."""
+        return self.table.now < self._asking_until
+
     def press(self, button: int, down_at: int) -> None:
         table = self.table
-        if table.now < self._asking_until:
+        if self.is_asking():
             # B keeps them, since it is what a teacher who only wants to start would press.
             self._asking_until = 0
             if button == BUTTON_A:
@@ -97,7 +101,7 @@ class Lobby(Scene):
 
     def draw(self, canvas: Canvas, page: int) -> None:
         table = self.table
-        if table.now < self._asking_until:
+        if self.is_asking():
             self._draw_question(canvas, page)
         elif page == 0:
             canvas.ends("Table %d" % table.number, "Players:%d" % len(table.present_seats()))
@@ -123,7 +127,7 @@ class Lobby(Scene):
 
     def led_pictures(self) -> list[int]:
         table = self.table
-        if table.now < self._asking_until:
+        if self.is_asking():
             return [POINTS_ICON] + number_pictures(0) + [YOUR_GUESS_ICON]
         if table.now < self._cleared_until:
             return [TICK_ICON]

@@ -1,28 +1,23 @@
-"""A running gateway: each frame goes to the radio log, then the table view, then the broker."""
+"""A running gateway: the core, with a clock, a radio log and a broker round it."""
 
 import asyncio
 import hashlib
 import socket
-from collections import Counter
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
 
-from gateway.log.record import Clock, LogRecord, iso_time
+from gateway.core import COUNTERS as COUNTERS
+from gateway.core import GatewayCore
+from gateway.log.record import Clock, LogRecord
 from gateway.log.writer import LogWriter
 from gateway.mqtt.connection import LIVE_PREFIX, Broker, check_site
 from gateway.mqtt.embedded import embedded_broker
 from gateway.mqtt.outbox import Outbox
 from gateway.mqtt.publisher import Publisher
-from gateway.view.forgery import is_forged
-from gateway.view.table import TableView
 from gateway.words import Event, Json
 
 GOODBYE_S = 5
-COUNTERS = (
-    "frames", "events", "missed", "stale", "foreign", "malformed", "other_version",
-    "other_dealer", "forged", "lines_damaged", "lines_lost",
-)  # fmt: skip
 
 
 def gateway_id(table: int) -> str:
@@ -40,51 +35,52 @@ class Gateway:
         key: bytes,
         clock: Callable[[], int],
         notify: Callable[[str], None],
+        core: GatewayCore | None = None,
     ) -> None:
+        """Whoever gives a `core` feeds it, and hands each outcome to `pass_on`."""
         self.id = gateway_id(table)
         self.table = table
         self.broker = broker
         self.site = site
         self.log = log
         self.clock = clock
-        self.view = TableView(table, key)
+        self.core = core or GatewayCore(table, key, clock())
+        self.view = self.core.view
+        self.counts = self.core.counts
         self.outbox = Outbox(self.view, log)
-        self.counts: Counter[str] = Counter()
-        self.bridge_connected = True
-        self.rssi: int | None = None
         self.publisher = Publisher(self, broker, f"{LIVE_PREFIX}/{site}", notify)
-        self._key = key
-        self._started = clock()
+        self._changes = self.view.changes
+
+    @property
+    def rssi(self) -> int | None:
+        return self.core.rssi
+
+    @property
+    def bridge_connected(self) -> bool:
+        return self.core.bridge_connected
+
+    @bridge_connected.setter
+    def bridge_connected(self, connected: bool) -> None:
+        self.core.bridge_connected = connected
 
     def receive_frame(self, frame: bytes, rssi: int, bridge_us: int | None = None) -> list[Event]:
         """Call it on the event loop. It raises UserError if the log cannot be written."""
-        ms = self.clock()
-        heard = LogRecord(ms, self.table, frame, rssi, bridge_us, is_forged(frame, self._key))
-        self.log.write(heard)
-        changes = self.view.changes
-        events = self.view.receive_frame(frame, ms, heard.forged)
-        self.outbox.add(events, ms)
-        self.counts["frames"] += 1
-        self.counts["events"] += len(events)
-        self.rssi = rssi
-        self.publisher.wake(heard, self.view.changes != changes)
+        record, events = self.core.receive_frame(frame, rssi, self.clock(), bridge_us)
+        self.pass_on(record, events)
         return events
 
+    def pass_on(self, record: LogRecord, events: list[Event]) -> None:
+        """Logs and publishes what the core has just made of a frame."""
+        self.log.write(record)
+        self.outbox.add(events, record.ms)
+        self.publisher.wake(record, self.view.changes != self._changes)
+        self._changes = self.view.changes
+
     def state(self) -> Json:
-        return self.view.state(self.clock(), self.id)
+        return self.core.state(self.clock(), self.id)
 
     def status(self) -> Json:
-        counts = self.counts + self.view.follower.counts
-        return {
-            "gateway": self.id,
-            "table": self.table,
-            "online": True,
-            "time": iso_time(self.clock()),
-            "started": iso_time(self._started),
-            "bridge": self.bridge_connected,
-            "waiting": len(self.outbox),
-            "counters": {name: counts[name] for name in COUNTERS},
-        }
+        return self.core.status(self.clock(), self.id, len(self.outbox))
 
 
 @asynccontextmanager
@@ -98,6 +94,7 @@ async def open_gateway(
     source: str = "bridge",
     clock: Callable[[], int] | None = None,
     notify: Callable[[str], None] = lambda message: None,
+    core: GatewayCore | None = None,
 ) -> AsyncIterator[Gateway]:
     """With no `broker` it starts its own; with no `log` it writes dated files in radio-logs/."""
     check_site(site)
@@ -105,7 +102,7 @@ async def open_gateway(
     async with AsyncExitStack() as stack:
         broker = broker or await stack.enter_async_context(embedded_broker())
         writer = stack.enter_context(LogWriter(log, table, clock(), source))
-        gateway = Gateway(table, broker, site, writer, key, clock, notify)
+        gateway = Gateway(table, broker, site, writer, key, clock, notify, core)
         publishing = asyncio.create_task(gateway.publisher.run())
         stack.push_async_callback(_finish, gateway, publishing, notify)
         tried = asyncio.create_task(gateway.publisher.tried.wait())

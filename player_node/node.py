@@ -97,11 +97,11 @@ class PlayerNode:
         self._touching = False
         self._table_pictures = self._place = [TABLE_ICON] + number_pictures(table)
         self._pictures = [WAIT_ICON]
-        self._seat = self._want = self._ready_at = self._obstacle = self._obstacle_until = 0
+        self._seat = self._want = self.ready_at = self._obstacle = self._obstacle_until = 0
         self._value = self._joins_at = 0
         self._leds.notify(self._place, 0)
         self._randrange = randrange
-        self._solo: SoloBulls | None = None
+        self.solo: SoloBulls | None = None
         if SOUND and not V1:
             self.sound: Callable[[int], None] = lambda sign: None
 
@@ -130,20 +130,20 @@ class PlayerNode:
         self._leds.cycle(self._view(now), now)
 
     def _listen(self, now: int) -> None:
-        if not self._want and now > self._ready_at + SOLO_RESULT_MS:
-            self._solo = None
+        if not self._want and now > self.ready_at + SOLO_RESULT_MS:
+            self.solo = None
         for _ in range(QUEUE):
             frame = self._radio.receive_bytes()
             if frame is None:
                 return
-            if self._solo and now < self._joins_at:
+            if self.solo and now < self._joins_at:
                 continue
             heard = self.link.receive(frame, now)
             if heard == HEARD_STANDING:
                 self._leds.notify(standing_pictures(frame), now)
             elif heard >= HEARD_PROMPT:
-                if self._solo:
-                    self._solo = None
+                if self.solo:
+                    self.solo = None
                     self.entry.restart()
                 value = frame[VALUE_AT] << 8 | frame[VALUE_AT + 1]
                 self._prompt(frame[WANT_AT], frame[SIGN_AT], value, now)
@@ -164,7 +164,7 @@ class PlayerNode:
         is_known = want <= WANT_PICK
         self._want = want if is_known else WANT_NOTHING
         self._value = value
-        self._ready_at = now + DOUBLE_TAP_MS if want == WANT_CHOICE else now
+        self.ready_at = now + DOUBLE_TAP_MS if want == WANT_CHOICE else now
         if want != WANT_GUESS and sign != SIGN_PAUSED:
             self.entry.restart()
         self._pictures = number_pictures(value) if value else []
@@ -176,21 +176,21 @@ class PlayerNode:
             self._pictures = [digit_pair(value % 100) | DIM_RIGHT]
         elif sign != SIGN_TOTAL or not value:
             self._pictures.insert(0, ICONS[sign] if sign < SIGN_TOTAL else WAIT_ICON)
-        if self._solo and want:  # it must never be taken for a seated board
+        if self.solo and want:  # it must never be taken for a seated board
             self._pictures = (
                 self._pictures * 3 + [ALONE_ICON] if sign == SIGN_ANSWER else [ALONE_ICON]
             )
         self._leds.notify((), now)
 
     def _is_playing(self, now: int) -> object:
-        return self._solo or self.link.is_seated(now)
+        return self.solo or self.link.is_seated(now)
 
     def _view(self, now: int) -> list[int]:
         if not self._is_playing(now):
             return [self._obstacle] if now < self._obstacle_until else [NO_DEALER_ICON, 0]
         if self.link.move:
             return [SENDING_ICON]
-        if now < self._ready_at:
+        if now < self.ready_at:
             return [self._pictures[0] | DIM]
         entry = self._want and self.entry.picture()
         return [entry] if entry else self._pictures
@@ -203,16 +203,16 @@ class PlayerNode:
             or key == BOTH_BUTTONS | HELD
             and self._want != WANT_GUESS
         ):
-            if not self._solo and self.link.is_seated(now) and self.link.state[SEAT_AT]:
+            if not self.solo and self.link.is_seated(now) and self.link.state[SEAT_AT]:
                 self.link.ask_standing(now)
-        elif not self._is_playing(now) or self._solo and not self._want:
+        elif not self._is_playing(now) or self.solo and not self._want:
             if key == KEY_ENTER or key & ~HELD == BUTTON_B:
-                self._solo = SoloBulls(self._randrange)
+                self.solo = SoloBulls(self._randrange)
                 self._joins_at = now + SOLO_IDLE_MS
                 self.link.forget()
                 self.entry.restart()
                 self._prompt(WANT_GUESS, SIGN_YOUR_GUESS, 0, now)
-        elif self._want and down_at >= self._ready_at and not self.link.move:
+        elif self._want and down_at >= self.ready_at and not self.link.move:
             taken = self._answer(key, now)
             self._leds.notify(() if taken else (REFUSED_ICON,), now)
             if taken:
@@ -238,8 +238,8 @@ class PlayerNode:
             kind = PICK if picking else GUESS
             digits = self.entry.digits
         self.entry.restart()
-        if self._solo:
-            want, sign, value = self._solo.answer(kind, digits)
+        if self.solo:
+            want, sign, value = self.solo.answer(kind, digits)
             self._prompt(want, sign, value, now)
         else:
             self.link.submit(kind, digits)

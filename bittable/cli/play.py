@@ -9,7 +9,7 @@ import typer
 from bittable.cli import options
 
 HEADLESS_ROUNDS = 10
-_FOR_THE_PAGE = ("table", "mqtt", "ca_file", "site", "names", *options.PAGE_OPTIONS)
+_FOR_THE_PAGE = ("table", "mqtt", "ca_file", "site", "names", "state", *options.PAGE_OPTIONS)
 
 
 def play(
@@ -38,6 +38,12 @@ def play(
         Path | None,
         typer.Option(
             metavar="FILE", help="The radio log. Default: radio-logs/, or none with --headless."
+        ),
+    ] = None,
+    state: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Keeps seats and standings between runs. Default: saved-tables/."
         ),
     ] = None,
     table: options.Table = 1,
@@ -73,23 +79,20 @@ def play(
         raise typer.BadParameter("one of the 32 seats is yours: 31 at most", param_hint="--bots")
 
     from bittable.web.names import read_names
-    from bittable.web.play.routes import play as serve
-    from bittable.web.play.virtual_table import VirtualTable
+    from bittable.web.play import serve
+    from bittable.web.play.state_file import default_path
+    from bittable.web.play.virtual_table import TableOptions
     from bittable.web.server import Listening
     from gateway import loop
     from gateway.mqtt.connection import check_site
 
     broker, seat_names = options.chosen_broker(mqtt, ca_file), read_names(names)
-    check_site(site)
-    virtual = VirtualTable(table, seed, Skill(skill))
-    virtual.open(game, bots)
-    virtual.room.ether.loss = loss
     loop.run(
-        serve(
-            virtual,
+        serve.play(
+            TableOptions(table, seed, game, bots, Skill(skill), loss, site=check_site(site)),
             broker=broker,
-            site=site,
             log=log,
+            state=state or default_path(table),
             names=seat_names,
             listening=Listening(host, port, allow_host or ()),
             open_browser=open_browser,

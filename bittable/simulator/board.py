@@ -57,6 +57,7 @@ class VirtualBoard(Generic[NodeT]):
         self.clock_rate = 1.0  # these two take effect at the next start
         self.first_tick = 0
         self.node: NodeT | None = None  # while it is running
+        self.on_start: Callable[[NodeT], None] = lambda node: None  # before its first step
         self.microbit: VirtualMicrobit | None = None
         self._program, self._timeline, self._random, self._key = program, timeline, random, key
         self._switches = {name: Switch() for name in ("button_a", "button_b", "logo")}
@@ -71,6 +72,11 @@ class VirtualBoard(Generic[NodeT]):
     @property
     def powered(self) -> bool:
         return self._step_at != NEVER
+
+    @property
+    def running_ms(self) -> int:
+        """The time as its node was last told it."""
+        return self.microbit.running_time() - self.first_tick & TICKS_MASK if self.microbit else 0
 
     def leds(self) -> str:
         """The picture, spelled as for `Image`: '09090:99999:99999:09990:00900'."""
@@ -144,6 +150,7 @@ class VirtualBoard(Generic[NodeT]):
         def make_node(table: int) -> NodeT:
             radio = LockedRadio(self.radio, chaskey_tagger(self._key)) if self._key else self.radio
             self.node = self._program(board, radio, table, self.unique_id, self._random.randrange)
+            self.on_start(self.node)
             return self.node
 
         board = self.microbit = VirtualMicrobit(

@@ -165,12 +165,6 @@ def _terminal_qr(url: str) -> str:
     return drawing.getvalue()
 
 
-def qr_svg(url: str) -> bytes:
-    picture = io.BytesIO()
-    segno.make_qr(url).save(picture, kind="svg", border=3, light="#fff", omitsize=True)
-    return picture.getvalue()
-
-
 def open_browser(url: str) -> None:
     """Without a desktop, `webbrowser` would take over the terminal with a text browser."""
     desktop = sys.platform != "linux" or any(

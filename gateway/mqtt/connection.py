@@ -13,10 +13,10 @@ from urllib.parse import unquote, urlsplit
 import aiomqtt
 
 from gateway.errors import UserError
+from gateway.mqtt.topics import LIVE_PREFIX as LIVE_PREFIX
+from gateway.mqtt.topics import REPLAY_PREFIX as REPLAY_PREFIX
 
 PASSWORD_VARIABLE = "BITTABLE_MQTT_PASSWORD"
-LIVE_PREFIX = "bittable/v1"
-REPLAY_PREFIX = "bittable-replay/v1"
 KEEP_ALIVE_S = 15
 TIMEOUT_S = 10
 

@@ -162,13 +162,16 @@ def test_a_link_opens_one_seat_on_a_phone(tmp_path, visit):
         expect(page.get_by_role("dialog")).to_contain_text("--host 0.0.0.0")
         phone = visit(page.locator("#invite-link").inner_text(), PHONE, has_touch=True)
         page.get_by_role("button", name="Close").click()
-        expect(phone.locator(".slot")).to_have_count(1)
+        phone.get_by_role("button", name="More").tap()
+        phone.get_by_role("button", name="Use the micro:bit").tap()
+        expect(phone.locator(".slot")).to_be_visible()
+        expect(page.locator("#hint")).to_contain_text("to start Bulls and Cows")
         page.keyboard.press("b")  # in the lobby, that is the dealer's
         expect(phone.locator("#hint")).to_contain_text("Find your secret")
         for key in "1234D":
             phone.get_by_role("button", name=f"Key {key}").tap()
         for either in (page, phone):
-            expect(either.locator('.place[data-seat="1"] .code')).to_have_text("1234")
+            expect(either.locator('.place[data-seat="1"] .code, .tries .code')).to_have_text("1234")
             assert not spills(either)
         phone.get_by_role("button", name="Hold A+B").tap()
         expect(phone.locator("#hint")).to_contain_text("Your secret was")

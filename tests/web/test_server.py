@@ -11,11 +11,10 @@ import pytest
 
 from bittable.web import server, sockets
 from bittable.web import viewer as limits
-from bittable.web.names import Names
 from bittable.web.play.routes import PlayRoutes
-from bittable.web.play.virtual_table import VirtualTable
 from bittable.web.watch.routes import add_spectators
 from gateway.errors import UserError
+from tests.web.lesson import Lesson
 from tests.web.states import full_table
 
 ELSEWHERE = {"Host": "club.example"}  # as a proxy would pass on a spectator's request
@@ -28,9 +27,9 @@ def on_a_loop(test):
 @asynccontextmanager
 async def playing():
     listening = server.Listening(port=0, names=["club.example"])
-    app, table = server.new_app(listening), VirtualTable(1, seed=1)
-    table.open("blackjack", bots=0)
-    routes, registry = PlayRoutes(app, table, "local"), add_spectators(app, Names(), "/watch")
+    app, session = server.new_app(listening), Lesson(host_seat=True).session
+    routes, registry, table = PlayRoutes(app, session), session.registry, session.table
+    add_spectators(app, registry, "/watch")
     async with (
         server.serving(app, listening) as address,
         aiohttp.ClientSession(address.local) as client,
@@ -63,12 +62,18 @@ async def test_only_our_own_pages_can_work_the_boards():
 @on_a_loop
 async def test_a_client_from_elsewhere_is_a_spectator_unless_given_a_link():
     async with playing() as (client, routes, table, _):
-        assert (await client.get("/", headers=ELSEWHERE)).url.path == "/watch"
+        for page in ("/", "/table", "/console", "/projector"):
+            assert (await client.get(page, headers=ELSEWHERE)).url.path == "/watch"
+        for token in ("guess", table.dealer.token):
+            async with client.ws_connect(f"/seat/{token}/boards", headers=ELSEWHERE) as seat:
+                assert '"status":"gone"' in await seat.receive_str()
         expected = {
             "/boards": 403,
             "/boards?key=guëss": 403,
-            "/seat/guess/boards": 404,
-            f"/seat/{table.dealer.token}/boards": 404,
+            "/console/socket": 403,
+            "/projector/socket": 403,
+            f"/console/socket?key={routes.key}": 101,
+            "/join/socket": 101,
             f"/boards?key={routes.key}": 101,
             f"/seat/{table.slots[1].token}/boards": 101,
         }
@@ -91,13 +96,13 @@ async def test_a_spectator_changes_nothing():
 async def test_a_stalled_viewer_holds_no_one_up_and_is_cut_off(monkeypatch):
     monkeypatch.setattr(sockets, "STALLED_SECONDS", 1)
     monkeypatch.setattr(sockets, "REST_SECONDS", 0)
-    state, path = full_table("bulls", 32), "/live?table=local/1"
+    state, path = full_table("bulls", 32), "/live?table=local/2"
     async with playing() as (client, _, _, registry):
         stalled, keen = await client.ws_connect(path), await client.ws_connect(path)
         rounds = 600  # of 26 KB each, which is more than the sockets' buffers hold
         for number in range(1, rounds + 1):
             payload = json.dumps(state | {"round": number}).encode()
-            registry.on_mqtt_message("bittable/v1/local/table/1/state", payload, 0)
+            registry.on_mqtt_message("bittable/v1/local/table/2/state", payload, 0)
             while f'"round":{number},' not in await keen.receive_str(timeout=20):
                 pass
         await asyncio.sleep(1.5)

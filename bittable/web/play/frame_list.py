@@ -1,24 +1,30 @@
 """Puts each frame on the virtual air into words, with what became of it."""
 
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any
 
 from bittable.simulator.ether import Packet
 from bittable.simulator.units import MS
-from gateway.view.commentary import GAME_TITLES, counted
-from gateway.words import GAMES, KINDS, PHASES, Json, card_names
+from gateway.view.commentary import counted, game_title
+from gateway.words import GAMES, KINDS, PHASES, UNKNOWN, Json, card_names
 from protocol import frames
-from protocol.decode import decode
+from protocol.decode import FrameError, decode
 from protocol.messages import (
     HandInPlay,
+    HandResult,
     JoinMessage,
     Message,
     MoveMessage,
     RulesMessage,
     SeatMessage,
+    StandingMessage,
     TableMessage,
 )
 
+FRAMES_KEPT = 400  # more than a full table sends between two refreshes of a page
+SUBJECTS_KEPT = 8 * frames.SEATS
 _RESEND_WITHIN = 500 * MS  # any later, and the same JOIN is a keep-alive
 _SIGNS = {
     frames.SIGN_YOUR_GUESS: "your guess",
@@ -32,7 +38,7 @@ _SIGNS = {
 
 
 @dataclass
-class _Thread:
+class _Repeats:
     """Frames that say the same thing."""
 
     content: object = None
@@ -41,95 +47,143 @@ class _Thread:
     last_at: int = 0
 
 
+@dataclass
+class _Player:
+    name: str  # on the air
+    is_seated: bool = False
+
+
 class FrameList:
-    """`title` names a board. Only the simulator can know who heard a frame: no radio does."""
+    """`title` names a virtual board, and gives None for a sender that is not one.
 
-    def __init__(self, dealer: str, title: Callable[[str], str]) -> None:
+    Only the simulator can know who heard a frame: no radio does.
+    """
+
+    def __init__(self, title: Callable[[str], str | None]) -> None:
         self.counts = {"sent": 0, "lost": 0, "retries": 0}
-        self._dealer, self._title = dealer, title
-        self._threads: dict[object, _Thread] = {}
-        self._tokens: dict[str, int] = {}
+        self.rows: deque[Json] = deque(maxlen=FRAMES_KEPT)
+        self._title = title
+        self._dealer: str | None = None  # if it is a virtual one
+        self._repeats: dict[object, _Repeats] = {}
+        self._players: dict[int, _Player] = {}  # by token
 
-    def forget(self, board: str) -> None:
-        for joining in (False, True):
-            self._threads.pop((board, joining), None)
-        self._tokens.pop(board, None)
+    def since(self, number: int) -> list[Json]:
+        return [row for row in self.rows if row["number"] > number]
 
-    def describe(self, packet: Packet) -> Json:
-        message = decode(packet.data)
-        addressee = self._addressee(packet, message)
+    def add(self, packet: Packet) -> None:
+        try:
+            message = decode(packet.data)
+        except FrameError:
+            return  # another program's, from the real air
+        from_dealer = message.header.kind < frames.JOIN
+        title = self._title(packet.sender)
+        if from_dealer and title:
+            self._dealer = packet.sender
+        player = self._player(packet, message)
+        addressee = (player and player.name) if from_dealer else self._dealer
+        addressee = addressee if addressee and self._title(addressee) else None
         arrived = addressee in packet.heard_by if addressee else bool(packet.heard_by)
-        thread = self._follow(packet, message)
-        known = thread.arrived
+        repeats = self._follow(packet, message)
+        is_seated = bool(player and player.is_seated)
+        if player and isinstance(message, SeatMessage) and arrived:
+            player.is_seated = message.seat != 0
         # A routine frame is a repeat that tells its hearer nothing new, and needed no retry.
-        keep_alive = isinstance(message, JoinMessage) and arrived and thread.tries == 1
-        routine = known and (packet.sender == self._dealer or keep_alive)
-        thread.arrived |= arrived or not addressee
+        keep_alive = isinstance(message, JoinMessage) and is_seated and arrived
+        routine = repeats.arrived if from_dealer else keep_alive and repeats.tries == 1
+        repeats.arrived |= arrived or not addressee
         self.counts["sent"] += 1
         self.counts["lost"] += not arrived
-        self.counts["retries"] += not routine and thread.tries > 1
+        self.counts["retries"] += not routine and repeats.tries > 1
         fate = "heard" if addressee else f"heard by {len(packet.heard_by)}"
-        return {
-            "number": self.counts["sent"],
-            "ms": packet.start // MS,
-            "sender": self._title(packet.sender),
-            "kind": KINDS[message.header.kind].upper(),
-            "says": _says(message, known),
-            "bytes": packet.data.hex(" "),
-            "attempt": 1 if routine else thread.tries,
-            "routine": routine,
-            "lost": not arrived,
-            "fate": fate if arrived else "collided" if packet.collided else "lost",
-        }
+        self.rows.append(
+            {
+                "number": self.counts["sent"],
+                "ms": packet.start // MS,
+                "sender": title or ("Dealer" if from_dealer else "Real board"),
+                "kind": KINDS.get(message.header.kind, UNKNOWN).upper(),
+                "says": _says(message, is_seated),
+                "bytes": packet.data.hex(" "),
+                "attempt": 1 if routine else repeats.tries,
+                "routine": routine,
+                "lost": not arrived,
+                "fate": fate if arrived else "collided" if packet.collided else "lost",
+            }
+        )
 
-    def _addressee(self, packet: Packet, message: Message) -> str | None:
+    def _player(self, packet: Packet, message: Message) -> _Player | None:
         if isinstance(message, JoinMessage):
-            self._tokens[packet.sender] = message.token
-        if isinstance(message, SeatMessage):
-            return next((name for name, t in self._tokens.items() if t == message.token), None)
-        return None if packet.sender == self._dealer else self._dealer
+            player = self._players.get(message.token) or _Player(packet.sender)
+            _keep(self._players, message.token, player)
+        has_token = isinstance(message, JoinMessage | SeatMessage | StandingMessage)
+        return self._players.get(getattr(message, "token", 0)) if has_token else None
 
-    def _follow(self, packet: Packet, message: Message) -> _Thread:
-        content: object = packet.data[frames.HEADER_SIZE :]
-        subject: object = packet.sender, isinstance(message, JoinMessage)
-        if packet.sender == self._dealer:
-            subject = message.header.kind, isinstance(message, SeatMessage) and message.seat
+    def _follow(self, packet: Packet, message: Message) -> _Repeats:
+        content: object = packet.data[
+            frames.HEADER_SIZE : -frames.TAG_SIZE if message.header.locked else None
+        ]
+        subject = message.header.kind, getattr(message, "token", 0), getattr(message, "seat", 0)
         if isinstance(message, TableMessage):
             content = replace(
                 message, header=replace(message.header, serial=0), uptime=0, seconds_left=0
             )
-        thread = self._threads.get(subject)
-        if not thread or thread.content != content:
-            thread = self._threads[subject] = _Thread(content)
-        if isinstance(message, JoinMessage) and packet.start > thread.last_at + _RESEND_WITHIN:
-            thread.tries = 0
-        thread.tries += 1
-        thread.last_at = packet.start
-        return thread
+        repeats = self._repeats.get(subject)
+        if not repeats or repeats.content != content:
+            repeats = _Repeats(content)
+        _keep(self._repeats, subject, repeats)
+        if isinstance(message, JoinMessage) and packet.start > repeats.last_at + _RESEND_WITHIN:
+            repeats.tries = 0
+        repeats.tries += 1
+        repeats.last_at = packet.start
+        return repeats
 
 
-def _says(message: Message, known: bool) -> str:
+def _keep(latest: dict[Any, Any], key: object, value: object) -> None:
+    latest.pop(key, None)
+    latest[key] = value
+    if len(latest) > SUBJECTS_KEPT:
+        del latest[next(iter(latest))]
+
+
+def _says(message: Message, is_seated: bool) -> str:
     match message:
         case TableMessage():
-            game = GAME_TITLES[GAMES[message.game]]
+            game = game_title(message.name or GAMES.get(message.game, ""))
             drawn = " ".join(card_names(message.shoe.dealer)) if message.shoe else ""
-            where = f"{game}, round {message.round}, {PHASES[message.phase]}"
+            phase = (
+                "paused" if message.flags & frames.PAUSED else PHASES.get(message.phase, UNKNOWN)
+            )
+            where = f"{game}, round {message.round}, {phase}"
             return f"{where}; I hold {drawn}" if drawn else where
         case RulesMessage():
             return f"I stick at {message.stick_total}; bets are up to {max(message.bets)}"
+        case SeatMessage() if not message.seat:
+            return f"no seat for you: {_prompt(message)}"
         case SeatMessage():
             return f"seat {message.seat}, prompt {message.prompt}: {_prompt(message)}"
+        case StandingMessage():
+            return f"your score is {message.score}, and your place {message.place or 'none'}"
         case JoinMessage():
-            return "I am still here" if known else f"a seat, please (token {message.token})"
+            return "I am still here" if is_seated else f"a seat, please (token {message.token})"
+        case MoveMessage() if message.header.kind == frames.ASK_STANDING:
+            return "my score and place, please"
         case MoveMessage():
-            return f"{message.guess or 'this'} is my answer to prompt {message.prompt}"
+            answer = message.guess or message.pick or "this"
+            return f"{answer} is my answer to prompt {message.prompt}"
     return ""
 
 
 def _prompt(seat: SeatMessage) -> str:
-    if seat.sign == frames.SIGN_TOTAL and isinstance(seat.play, HandInPlay):
-        hand = f"{' '.join(card_names(seat.play.cards))} make {seat.value}"
-        return f"{hand}; twist or stick?" if seat.want else hand
+    play, result = seat.play, seat.result
+    sign = _SIGNS.get(seat.sign, "wait")
+    if isinstance(play, HandInPlay):
+        cards = " ".join(card_names(play.cards))
+        if seat.sign != frames.SIGN_TOTAL:
+            return f"you hold {cards}; {sign}"
+        return f"{cards} make {seat.value}{'; twist or stick?' if seat.want else ''}"
+    settled = seat.sign in (frames.SIGN_WON, frames.SIGN_LOST) and isinstance(result, HandResult)
+    if settled and isinstance(result, HandResult) and seat.value == result.player_total:
+        bust = ", bust" if result.state == frames.STATE_BUST else ""
+        return f"{' '.join(card_names(result.player))} make {seat.value}{bust}; {sign}"
     if seat.sign == frames.SIGN_ANSWER:
         return f"{counted(seat.value // 10, 'bull')}, {counted(seat.value % 10, 'cow')}"
-    return _SIGNS.get(seat.sign, "wait")
+    return f"pick from 1 to {seat.value}" if seat.sign == frames.SIGN_PICK else sign

@@ -1,10 +1,10 @@
-"""Every table that the broker has told of, and who is looking at each. It does no I/O."""
+"""Every table that has been heard of, and who is looking at each. It does no I/O."""
 
 import json
 import re
 from collections import deque
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import count
 from typing import Any
@@ -12,7 +12,7 @@ from typing import Any
 from bittable.web import page_state
 from bittable.web.names import Names
 from bittable.web.viewer import Viewer, encode
-from gateway.mqtt.connection import LIVE_PREFIX, REPLAY_PREFIX
+from gateway.mqtt.topics import LIVE_PREFIX, REPLAY_PREFIX
 from gateway.words import Json
 from protocol.frames import TABLES
 
@@ -32,6 +32,7 @@ TOPICS = tuple(
 )
 _LISTED_FIELDS = ("game", "game_title", "phase", "paused", "round")
 _NO_STATE = encode("state", state=None)
+_CONNECTED = encode("broker", connected=True)
 _TOPIC = re.compile(
     rf"(?P<root>(?P<prefix>{LIVE_PREFIX}|{REPLAY_PREFIX})/(?P<site>[\w-]{{1,32}}))/"
     r"(?:table/(?P<number>[1-9]\d?)/(?P<leaf>state|event)|gateway/(?P<gateway>[^/]{1,100})/status)",
@@ -46,8 +47,8 @@ class Gateway:
 
 
 class Table:
-    def __init__(self, site: str, number: int, replay: bool) -> None:
-        self.site, self.number, self.replay = site, number, replay
+    def __init__(self, site: str, number: int, replay: bool, names: Names) -> None:
+        self.site, self.number, self.replay, self.names = site, number, replay, names
         self.title = f"Table {number}" if site == "local" else f"{site} · Table {number}"
         self.state: Json | None = None
         self.heard = False
@@ -85,6 +86,7 @@ class TableRegistry:
         """Messages that were junk, or over a limit."""
         self._names = names
         self._tables: dict[str, Table] = {}
+        self._own: tuple[str, Table] | None = None
         self._viewers: dict[str, set[Viewer]] = {}
         self._gateways: dict[tuple[str, str], Gateway] = {}
         self._comment_ids = count()
@@ -95,7 +97,7 @@ class TableRegistry:
     def admit(self, wanted: str) -> Iterator[Viewer]:
         """A viewer who has been told everything so far. The table need not have been heard yet."""
         viewer = Viewer()
-        viewer.show("broker", self._broker)
+        viewer.show("broker", _CONNECTED if self._is_own(wanted) else self._broker)
         table = self._tables.get(wanted)
         if wanted == THE_LIST:
             viewer.show("tables", self._listing)
@@ -115,7 +117,25 @@ class TableRegistry:
     def set_connected(self, connected: bool) -> None:
         self._broker = encode("broker", connected=connected)
         for wanted in self._viewers:
-            self._show(wanted, "broker", self._broker)
+            if not self._is_own(wanted):
+                self._show(wanted, "broker", self._broker)
+
+    def add_own_table(self, site: str, number: int, names: Names) -> None:
+        """One that runs in this program. It needs no broker, and the broker's copy is ignored."""
+        self._own = table_id(site, number), Table(site, number, False, names)
+
+    def apply_own_state(self, state: Json, now: float) -> None:
+        assert self._own
+        with suppress(page_state.Junk):
+            self._take_state(*self._own, state, "", now)
+
+    def apply_own_event(self, event: Json) -> None:
+        assert self._own
+        with suppress(page_state.Junk):
+            self._take_event(*self._own, event)
+
+    def _is_own(self, name: str) -> bool:
+        return self._own is not None and self._own[0] == name
 
     def on_mqtt_message(self, topic: str, payload: bytes, now: float) -> None:
         """Takes any message. `now` is in seconds."""
@@ -155,7 +175,9 @@ class TableRegistry:
         if number > TABLES:
             raise page_state.Junk
         name = table_id(site, number, replay)
-        table = self._tables.get(name) or Table(site, number, replay)
+        if self._is_own(name):
+            return
+        table = self._tables.get(name) or Table(site, number, replay, self._names)
         if match["leaf"] == "event":
             self._take_event(name, table, fields)
         elif payload:
@@ -173,7 +195,7 @@ class TableRegistry:
         return gateway
 
     def _take_state(self, name: str, table: Table, payload: Json, root: str, now: float) -> None:
-        state = page_state.table_state(payload, table.number, self._names)
+        state = page_state.table_state(payload, table.number, table.names)
         histories = page_state.histories(payload)
         chart = histories != table.histories and page_state.chart(histories, state["round"])
         self._keep(name, table)
@@ -185,7 +207,7 @@ class TableRegistry:
             self._publish(name, "history", encode("history", history=chart))
 
     def _take_event(self, name: str, table: Table, event: Json) -> None:
-        comment = page_state.comment(event, table.number, self._names)
+        comment = page_state.comment(event, table.number, table.names)
         identity = event.get("id")
         if not isinstance(identity, str) or len(identity) > MAX_ID:
             raise page_state.Junk

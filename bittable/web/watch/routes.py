@@ -1,7 +1,6 @@
 """The spectator page: MQTT comes in, pages go out, and nothing goes back."""
 
 import asyncio
-import time
 from typing import NoReturn
 
 from aiohttp import web
@@ -11,14 +10,14 @@ from bittable.web import server
 from bittable.web.names import Names
 from bittable.web.sockets import SocketGroup
 from bittable.web.watch.registry import MAX_ID, THE_LIST, TOPICS, TableRegistry
+from gateway.log.record import Clock
 from gateway.loop import first_to_end
 from gateway.mqtt.connection import Broker, BrokerAway, BrokerRefused, connect, retry_wait_s
 
 TICK_SECONDS = 0.2
 
 
-def add_spectators(app: web.Application, names: Names, path: str) -> TableRegistry:
-    registry = TableRegistry(names)
+def add_spectators(app: web.Application, registry: TableRegistry, path: str) -> None:
     sockets = SocketGroup(app)
 
     async def live(request: web.Request) -> web.WebSocketResponse:
@@ -27,26 +26,23 @@ def add_spectators(app: web.Application, names: Names, path: str) -> TableRegist
 
     app.router.add_get(path, server.file("watch/watch.html"))
     app.router.add_get("/live", live)
-    return registry
-
-
-async def feed(registry: TableRegistry, broker: Broker, *, alone: bool) -> None:
-    """For ever. Unless `alone`, a gateway reports the broker's faults, and must not be stopped."""
-    await first_to_end(_subscribe(registry, broker, alone), _tick(registry))
 
 
 async def watch(
     broker: Broker, names: Names, listening: server.Listening, *, alone: bool = True
 ) -> None:
     app = server.new_app(listening)
-    registry = add_spectators(app, names, "/")
+    registry = TableRegistry(names)
+    add_spectators(app, registry, "/")
     async with server.serving(app, listening) as address:
         server.announce("Spectators", address)
         say("Ctrl-C stops it.")
-        await feed(registry, broker, alone=alone)
+        clock = Clock()
+        await first_to_end(feed(registry, broker, clock, alone=alone), _tick(registry, clock))
 
 
-async def _subscribe(registry: TableRegistry, broker: Broker, alone: bool) -> NoReturn:
+async def feed(registry: TableRegistry, broker: Broker, clock: Clock, *, alone: bool) -> NoReturn:
+    """Unless `alone`, a gateway reports the broker's faults, and must not be stopped."""
     failures, has_connected = 0, False
     while True:
         try:
@@ -59,7 +55,7 @@ async def _subscribe(registry: TableRegistry, broker: Broker, alone: bool) -> No
                 failures, has_connected = 0, True
                 registry.set_connected(True)
                 async for message in client.messages:
-                    registry.on_mqtt_message(message.topic.value, message.payload, time.monotonic())
+                    registry.on_mqtt_message(message.topic.value, message.payload, clock() / 1000)
         except (BrokerAway, BrokerRefused) as error:
             if alone and isinstance(error, BrokerRefused) and not has_connected:
                 raise
@@ -70,7 +66,7 @@ async def _subscribe(registry: TableRegistry, broker: Broker, alone: bool) -> No
         failures += 1
 
 
-async def _tick(registry: TableRegistry) -> NoReturn:
+async def _tick(registry: TableRegistry, clock: Clock) -> NoReturn:
     while True:
-        registry.tick(time.monotonic())
+        registry.tick(clock() / 1000)
         await asyncio.sleep(TICK_SECONDS)

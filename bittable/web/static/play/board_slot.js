@@ -6,34 +6,37 @@ import { seatColour } from "../table/seats.js";
 
 const shortcut = (key) => html("kbd", { "aria-hidden": "true" }, key);
 
-function title({ role, seat }) {
+function title({ role, seat, name }) {
   if (role === "dealer") return "Dealer";
-  return seat ? `Seat ${seat}` : role === "bot" ? "Bot" : "Player";
+  const place = seat ? `Seat ${seat}` : { bot: "Bot", phone: "Phone" }[role] ?? "Player";
+  return name ? `${place}: ${name}` : place;
 }
 
-/** `page` has press(board, key, down) and send(message); invite(board) is for the host only. */
+/** `page` has press(board, key, down) and send(message); the host's has invite(board) and choose(id) too. */
 export function boardSlot({ id, role }, page) {
   const press = (key, down) => page.press(id, key, down);
-  const order = (what, more) => page.send({ do: what, board: id, ...more });
+  const command = (what, more) => page.send({ do: what, board: id, ...more });
   const small = (label, onclick) => html("button.button.small", { type: "button", onclick }, label);
-  const board = microbit(role !== "bot" && press);
+  const isCompact = role === "bot" || role === "phone";
+  const board = microbit(!isCompact && press);
   const screen = role === "dealer" && oled();
   const heading = html("h2");
   let latest;
-  const power = small("", () => order("power", { on: !latest.powered }));
-  const both = small("Hold A+B", () => order("both"));
+  const power = small("", () => command("power", { on: !latest.powered }));
+  const both = small("Hold A+B", () => command("both"));
   both.dataset.key = "both";
   const [left, right] = role === "dealer" ? "QW" : "ZX";
   const hosted = page.invite && role !== "dealer";
-  const element = html(`section.slot.${role}`, { "data-board": id },
+  const choose = small("Play this one", () => page.choose(id));
+  const element = html(`section.slot.${role}${isCompact ? ".compact" : ""}`, { "data-board": id },
     heading,
     html(".wired", {},
-      html(".board", {}, board.element, role !== "bot" && html(".under", {}, shortcut(left), both, shortcut(right))),
+      html(".board", {}, board.element, !isCompact && html(".under", {}, shortcut(left), both, shortcut(right))),
       screen && screen.element,
       role === "player" && keypad(press)),
-    html(".switches", {}, power,
+    page.invite && html(".switches", {}, role === "player" && choose, power,
       hosted && role === "player" && small("Open on a phone", () => page.invite(latest)),
-      hosted && small("Remove", () => order("remove"))));
+      hosted && small("Remove", () => command("remove"))));
   return {
     element,
     screen,
@@ -42,6 +45,7 @@ export function boardSlot({ id, role }, page) {
       element.style.setProperty("--seat", role === "dealer" ? "#ff5a4d" : seatColour(state.seat));
       element.setAttribute("aria-label", title(state));
       element.classList.toggle("selected", id === selected);
+      choose.hidden = id === selected;
       element.classList.toggle("off", !state.powered);
       redraw(heading, [title(state), id === selected], ([name, yours]) =>
         [name, yours && html("span.yours", {}, "You")]);

@@ -3,6 +3,7 @@
 import { byId, html, keyedList, setText } from "../common/dom.js";
 
 const ROWS = 60;
+const ROWS_AFTER_FREEZE = 2000;
 
 function row({ ms, sender, kind, says, fate, lost, attempt, bytes }) {
   return {
@@ -20,10 +21,27 @@ export function frameList(send) {
   const [loss, routine, freeze] = ["loss", "routine", "freeze"].map(byId);
   let all = [];
   let notable = [];
+  let held = []; // sent during a freeze, oldest first
+  let overflow = 0;
   const draw = () => show(routine.checked ? all : notable);
   const frozen = () => freeze.ariaPressed === "true";
+
+  /** The list grows to take them all, and keeps that length. */
+  function list(frames) {
+    const newest = frames.toReversed();
+    const add = (rows, more) => [...more, ...rows].slice(0, Math.max(ROWS + more.length, rows.length));
+    all = add(all, newest);
+    notable = add(notable, newest.filter((frame) => !frame.routine));
+    draw();
+  }
+
   routine.onchange = draw;
-  freeze.onclick = () => (freeze.ariaPressed = String(!frozen()));
+  freeze.onclick = () => {
+    freeze.ariaPressed = String(!frozen());
+    if (frozen()) overflow = 0;
+    else list(held);
+    held = [];
+  };
   loss.oninput = () => send({ do: "loss", percent: Number(loss.value) });
   return {
     showLoss(percent) {
@@ -33,14 +51,16 @@ export function frameList(send) {
     clear() {
       all = [];
       notable = [];
+      held = [];
     },
     add({ frames, sent, lost, retries }) {
-      setText(byId("counts"), `${sent} sent · ${lost} lost · ${retries} sent again. Players repeat a move until the dealer's state shows it.`);
-      if (frozen()) return;
-      const newest = frames.toReversed();
-      all = [...newest, ...all].slice(0, ROWS);
-      notable = [...newest.filter((frame) => !frame.routine), ...notable].slice(0, ROWS);
-      draw();
+      if (frozen()) {
+        held.push(...frames);
+        overflow += held.splice(0, Math.max(0, held.length - ROWS_AFTER_FREEZE)).length;
+      } else list(frames);
+      const waiting = frozen() ? `${held.length} will be listed after the freeze.` : "Players repeat a move until the dealer's state shows it.";
+      const dropped = overflow ? ` The freeze was too long to keep its first ${overflow}.` : "";
+      setText(byId("counts"), `${sent} sent · ${lost} lost · ${retries} sent again. ${waiting}${dropped}`);
     },
   };
 }

@@ -8,7 +8,7 @@ const RINGS = [["0", 16], ["1", 70], ["2", 130], ["3V", 190], ["GND", 244]];
 const OLED_WIDTH = 128;
 const OLED_HEIGHT = 64;
 
-/** A button that reports going down and coming up, by mouse, finger, Space or Enter. */
+/** A button that reports going down and coming up, by mouse, finger or Space. */
 function pressable(selector, key, label, press, ...children) {
   let down = false;
   let lastUsed = -Infinity;
@@ -17,7 +17,7 @@ function pressable(selector, key, label, press, ...children) {
     if (down !== wanted) press(key, (down = wanted));
   };
   const byKey = (wanted) => (event) => {
-    if (event.key !== " " && event.key !== "Enter") return;
+    if (event.key !== " ") return;
     event.preventDefault();
     set(wanted);
   };
@@ -30,8 +30,6 @@ function pressable(selector, key, label, press, ...children) {
       event.currentTarget.setPointerCapture(event.pointerId);
       set(true);
     },
-    // A click leaves focus alone, or Enter would press this button and not the keypad's D.
-    onmousedown: (event) => event.preventDefault(),
     onlostpointercapture: () => set(false),
     oncontextmenu: (event) => event.preventDefault(),
     onkeydown: byKey(true),

@@ -6,7 +6,8 @@ const DEALER_KEYS = { q: "button_a", w: "button_b" };
 function boardKey(event, { player, dealer, dealersTurn }) {
   const key = event.key.toLowerCase();
   if (event.ctrlKey || event.altKey || event.metaKey || document.querySelector("dialog[open]")) return [];
-  if (key === "enter" && event.target.matches("a, button")) return [];
+  // Enter works a link or button that was reached with Tab. A board's own keys take Space.
+  if (key === "enter" && event.target.matches("a, button:not([aria-label][data-key]), summary")) return [];
   // Told to press the dealer's B, people press B.
   if (dealersTurn && (key === "a" || key === "b")) return [dealer, `button_${key}`];
   if (Object.hasOwn(DEALER_KEYS, key)) return [dealer, DEALER_KEYS[key]];
@@ -34,6 +35,12 @@ export function keyboard(send, boards) {
     if (event.repeat || held.has(event.code)) return;
     held.set(event.code, [board, key]);
     press(board, key, true);
+  });
+  // A click leaves no focus behind, or the next Enter would repeat it and not be the keypad's D.
+  addEventListener("mousedown", (event) => {
+    if (!event.target.closest("a, button")) return;
+    event.preventDefault();
+    document.activeElement?.blur();
   });
   addEventListener("keyup", ({ code }) => release(code));
   addEventListener("blur", () => [...held.keys()].forEach(release));

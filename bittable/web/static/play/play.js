@@ -1,22 +1,28 @@
-// The virtual table: every board, the felt, and the air between them.
+// The virtual table: every board, the felt, and the frames between them.
 
+import { byId, keyedList, setText } from "../common/dom.js";
+import { felt } from "../table/felt.js";
+import { boardSlot, drawLegend } from "./board_slot.js";
 import { frameList } from "./frame_list.js";
-import { showHint, openSession } from "./session.js";
-import { byId, keyedList } from "../common/dom.js";
 import { keyboard } from "./keyboard.js";
-import { boardSlot } from "./board_slot.js";
+import { openSession, passKeyOn, showHint } from "./session.js";
 
+const NO_BOARD = { text: "You have no board here. Add a player, or open the console.", keys: [] };
+
+const table = felt();
 let room = { boards: [] };
 let chosen;
 let screen;
 let pixels;
 
 const withRole = (...roles) => room.boards.filter(({ role }) => roles.includes(role));
-const selected = () => withRole("player").find(({ id }) => id === chosen) ?? withRole("player")[0];
-const hint = () => (selected() ?? withRole("dealer")[0])?.hint;
+const player = (wanted) => withRole("player").find(({ id }) => id === wanted);
+// Never by default a board that was added for someone else.
+const selected = () => player(chosen) ?? player(room.host);
+const hint = () => (selected() ?? withRole("dealer")[0])?.hint ?? NO_BOARD;
 
-const { send, felt } = openSession(`/boards${location.search}`, {
-  ownSeat: () => selected()?.seat,
+const send = openSession(`/boards${location.search}`, {
+  welcome: ({ signs }) => drawLegend(byId("legend"), signs),
   connection: (up) => up && frames.clear(),
   frames: (message) => frames.add(message),
   room(message) {
@@ -27,11 +33,16 @@ const { send, felt } = openSession(`/boards${location.search}`, {
     pixels = message.pixels;
     screen?.show(pixels);
   },
+  table({ state, comments }) {
+    table.update(state);
+    table.element.classList.toggle("quiet", Boolean(state.quiet));
+    setText(byId("spoken"), comments.findLast(({ seat }) => seat === selected()?.seat)?.text ?? "");
+  },
 });
 const frames = frameList(send);
 const press = keyboard(send, () => {
   const dealer = withRole("dealer")[0]?.id;
-  return { player: selected()?.id, dealer, dealersTurn: hint()?.keys.some(([board]) => board === dealer) };
+  return { player: selected()?.id, dealer, dealersTurn: hint().keys.some(([board]) => board === dealer) };
 });
 
 function invite({ link }) {
@@ -43,36 +54,35 @@ function invite({ link }) {
   byId("invite").showModal();
 }
 
+function choose(id) {
+  chosen = id;
+  draw();
+}
+
 function makeSlot(board) {
-  const made = boardSlot(board, { press, send, invite });
+  const made = boardSlot(board, { press, send, invite, choose });
   if (made.screen) {
     screen = made.screen;
     if (pixels) screen.show(pixels);
   }
-  if (board.role === "player") {
-    const choose = () => {
-      chosen = board.id;
-      draw();
-    };
-    for (const event of ["pointerdown", "focusin"]) made.element.addEventListener(event, choose);
-  }
   return made;
 }
 
-const showSlots = keyedList(byId("slots"), ({ id }) => id, makeSlot);
-const showBots = keyedList(byId("bots"), ({ id }) => id, makeSlot);
+// A restarted server numbers its boards afresh.
+const identity = ({ id, role }) => `${id} ${role}`;
+const showSlots = keyedList(byId("slots"), identity, makeSlot);
+const showOthers = keyedList(byId("others"), identity, makeSlot);
 
 function draw() {
   const context = { selected: selected()?.id, suggested: hint().keys };
   showHint(hint().text);
   showSlots(withRole("dealer", "player"), context);
-  showBots(withRole("bot").sort((one, other) => (one.seat ?? Infinity) - (other.seat ?? Infinity)), context);
+  showOthers(withRole("bot", "phone").sort((one, other) => (one.seat ?? 99) - (other.seat ?? 99)), context);
   frames.showLoss(room.loss);
   byId("add-bot").disabled = byId("add-player").disabled = room.full;
 }
 
-byId("listeners").prepend(felt);
+passKeyOn();
+byId("listeners").prepend(table.element);
 byId("invite-close").onclick = () => byId("invite").close();
 for (const role of ["bot", "player"]) byId(`add-${role}`).onclick = () => send({ do: "add", role });
-// After a click, Enter should be the keypad's D and not that button again.
-addEventListener("click", ({ detail, target }) => detail && target.closest("button")?.blur());

@@ -1,21 +1,106 @@
-// One player's board alone, for a phone.
+// One seat on a phone: big buttons for the move at hand, or the drawn micro:bit.
 
-import { showHint, openSession } from "./session.js";
-import { byId, keyedList } from "../common/dom.js";
+import { byId, clock, html, keyedList, plural, redraw, setText } from "../common/dom.js";
+import { hand } from "../table/cards.js";
+import { drawingOf } from "../table/games.js";
+import { gameName, nameTag, phaseName, ranked } from "../table/seats.js";
+import { boardSlot, drawLegend } from "./board_slot.js";
 import { keyboard } from "./keyboard.js";
-import { boardSlot } from "./board_slot.js";
+import { moveButtons } from "./moves.js";
+import { memory, openSession, showHint } from "./session.js";
 
-let own;
+const page = Math.random().toString(36).slice(2);
+const ordinals = new Intl.PluralRules("en", { type: "ordinal" });
+const ordinal = (number) => number + ({ one: "st", two: "nd", few: "rd" }[ordinals.select(number)] ?? "th");
 
-const { send, felt } = openSession(`${location.pathname}/boards`, {
-  ownSeat: () => own?.seat,
-  room({ boards }) {
-    [own] = boards;
-    showHint(own?.hint.text ?? "This board has been taken off the table.");
-    show(boards, { selected: own?.id, suggested: own?.hint.keys });
+let own = null;
+let table = null;
+let justOpened = true;
+let drawn = memory.get("view") === "microbit";
+
+const send = openSession(`${location.pathname}/boards`, {
+  welcome: ({ signs }) => drawLegend(byId("legend"), signs),
+  connection(up) {
+    if (!up) return;
+    send({ do: "hold", page, insist: justOpened });
+    justOpened = false;
   },
-}, () => own?.seat);
-const press = keyboard(send, () => ({ player: own?.id }));
-const show = keyedList(byId("slots"), ({ id }) => id, (board) => boardSlot(board, { press, send }));
+  seat(message) {
+    for (const status of ["held", "elsewhere", "gone"]) byId(status).hidden = status !== message.status;
+    own = message.status === "held" ? message : null;
+    if (!own) byId("menu").close();
+    draw();
+  },
+  table({ state }) {
+    table = state;
+    draw();
+  },
+});
+const press = keyboard(send, () => ({ player: own?.board.id }));
+const showMoves = moveButtons(byId("moves"), (key) => [true, false].forEach((down) => press(own.board.id, key, down)));
+const showBoard = keyedList(byId("slots"), ({ id }) => id, ({ id }) => boardSlot({ id, role: "player" }, { press, send }));
 
-byId("signs").before(felt);
+function heldCards(element, label) {
+  const [cards, sum] = [hand(), html("span.total")];
+  element.append(html("span", {}, label), cards.element, sum);
+  return (names = [], total = null) => {
+    element.hidden = !names.length;
+    cards.update(names);
+    setText(sum, total ?? "");
+  };
+}
+const showOwnHand = heldCards(byId("own-hand"), "You");
+const showDealersHand = heldCards(byId("dealer-hand"), "Dealer");
+
+function guessRow({ turn, guess, bulls, cows }) {
+  return html("li", {}, html("small", {}, turn), html("b.code", {}, guess),
+    html("span", { "aria-label": `${plural(bulls, "bull")}, ${plural(cows, "cow")}` },
+      html("span.bulls", {}, `${bulls}B`), ` ${cows}C`));
+}
+
+function drawTable() {
+  const row = ranked(table).find(({ seat }) => seat === own.board.seat);
+  const drawing = drawingOf(table.game);
+  const inRound = table.round && !["lobby", "podium"].includes(table.phase);
+  byId("own").dataset.game = table.game;
+  setText(byId("points"), row ? `${drawing.figure(row.score ?? 0)} ${drawing.standings}`.replace(/^(1 \w+)s/, "$1") : "");
+  setText(byId("place"), row?.place ? `${ordinal(row.place)} of ${table.seats.length}` : "");
+  setText(byId("round"), gameName(table) + (inRound ? ` · Round ${table.round}` : ""));
+  setText(byId("timer"), table.phase === "playing" && table.seconds_left ? clock(table.seconds_left) : "");
+  showDealersHand(table.dealer.cards, table.dealer.total);
+  setText(byId("idle"), own.cards || own.guesses?.length ? "" : own.move === "guess" ? "? ? ? ?" : phaseName(table));
+}
+
+function draw() {
+  if (!own) return;
+  const { board, name, hint, guesses = [] } = own;
+  redraw(byId("who"), [board.seat, name], () => (board.seat ? nameTag({ seat: board.seat, name }) : name ?? "Your seat"));
+  showHint(drawn || !hint.situation ? hint.text : hint.situation);
+  showOwnHand(own.cards, own.total);
+  byId("guesses").hidden = !guesses.length;
+  redraw(byId("guesses"), guesses, () => guesses.toReversed().map(guessRow));
+  showMoves(own);
+  showBoard([board], { selected: board.id, suggested: hint.keys });
+  byId("moves").hidden = drawn;
+  byId("slots").hidden = !drawn;
+  byId("give-up").hidden = own.move !== "guess";
+  byId("power").hidden = !drawn && board.powered;
+  setText(byId("power"), board.powered ? "Cut my board's power" : "Power on");
+  setText(byId("swap"), drawn ? "Use big buttons" : "Use the micro:bit");
+  if (table) drawTable();
+}
+
+const fromMenu = (id, act = () => {}) => (byId(id).onclick = () => {
+  act();
+  byId("menu").close();
+});
+byId("open-menu").onclick = () => byId("menu").showModal();
+byId("take-back").onclick = () => send({ do: "hold", page, insist: true });
+fromMenu("close-menu");
+fromMenu("give-up", () => send({ do: "both" }));
+fromMenu("power", () => send({ do: "power", on: !own.board.powered }));
+fromMenu("swap", () => {
+  drawn = !drawn;
+  memory.set("view", drawn ? "microbit" : "buttons");
+  draw();
+});

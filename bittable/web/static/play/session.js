@@ -1,10 +1,10 @@
-// What the whole table and a lone seat share: the socket, the hint, and the felt beside the boards.
+// What a session's pages share: the socket, the hint, and the table view that they follow.
 
 import { byId, html, redraw, setText } from "../common/dom.js";
-import { felt } from "../table/felt.js";
-import { follow } from "../table/live.js";
 import { connect } from "../common/socket.js";
-import { drawLegend } from "./board_slot.js";
+import { follow } from "../table/live.js";
+
+const UNREACHABLE = "The table cannot be reached. Trying again…";
 
 /** In the server's hint, [A] is a key. */
 export function showHint(text) {
@@ -12,28 +12,43 @@ export function showHint(text) {
     text.split(/\[(.+?)\]/).map((part, index) => (index % 2 ? html("kbd", {}, part) : part))));
 }
 
-/** The cards come from the gateway and the broker, just as on the spectator page. */
-export function openSession(path, handlers, onlySeat) {
-  const table = felt(onlySeat);
-  const spoken = html("p.unseen", { role: "status" });
-  document.body.append(spoken);
+/** `handlers` are as for `connect`. `handlers.table` gets what a spectator's page would. */
+export function openSession(path, handlers) {
   let feed;
-  const socket = connect(path, {
+  return connect(path, {
     ...handlers,
     connection(up) {
-      setText(byId("notice"), up ? "" : "The table cannot be reached. Is bittable still running? Trying again…");
+      setText(byId("notice"), up ? "" : UNREACHABLE);
+      document.body.classList.toggle("offline", !up);
       handlers.connection?.(up);
     },
-    welcome({ signs, table: id }) {
-      drawLegend(byId("legend"), signs);
+    welcome(message) {
+      handlers.welcome?.(message);
       feed?.close();
-      feed = follow(id, ({ state, comments }) => {
-        if (!state) return;
-        table.update(state);
-        table.element.classList.toggle("quiet", Boolean(state.quiet));
-        setText(spoken, comments.findLast(({ seat }) => seat === handlers.ownSeat())?.text ?? "");
-      });
+      if (handlers.table) feed = follow(message.table, (view) => view.state && handlers.table(view));
     },
-  });
-  return { send: socket.send, felt: table.element };
+  }).send;
 }
+
+/** Away from the host's own computer, each of the host's pages needs the key in this one's address. */
+export function passKeyOn() {
+  for (const link of document.querySelectorAll("a[data-host]")) link.search = location.search;
+}
+
+/** A browser may forbid storage, and then nothing is remembered. */
+export const memory = {
+  get(name) {
+    try {
+      return localStorage.getItem(`bittable.${name}`) ?? "";
+    } catch {
+      return "";
+    }
+  },
+  set(name, value) {
+    try {
+      localStorage.setItem(`bittable.${name}`, value);
+    } catch {
+      // The seat's own address still leads back to it.
+    }
+  },
+};

@@ -33,8 +33,7 @@ function podium({ game, top }) {
     html("b", {}, seat.place)));
 }
 
-/** With `onlySeat()` giving a number, the other seats are left out. */
-export function felt(onlySeat = () => null) {
+export function felt() {
   const title = html("h2");
   const round = html("p.round");
   const doing = html("p.doing", { role: "status" });
@@ -57,8 +56,7 @@ export function felt(onlySeat = () => null) {
     ({ game }) => drawingOf(game).place());
 
   function update(table) {
-    const { game, phase } = table;
-    const seats = table.seats.filter(({ seat }) => seat === (onlySeat() ?? seat));
+    const { game, phase, seats } = table;
     const { rows, columns } = gridFor(seats.length);
     Object.assign(element.dataset, { game, phase, rows });
     element.style.setProperty("--rows", rows);

@@ -1,0 +1,109 @@
+"""The host's console, and the projector, which has the same news and no controls."""
+
+import base64
+from functools import lru_cache
+from typing import Any
+
+from bittable.web.play.clients import Client
+from bittable.web.play.laptop_dealer import LaptopDealer
+from bittable.web.play.results import RESULTS_KEPT
+from bittable.web.play.roster import clean_name
+from bittable.web.qr import qr_svg
+from bittable.web.viewer import encode
+from gateway.errors import UserError
+from gateway.words import Json
+
+_PLAIN_COMMANDS = ("start", "pause", "resume", "end_round", "next_round", "podium", "lobby")
+
+
+class ProjectorClient(Client):
+    def refresh(self, everything: bool) -> None:
+        if not everything:
+            return
+        session, joining = self.session, self.session.joining
+        link = f"{session.address}/join"
+        self.update(
+            "joining",
+            open=joining.is_open and bool(session.address),
+            shared=session.is_shared,
+            address=link.removeprefix("http://"),
+            code=joining.code,
+            qr=_qr_url(f"{link}?code={joining.code}"),
+        )
+        self.update("trouble", text=session.bridge_trouble)
+
+
+class ConsoleClient(ProjectorClient):
+    def refresh(self, everything: bool) -> None:
+        super().refresh(everything)
+        if not everything:
+            return
+        session = self.session
+        self.update(
+            "console",
+            table=session.options.number,
+            dealer=session.dealer and session.dealer.describe(),
+            heard=session.last_table_frame is not None,
+            seats=[self._describe(seat) for seat in session.seats],
+            removed=[
+                {"board": board, "name": session.roster.names.get(board)}
+                for board in sorted(session.removed)
+            ],
+            full=session.table.full,
+            results=len(session.results.rows),
+            results_cut=len(session.results.rows) == RESULTS_KEPT,
+            saving_trouble=session.saving_trouble,
+        )
+
+    def receive_command(self, command: Any) -> None:
+        session = self.session
+        match command:
+            case {"do": str(name)} if name in _PLAIN_COMMANDS:
+                self._dealer().command(name)
+            case {"do": "choose", "game": str(game)}:
+                self._dealer().choose(game)
+            case {"do": "settings", "settings": dict(changes)}:
+                self._dealer().change_settings(changes)
+            case {"do": "joining", "open": bool(is_open)}:
+                session.joining.is_open = is_open
+            case {"do": "rename", "board": str(board), "name": str(name)}:
+                session.roster.set_name(self._seated(board), clean_name(name))
+            case {"do": "remove", "board": str(board)}:
+                session.remove_board(self._seated(board))
+            case {"do": "let_in", "board": str(board)}:
+                session.removed.discard(board)
+            case {"do": "add_bot"} if not session.table.full:
+                session.table.add("bot")
+            case {"do": "afresh", "new_class": bool(new_class)}:
+                session.start_afresh(new_class)
+            case {"do": "results"}:
+                self.tell(encode("results", csv=session.results.csv()))
+
+    def _dealer(self) -> LaptopDealer:
+        if not self.session.dealer:
+            raise UserError("A dealer board runs this table. Use its buttons.")
+        return self.session.dealer
+
+    def _seated(self, board: str) -> str:
+        if board not in self.session.roster.boards.values():
+            raise UserError("That player is no longer at the table.")
+        return board
+
+    def _describe(self, seat: Json) -> Json:
+        session, number = self.session, seat["seat"]
+        board = session.roster.boards.get(number)
+        slot = session.slot_of(board) if board else None
+        return {
+            "seat": number,
+            "board": board,
+            "name": session.roster.of(session.options.number, number),
+            "kind": slot.role if slot else "board",
+            "deciding": seat["present"] and seat["state"] == "playing",
+            "sitting_out": seat["state"] == "sitting_out",
+            "signal": session.roster.signal(number, session.room.ms),
+        }
+
+
+@lru_cache(maxsize=1)
+def _qr_url(link: str) -> str:
+    return f"data:image/svg+xml;base64,{base64.b64encode(qr_svg(link)).decode()}"

@@ -1,0 +1,248 @@
+"""The dealer's own program on the laptop: what the host tells it, and what outlasts its boots."""
+
+from dataclasses import asdict
+
+from bittable.simulator.room import Room
+from bittable.web.play.board_slot import BoardSlot
+from bittable.web.play.saved import Settings, Standing, read_settings
+from dealer_node.game import Game, GameEntry
+from dealer_node.games import GAMES, game_numbered
+from dealer_node.lobby import Lobby
+from dealer_node.node import DealerNode
+from dealer_node.scene import TO_GAME, TO_LOBBY
+from dealer_node.table import Table
+from gateway.errors import UserError
+from gateway.view.commentary import game_title
+from gateway.words import PHASES, Json
+from protocol import frames
+from protocol.blocks import open_block
+from protocol.seat import NOBODY, Seat
+
+RETURN_MS = 9000  # boards notice a restart after 4.5 s, and then join again
+RESUME_AFTER_MS = 2000  # after a break in the air, so that no board is still taken for silent
+_BETWEEN_GAMES = (frames.PHASE_LOBBY, frames.PHASE_PODIUM)
+
+
+def player_of(board: str) -> int:
+    """The number by which a dealer knows the board with these 16 hex digits."""
+    return (int(board[:8], 16) ^ int(board[8:], 16)) >> 2 or 1
+
+
+def game_named(name: str) -> GameEntry:
+    for game in GAMES:
+        if game.name == name:
+            return game
+    raise UserError(f"There is no such game: choose from {', '.join(g.name for g in GAMES)}.")
+
+
+class LaptopDealer:
+    """A command that does not fit the moment raises UserError, in words for the host."""
+
+    def __init__(
+        self,
+        slot: BoardSlot,
+        room: Room,
+        game: str | None,
+        settings: Settings,
+        standings: list[Standing],
+    ) -> None:
+        self.settings = settings
+        self.standings = standings
+        """As of the last `step`, so that they outlast a power cut."""
+        self._slot, self._room = slot, room
+        self._game = game_named(game) if game else GAMES[0]
+        self._leaving: set[int] = set()  # players who were removed, and still have a seat
+        self._returning = (0, 0.0)  # after a restart: how many players, and until when
+        self._air_is_broken = self._paused_for_air = False
+        slot.board.on_start = self._set_up
+
+    @property
+    def table(self) -> Table | None:
+        node = self._slot.board.node
+        return node.table if node else None
+
+    @property
+    def asks_to_clear(self) -> bool:
+        node = self._slot.board.node
+        return bool(node and isinstance(node.scene, Lobby) and node.scene.is_asking())
+
+    def step(self) -> None:
+        table = self.table
+        if not table or table.link.flags & frames.SOLO:
+            return
+        self._game = game_numbered(table.game)
+        for seat in table.link.seats:
+            if seat.player in self._leaving and not _is_in_round(table, seat):
+                self._leaving.remove(seat.player)
+                if not seat.is_present():
+                    seat.give_to(NOBODY)
+                    seat.heard_at = 0  # so that the next newcomer takes it
+                    table.link.publish(seat)
+        self.standings = [
+            Standing(seat.player, seat.balance, seat.won, seat.lost, seat.wins, dict(seat.scores))
+            if not self.has_left(seat)
+            else Standing()
+            for seat in table.link.seats
+        ]
+
+    def allowed(self) -> dict[str, bool]:
+        """Which of the host's commands fit this moment."""
+        table = self.table
+        if not table:
+            return {}
+        phase, flags = table.phase, table.link.flags
+        in_game = self._game_scene() is not None and not flags & frames.SOLO
+        running = in_game and not flags & frames.PAUSED
+        ready = bool(table.heard_seats() and flags & frames.ADMITTING) and not self._is_returning()
+        last_round = 0 < table.rounds_to_play <= table.rounds_played
+        held = phase == frames.PHASE_RESULTS and not table.may_go_on() and not last_round
+        return {
+            "choose": phase in _BETWEEN_GAMES,
+            "start": phase == frames.PHASE_LOBBY and ready,
+            "pause": running,
+            "resume": in_game and not running,
+            "end_round": running and phase == frames.PHASE_PLAYING,
+            "next_round": running and held,
+            "podium": in_game,
+            "lobby": phase == frames.PHASE_PODIUM,
+            "bets": phase in _BETWEEN_GAMES,
+            "afresh": phase in _BETWEEN_GAMES,
+        }
+
+    def command(self, name: str) -> None:
+        """One of those in `allowed` that take no argument."""
+        table, node = self._check(name), self._slot.board.node
+        assert node
+        game = self._game_scene()
+        if name == "start":
+            node.scene.leaving = TO_GAME
+        elif name == "lobby":
+            node.scene.leaving = TO_LOBBY
+        elif name in ("pause", "resume"):
+            self._paused_for_air = False
+            table.link.set_paused(name == "pause")
+        elif name == "next_round":
+            table.start_next_round()
+            table.deadline = table.clock
+        elif game and name == "end_round":
+            game.end_round_now()
+        elif game and name == "podium":
+            game.show_podium()
+
+    def choose(self, game: str) -> None:
+        entry, table = game_named(game), self._check("choose")
+        if table.phase == frames.PHASE_PODIUM:
+            self.command("lobby")
+        entry.choose(table)
+
+    def change_settings(self, changes: Json) -> None:
+        """The protocol fixes the bets for one boot, so new bets restart the dealer."""
+        settings = read_settings(asdict(self.settings) | changes)
+        if settings.bets != self.settings.bets:
+            players = len(self._check("bets").heard_seats())
+            self.step()
+            self._returning = players, self._room.ms + RETURN_MS
+            self._slot.board.reset()
+        self.settings = settings
+        if self.table:
+            self._apply_settings(self.table)
+
+    def clear_standings(self) -> None:
+        self._check("afresh").clear_standings()
+        self.step()
+
+    def remove(self, player: int) -> None:
+        """It leaves at once, and its seat is emptied once any hand of its own has been settled."""
+        for seat in self.table.link.seats if self.table else ():
+            if self.table and seat.player == player != NOBODY:
+                self.table.remove(seat)
+                self._leaving.add(player)
+        self.standings = [Standing() if s.player == player else s for s in self.standings]
+
+    def has_left(self, seat: Seat) -> bool:
+        return not seat.is_present() and (seat.player == NOBODY or seat.player in self._leaving)
+
+    def set_air_broken(self, broken: bool) -> None:
+        """Pauses a game, and later resumes it unless the host has touched the pause meanwhile."""
+        self._air_is_broken = broken
+        if not broken:
+            self._room.after(RESUME_AFTER_MS, self._resume_after_break)
+        elif self.allowed().get("pause"):
+            self.command("pause")
+            self._paused_for_air = True
+
+    def describe(self) -> Json:
+        table = self.table
+        return {
+            "games": [{"name": game.name, "title": game_title(game.name)} for game in GAMES],
+            "game": self._game.name,
+            "phase": PHASES[table.phase] if table else None,
+            "allowed": self.allowed(),
+            "settings": asdict(self.settings),
+            "rounds_played": table.rounds_played if table else 0,
+            "warning": self._warning(),
+        }
+
+    def _warning(self) -> str:
+        table = self.table
+        if not self._slot.board.powered:
+            return "The dealer has no power. Switch it on at the virtual table."
+        if self._is_returning():
+            return "The dealer is restarting with the new bets. Seats and scores are kept."
+        if table and table.link.flags & frames.YIELDING:
+            return f"Another dealer has table {table.number}. Switch it off, or use --table."
+        if table and table.link.flags & frames.SOLO:
+            return "The dealer is playing alone. Hold its A+B at the virtual table."
+        return ""
+
+    def _is_returning(self) -> bool:
+        players, until = self._returning
+        return (
+            self._room.ms < until and (len(self.table.heard_seats()) if self.table else 0) < players
+        )
+
+    def _resume_after_break(self) -> None:
+        if self._paused_for_air and not self._air_is_broken:
+            self._paused_for_air = False
+            if self.allowed().get("resume"):
+                self.command("resume")
+
+    def _game_scene(self) -> Game | None:
+        node = self._slot.board.node
+        return node.scene if node and isinstance(node.scene, Game) else None
+
+    def _check(self, command: str) -> Table:
+        if not self.table or not self.allowed().get(command):
+            between = self.table and command in ("choose", "bets", "afresh")
+            raise UserError("End the game first." if between else "The dealer cannot do that now.")
+        return self.table
+
+    def _set_up(self, node: DealerNode) -> None:
+        """At each boot, as a dealer board does from its SD card."""
+        table = node.table
+        table.bets = self.settings.bets
+        self._apply_settings(table)
+        self._game.choose(table)
+        taken = [at for at, standing in enumerate(self.standings, 1) if standing.player != NOBODY]
+        for standing in self.standings[: max(taken, default=0)]:
+            seat = table.link.add_seat()
+            seat.player, seat.balance = standing.player, standing.balance
+            seat.won, seat.lost, seat.wins = standing.won, standing.lost, standing.wins
+            seat.scores = dict(standing.scores)
+            seat.results = int(standing != Standing(standing.player))  # 0 is a standing not begun
+            seat.heard_at = int(seat.player != NOBODY)  # it waits for its board as any seat does
+            table.link.resumed = True
+            table.resumed |= bool(seat.results)
+
+    def _apply_settings(self, table: Table) -> None:
+        table.turn_ms = 1000 * self.settings.turn_seconds
+        table.rounds_to_play = self.settings.rounds
+        table.waits_between_rounds = self.settings.waits
+
+
+def _is_in_round(table: Table, seat: Seat) -> bool:
+    """Listeners need until the next round to hear a result."""
+    if seat.play != frames.NO_BLOCK:
+        return True
+    shown = table.phase not in (*_BETWEEN_GAMES, frames.PHASE_WAITING)
+    return shown and seat.result != frames.NO_BLOCK and open_block(seat.result)[2] == table.round

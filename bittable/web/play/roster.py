@@ -1,0 +1,82 @@
+"""Who has each seat, what they are called, and how well they are heard: all from the frames."""
+
+from dataclasses import dataclass
+
+from bittable.web.names import MAX_NAME, Names
+from gateway.errors import UserError
+from protocol.dealer_link import PROBE_MS, SILENT_MS
+from protocol.frames import SEATS
+from protocol.messages import JoinMessage, Message, MoveMessage, SeatMessage
+
+WEAK_RSSI = -85  # dBm; a micro:bit stops hearing at about -95
+LATE_MS = PROBE_MS + 2000  # a keep-alive has been missed, and asked for again
+TOKENS_KEPT = 8 * SEATS
+NAMES_KEPT = 500
+
+
+def clean_name(text: str) -> str:
+    """On one line, with nothing invisible that could disturb a page."""
+    name = " ".join("".join(c for c in text if c.isprintable() or c.isspace()).split())
+    if len(name) > MAX_NAME:
+        raise UserError(f"A name has at most {MAX_NAME} characters.")
+    return name
+
+
+@dataclass
+class _Sender:
+    board: str
+    heard_at: float
+    rssi: float
+
+
+class Roster(Names):
+    """A name that was typed follows its board, and comes before the names file."""
+
+    def __init__(self, listed: Names, boards: dict[int, str], names: dict[str, str]) -> None:
+        self.boards = dict(boards)
+        """By seat: the board's unique id, in hex."""
+        self.names = dict(names)
+        self._listed = listed
+        self._senders: dict[int, _Sender] = {}  # by token
+        self._seats: dict[int, SeatMessage] = {}
+
+    def of(self, table: int, seat: int) -> str | None:
+        return self.names.get(self.boards.get(seat, "")) or self._listed.of(table, seat)
+
+    def set_name(self, board: str, name: str) -> None:
+        self.names.pop(board, None)
+        if name:
+            self.names[board] = name
+        if len(self.names) > NAMES_KEPT:
+            del self.names[next(old for old in self.names if old not in self.boards.values())]
+
+    def apply(self, message: Message, rssi: int, ms: float) -> None:
+        if isinstance(message, JoinMessage) and message.token not in self._senders:
+            self._senders[message.token] = _Sender(message.unique_id, ms, rssi)
+            if len(self._senders) > TOKENS_KEPT:
+                del self._senders[min(self._senders, key=lambda t: self._senders[t].heard_at)]
+        elif isinstance(message, JoinMessage | MoveMessage):
+            if sender := self._senders.get(message.token):
+                sender.heard_at = ms
+                sender.rssi += (rssi - sender.rssi) / 2
+        elif isinstance(message, SeatMessage) and message.seat:
+            self._seats[message.seat] = message
+            if sender := self._senders.get(message.token):
+                self.seat(message.seat, sender.board)
+
+    def seat(self, seat: int, board: str) -> None:
+        if self.boards.get(seat) != board:
+            self.boards = {at: other for at, other in self.boards.items() if other != board}
+            self.boards[seat] = board
+
+    def signal(self, seat: int, ms: float) -> str:
+        """One of "good", "weak" and "gone"."""
+        last = self._seats.get(seat)
+        sender = self._senders.get(last.token) if last else None
+        if not last or not last.visit & 1:
+            return "gone"
+        if not sender:  # the dealer hears it, and its next keep-alive will tell us more
+            return "good" if ms < SILENT_MS else "weak"
+        if ms - sender.heard_at >= SILENT_MS:
+            return "gone"
+        return "weak" if sender.rssi < WEAK_RSSI or ms - sender.heard_at > LATE_MS else "good"

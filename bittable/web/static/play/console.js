@@ -1,0 +1,148 @@
+// The host's console: runs the game, and shows who is at the table and who is holding it up.
+
+import { byId, clock, html, plural, redraw, setText } from "../common/dom.js";
+import { drawingOf } from "../table/games.js";
+import { gameName, phaseName, seatName } from "../table/seats.js";
+import { drawInvitation } from "./invitation.js";
+import { playerList } from "./player_list.js";
+import { openSession, passKeyOn } from "./session.js";
+
+const FACES = "A 2 3 4 5 6 7 8 9 10 J Q K".split(" ");
+const NAMED_DECIDERS = 6;
+const TOAST_MS = 6000;
+// In each phase the same buttons stay in the same places, greyed while they cannot be used.
+const COMMANDS = { lobby: ["start"], starting: ["start"], podium: ["lobby"] };
+
+let host = null;
+let table = null;
+let bridgeTrouble = "";
+let toastTimer;
+
+const send = openSession(`/console/socket${location.search}`, {
+  console(message) {
+    host = message;
+    draw();
+  },
+  table({ state }) {
+    table = state;
+    draw();
+  },
+  trouble({ text }) {
+    bridgeTrouble = text;
+    draw();
+  },
+  joining(message) {
+    byId("joining").checked = message.open;
+    byId("local").hidden = message.shared || !message.open;
+    drawInvitation(byId("invitation"), message);
+  },
+  refused: ({ reason }) => toast(reason),
+  results({ csv }) {
+    const href = URL.createObjectURL(new Blob([csv], { type: "text/csv" }));
+    html("a", { href, download: `table${host.table}-results.csv` }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    if (host.results_cut) toast(`These are the latest ${host.results} results. The radio logs have the rest.`);
+  },
+});
+
+function toast(text) {
+  setText(byId("toast"), text);
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => setText(byId("toast"), ""), TOAST_MS);
+}
+
+const showPlayers = playerList(byId("players"), {
+  rename: ({ board }, name) => send({ do: "rename", board, name }),
+  remove(seat) {
+    setText(byId("remove-title"), `Remove ${seatName(seat)}?`);
+    byId("remove").onclick = () => send({ do: "remove", board: seat.board });
+    byId("remove-dialog").showModal();
+  },
+});
+
+function status({ dealer, seats, heard }) {
+  if (!heard) return "Listening for the dealer…";
+  const deciding = seats.filter((seat) => seat.deciding);
+  const present = seats.filter(({ signal }) => signal !== "gone").length;
+  if (table.phase === "lobby") return present ? `In the lobby, with ${plural(present, "player")}` : "Waiting for players";
+  if (table.phase === "podium") return "The podium is showing";
+  const rounds = dealer?.settings.rounds;
+  const inPlay = ["playing", "dealer"].includes(table.phase);
+  const round = rounds ? `Round ${dealer.rounds_played + inPlay} of ${rounds}` : `Round ${table.round}`;
+  if (table.paused || table.phase !== "playing" || !deciding.length) return `${round} · ${phaseName(table)}`;
+  if (deciding.length > NAMED_DECIDERS) return `${round} · ${deciding.length} still deciding`;
+  return `${round} · Waiting for ${deciding.map(seatName).join(", ")}`;
+}
+
+function drawControls({ allowed, phase, games, game, settings }) {
+  const inGame = [allowed.resume ? "resume" : "pause", allowed.next_round ? "next_round" : "end_round", "podium"];
+  for (const button of byId("commands").children) {
+    button.hidden = !(COMMANDS[phase ?? "starting"] ?? inGame).includes(button.dataset.do);
+    button.disabled = !allowed[button.dataset.do];
+  }
+  redraw(byId("games"), games, () => games.map(({ name, title }) =>
+    html("button.button", { type: "button", value: name, onclick: () => send({ do: "choose", game: name }) }, title)));
+  for (const button of byId("games").children) {
+    button.ariaPressed = String(button.value === game);
+    button.disabled = !allowed.choose;
+  }
+  for (const [id, value] of [["rounds", settings.rounds || ""], ["turn", settings.turn_seconds]]) {
+    if (document.activeElement !== byId(id)) byId(id).value = value;
+  }
+  redraw(byId("waits"), settings.waits, (waits) => void (byId("waits").checked = waits));
+  byId("open-bets").disabled = !allowed.bets;
+  byId("open-afresh").disabled = !allowed.afresh;
+}
+
+function draw() {
+  if (!host || !table) return;
+  const { dealer, seats, removed } = host;
+  const scores = new Map(table.seats.map(({ seat, score }) => [seat, score === null ? "" : drawingOf(table.game).figure(score)]));
+  setText(byId("title"), `Table ${host.table} · ${dealer ? "Console" : "A dealer board runs the game"}`);
+  setText(byId("trouble"), [bridgeTrouble, dealer?.warning, host.saving_trouble].filter(Boolean).join(" "));
+  setText(byId("game"), gameName(table));
+  setText(byId("status"), status(host));
+  setText(byId("timer"), table.phase === "playing" && table.seconds_left ? clock(table.seconds_left) : "");
+  setText(byId("players-title"), plural(seats.length, "player"));
+  byId("commands").hidden = byId("settings").hidden = !dealer;
+  byId("nobody").hidden = seats.length > 0;
+  byId("add-bot").disabled = host.full;
+  byId("download").disabled = !host.results;
+  if (dealer) drawControls(dealer);
+  showPlayers(seats.map((seat) => ({ ...seat, score: scores.get(seat.seat) })));
+  redraw(byId("removed"), removed, () => removed.map(({ board, name }) => html("li", {},
+    `${name ?? `Board ${board.slice(0, 4)}`} was removed`,
+    html("button.button.small", { type: "button", onclick: () => send({ do: "let_in", board }) }, "Let back in"))));
+}
+
+const change = (settings) => send({ do: "settings", settings });
+const changeNumber = (id, name) => (byId(id).onchange = ({ target }) =>
+  target.reportValidity() && change({ [name]: Number(target.value) }));
+
+passKeyOn();
+for (const button of byId("commands").children) {
+  button.hidden = true;
+  button.onclick = () => send({ do: button.dataset.do });
+}
+for (const button of document.querySelectorAll("[data-close]")) {
+  button.addEventListener("click", () => button.closest("dialog").close());
+}
+changeNumber("rounds", "rounds");
+changeNumber("turn", "turn_seconds");
+byId("waits").onchange = ({ target }) => change({ waits: target.checked });
+byId("joining").onchange = ({ target }) => send({ do: "joining", open: target.checked });
+byId("add-bot").onclick = () => send({ do: "add_bot" });
+byId("download").onclick = () => send({ do: "results" });
+byId("open-afresh").onclick = () => byId("afresh-dialog").showModal();
+byId("clear").onclick = () => send({ do: "afresh", new_class: false });
+byId("new-class").onclick = () => send({ do: "afresh", new_class: true });
+byId("open-bets").onclick = () => {
+  byId("bets").replaceChildren(...host.dealer.settings.bets.map((value, index) =>
+    html("label", {}, FACES[index], html("input", { type: "number", min: 0, max: 999, required: true, value }))));
+  byId("bets-dialog").showModal();
+};
+byId("bets-form").onsubmit = (event) => {
+  event.preventDefault();
+  change({ bets: [...byId("bets").querySelectorAll("input")].map(({ value }) => Number(value)) });
+  byId("bets-dialog").close();
+};

@@ -1,0 +1,36 @@
+// A phone's big buttons for the move at hand. Each presses a key of the phone's virtual board.
+
+import { html, range, redraw } from "../common/dom.js";
+
+const CODE_LENGTH = 4;
+
+/** `tap(key)` presses and lets go. Returns the function that takes the seat's message. */
+export function moveButtons(element, tap) {
+  const button = (kind, key, ...label) =>
+    html(`button.big.${kind}`, { type: "button", "data-move": key, onclick: () => tap(key) }, label);
+  const digits = (count, kind) => range(count).map((index) => button(kind, String(index + 1), String(index + 1)));
+  const layouts = {
+    choice: () => [
+      button("go", "A", "Twist", html("small", {}, "take a card")),
+      button("stop", "B", "Stick", html("small", {}, "no more cards")),
+    ],
+    return: () => [button("go", "A", "Play the next hand")],
+    pick: (options) => digits(options, "option"),
+    guess: () => [
+      html(".typed", { "aria-hidden": "true" }, range(CODE_LENGTH).map(() => html("span"))),
+      ...digits(9, "digit"), button("delete", "C", "Delete"), button("go", "D", "Guess"),
+    ],
+  };
+  let last = {};
+  return ({ move, options, digits: typed = "", ready, sending }) => {
+    // The buttons stay, greyed, while a move is on its way, so that nothing jumps under a finger.
+    last = sending ? last : { move, options };
+    element.dataset.move = last.move ?? "";
+    redraw(element, last, () => layouts[last.move]?.(last.options));
+    element.querySelectorAll(".typed span").forEach((box, index) => (box.textContent = typed[index] ?? ""));
+    for (const each of element.querySelectorAll("button")) {
+      each.disabled = !move || !ready;
+      each.classList.toggle("used", typed.includes(each.dataset.move));
+    }
+  };
+}

@@ -1,0 +1,39 @@
+// The console's list of players: name, what each is doing, signal and score.
+
+import { html, keyedList, setText } from "../common/dom.js";
+import { seatColour, seatName } from "../table/seats.js";
+
+const KINDS = { board: "micro:bit", phone: "phone", bot: "bot", player: "this computer" };
+const SIGNALS = { weak: "weak signal", gone: "no signal" };
+
+/** `host` has rename(seat, name) and remove(seat). Returns the function that takes the seats. */
+export function playerList(element, host) {
+  return keyedList(element, ({ seat, board }) => `${seat} ${board}`, (first) => {
+    let latest = first;
+    const name = html("input.name", {
+      maxlength: 40, placeholder: `Seat ${first.seat}`, "aria-label": `Name of seat ${first.seat}`, disabled: !first.board,
+      onchange: () => host.rename(latest, name.value),
+      onkeydown({ key }) {
+        if (key === "Escape") name.value = latest.name ?? "";
+        if (key === "Enter" || key === "Escape") name.blur();
+      },
+    });
+    const [doing, score] = [html("span.doing"), html("b.score")];
+    const remove = html("button.remove", { type: "button", disabled: !first.board, onclick: () => host.remove(latest) }, "×");
+    const row = html("li", { "data-seat": first.seat },
+      html("span.chip", { "--seat": seatColour(first.seat) }, first.seat), name, remove, doing, score);
+    return {
+      element: row,
+      update(seat) {
+        latest = seat;
+        if (document.activeElement !== name) name.value = seat.name ?? "";
+        remove.ariaLabel = remove.title = `Remove ${seatName(seat)}`;
+        row.dataset.signal = seat.signal;
+        row.classList.toggle("deciding", seat.deciding);
+        const activity = seat.deciding ? "deciding" : seat.sitting_out && "sitting out";
+        setText(doing, [activity, SIGNALS[seat.signal]].filter(Boolean).join(", ") || KINDS[seat.kind]);
+        setText(score, seat.score ?? "");
+      },
+    };
+  });
+}

@@ -1,0 +1,55 @@
+// What the class sees: how to join and who has, and then the felt. It has no controls.
+
+import { byId, html, keyedList, plural, redraw, setText } from "../common/dom.js";
+import { felt } from "../table/felt.js";
+import { drawingOf } from "../table/games.js";
+import { gameName, nameTag, ranked } from "../table/seats.js";
+import { drawInvitation } from "./invitation.js";
+import { openSession } from "./session.js";
+
+const LEADERS = 3;
+const MANY_SEATS = 12;
+const QUIET = "The dealer cannot be heard. This is the last that it said.";
+
+const table = felt();
+let bridgeTrouble = "";
+let isQuiet = false;
+
+const showTrouble = () => setText(byId("trouble"), bridgeTrouble || (isQuiet ? QUIET : ""));
+const showArrivals = keyedList(byId("arrivals"), ({ seat, name }) => `${seat} ${name}`,
+  (seat) => ({ element: html("li", {}, nameTag(seat)) }));
+
+/** A place is left out while more share it than there is room to name. */
+function leaders(state) {
+  const top = ranked(state).filter(({ place }) => place && place <= LEADERS);
+  const named = top.filter(({ place }) => top.findLastIndex((row) => row.place === place) < LEADERS);
+  return named.map(({ seat, name, place, score }) => ({ seat, name, place, score: drawingOf(state.game).figure(score) }));
+}
+
+openSession(`/projector/socket${location.search}`, {
+  joining(message) {
+    for (const id of ["invitation", "small-invitation"]) drawInvitation(byId(id), message);
+  },
+  trouble({ text }) {
+    bridgeTrouble = text;
+    showTrouble();
+  },
+  table({ state }) {
+    const inLobby = !state.phase || ["starting", "lobby"].includes(state.phase);
+    const present = state.seats.filter((seat) => seat.present);
+    isQuiet = Boolean(state.quiet && state.phase);
+    showTrouble();
+    byId("lobby").hidden = !inLobby;
+    byId("strip").hidden = table.element.hidden = inLobby;
+    byId("arrivals").classList.toggle("many", present.length > MANY_SEATS);
+    setText(byId("game"), gameName(state));
+    setText(byId("count"), present.length ? plural(present.length, "player") : "Waiting for players");
+    showArrivals(present);
+    table.update(state);
+    redraw(byId("leaders"), state.phase === "podium" ? [] : leaders(state), (rows) => rows.map((row) =>
+      html("li", {}, html("span.soft", {}, `${row.place}.`), nameTag(row), html("b", {}, row.score))));
+  },
+});
+
+table.element.hidden = true;
+byId("main").append(table.element);
