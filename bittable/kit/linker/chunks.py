@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from python_minifier.module_printer import ModulePrinter
 
 from . import thumb
-from .program import Thumb, Unit, is_special
+from .program import Thumb, Unit, is_special, walk
 from .scopes import evaluated_now
 
 # Compiling takes many times a chunk's size in heap. Each chunk also costs a collection.
@@ -37,7 +37,7 @@ def cut(units: Iterable[Unit]) -> list[Chunk]:
 def source(statement: ast.stmt) -> str:
     if isinstance(statement, Thumb):
         return thumb.source(statement)
-    for node in ast.walk(statement):
+    for node in walk(statement):
         if getattr(node, "body", None) == []:
             node.body = [ast.Pass()]  # type: ignore[attr-defined]
     text: str = ModulePrinter()(ast.Module([statement], []))  # type: ignore[no-untyped-call]
@@ -73,6 +73,6 @@ def _can_join_later(line: ast.stmt, definition: ast.ClassDef) -> bool:
         return False
     if definition.decorator_list or line.args.defaults or any(line.args.kw_defaults):
         return False  # these are evaluated as the class is made
-    mentions = {node.id for node in ast.walk(line) if isinstance(node, ast.Name)}
+    mentions = {node.id for node in walk(line) if isinstance(node, ast.Name)}
     in_class_body = {node.id for node in evaluated_now(definition) if isinstance(node, ast.Name)}
     return "super" not in mentions and line.name not in in_class_body

@@ -7,7 +7,7 @@ from keyword import iskeyword
 from typing import Any
 
 from .constants import is_inlined, literal
-from .program import names_in, scope_tag
+from .program import names_in, scope_tag, walk
 from .scopes import bound_names, same_scope
 
 _PURE_BUILTINS = {"abs", "bool", "chr", "len", "max", "min", "ord"}
@@ -151,7 +151,7 @@ class _Folder(ast.NodeTransformer):
     def _value(self, expression: ast.expr) -> object:
         if isinstance(expression, ast.Name):
             return self._constants.get(expression.id, _UNKNOWN)
-        for node in ast.walk(expression):
+        for node in walk(expression):
             if isinstance(node, ast.Name):
                 if node.id not in self._constants and node.id not in _PURE_BUILTINS:
                     return _UNKNOWN

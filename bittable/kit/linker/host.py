@@ -17,7 +17,7 @@ from types import FunctionType
 from typing import Any, ClassVar, NoReturn
 
 from .constants import is_literal
-from .program import METHOD_KINDS, TYPING_MODULES, LinkError, Purity, is_special
+from .program import METHOD_KINDS, TYPING_MODULES, LinkError, Purity, is_special, walk
 from .scopes import bound_names
 
 _PURE_MODULES = TYPING_MODULES | set(
@@ -157,7 +157,7 @@ class Host:
     def _assign(
         self, statement: ast.stmt, targets: list[ast.expr], value: ast.expr, values: dict[str, Any]
     ) -> Purity:
-        parts = (part for target in targets for part in ast.walk(target))
+        parts = (part for target in targets for part in walk(target))
         if any(isinstance(part, ast.Attribute | ast.Subscript) for part in parts):
             return Purity.EFFECT
         names, made = bound_names(targets), dict(values)
@@ -209,7 +209,7 @@ class Host:
 
     def _execute(self, statement: ast.stmt, into: dict[str, Any]) -> None:
         if not isinstance(statement, ast.FunctionDef):
-            if any(isinstance(node, ast.NamedExpr) for node in ast.walk(statement)):
+            if any(isinstance(node, ast.NamedExpr) for node in walk(statement)):
                 _needs_board()
             ast.fix_missing_locations(statement)
         flags = __future__.annotations.compiler_flag
@@ -229,7 +229,7 @@ def _defaults(given: ast.arguments) -> list[ast.expr]:
 def _keeps_no_state(definition: ast.FunctionDef | ast.ClassDef) -> bool:
     if isinstance(definition, ast.ClassDef) or definition.decorator_list:
         return False
-    for node in ast.walk(definition):
+    for node in walk(definition):
         match node:
             case ast.Global() | ast.Attribute(ctx=ast.Store() | ast.Del()):
                 return False

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from .program import Fetch, Unit, attributes_read, names_in, place, plain
+from .program import Fetch, Unit, attributes_read, names_in, place, plain, walk
 
 
 @dataclass(frozen=True)
@@ -24,10 +24,10 @@ class NameMap:
         self._functions: list[_Function] = []
         for unit in units:
             owner = f"{plain(unit.node.name)}." if isinstance(unit.node, ast.ClassDef) else ""
-            for node in ast.walk(unit.node):
+            for node in walk(unit.node):
                 if isinstance(node, ast.FunctionDef):
                     mentions = {*names_in(node), *(f".{name}" for name in attributes_read(node))}
-                    fetches = (each for each in ast.walk(node) if isinstance(each, Fetch))
+                    fetches = (each for each in walk(node) if isinstance(each, Fetch))
                     mentions.update(symbol for fetch in fetches for symbol in fetch.symbols)
                     label = f"{owner}{plain(node.name)} ({place(unit.module, node)})"
                     self._functions.append(_Function(node.name, label, frozenset(mentions)))

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from .program import BLOCKS, Fetch, Module, Purity, Thumb, Unit, globals_in
+from .program import BLOCKS, Fetch, Module, Purity, Thumb, Unit, globals_in, walk
 from .shake import definitions, imported_with
 
 RESIDENT = ""  # an overlay's namespace goes by the name of the module imported
@@ -26,7 +26,7 @@ def place_units(
     uses = {unit: set(globals_in(unit.node)) for unit in units}
     wanted = {RESIDENT: [u for u in units if u.module in resident_modules and not u.optional]}
     for unit in units:
-        for fetch in (node for node in ast.walk(unit.node) if isinstance(node, Fetch)):
+        for fetch in (node for node in walk(unit.node) if isinstance(node, Fetch)):
             fetched = [found for symbol in fetch.symbols for found in defined[symbol]]
             if fetch.module in resident_modules:
                 wanted[RESIDENT] += fetched
@@ -76,7 +76,7 @@ def _movable(units: list[Unit]) -> set[Unit]:
 
     A function refers to its namespace, so it must only ever be called, and make no functions.
     """
-    nodes = [node for unit in units for node in ast.walk(unit.node)]
+    nodes = [node for unit in units for node in walk(unit.node)]
     called = {id(node.func) for node in nodes if isinstance(node, ast.Call)}
     passed = {node.id for node in nodes if isinstance(node, ast.Name) and id(node) not in called}
     rebound = {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
@@ -90,7 +90,7 @@ def _movable(units: list[Unit]) -> set[Unit]:
             return False
         match node:
             case ast.FunctionDef(name=name, decorator_list=[]) if not globals_in(node.args):
-                inner = (part for line in node.body for part in ast.walk(line))
+                inner = (part for line in node.body for part in walk(line))
                 return name not in passed and not any(isinstance(p, lasting) for p in inner)
             case ast.Assign(value=ast.Constant()) | ast.Import() | ast.ImportFrom() | Thumb():
                 return True

@@ -99,23 +99,29 @@ def plain(name: str) -> str:
     return rest.partition("@")[0].lstrip(".") or module
 
 
-def _name_field(node: ast.AST) -> str | None:
-    match node:
-        case ast.Name():
-            return "id"
-        case ast.arg():
-            return "arg"
-        case ast.alias():
-            return "asname"
-        case ast.FunctionDef() | ast.ClassDef() | Thumb() | ast.ExceptHandler(name=str()):
-            return "name"
-    return None
+def walk(tree: ast.AST) -> list[ast.AST]:
+    """As `ast.walk`, without Load, Store and Del. It is where a build spends most of its time."""
+    nodes = [tree]
+    for node in nodes:
+        for name in node._fields:
+            part = getattr(node, name, None)
+            if type(part) is list:
+                nodes += [item for item in part if isinstance(item, ast.AST)]
+            elif name != "ctx" and isinstance(part, ast.AST):
+                nodes.append(part)
+    return nodes
+
+
+_NAME_FIELDS: dict[type[ast.AST], str] = {
+    **{ast.Name: "id", ast.arg: "arg", ast.alias: "asname"},
+    **dict.fromkeys((ast.FunctionDef, ast.ClassDef, Thumb, ast.ExceptHandler), "name"),
+}
 
 
 def names_in(tree: ast.AST) -> Iterator[str]:
     """Every name that is read or bound, once for each mention."""
-    for node in ast.walk(tree):
-        if name_field := _name_field(node):
+    for node in walk(tree):
+        if (name_field := _NAME_FIELDS.get(type(node))) and getattr(node, name_field):
             yield getattr(node, name_field)
         elif isinstance(node, ast.Global | ast.Nonlocal):
             yield from node.names
@@ -127,7 +133,7 @@ def globals_in(tree: ast.AST) -> list[str]:
 
 def attributes_read(tree: ast.AST) -> Iterator[str]:
     """The attributes that the code may look up. Any string might be one, through `getattr`."""
-    for node in ast.walk(tree):
+    for node in walk(tree):
         match node:
             case ast.Attribute(attr=name) | ast.Constant(value=str(name)):
                 yield name
@@ -136,8 +142,8 @@ def attributes_read(tree: ast.AST) -> Iterator[str]:
 
 
 def respell(tree: ast.AST, spell: Callable[[str], str]) -> None:
-    for node in ast.walk(tree):
-        if name_field := _name_field(node):
+    for node in walk(tree):
+        if (name_field := _NAME_FIELDS.get(type(node))) and getattr(node, name_field):
             setattr(node, name_field, spell(getattr(node, name_field)))
         elif isinstance(node, ast.Global | ast.Nonlocal):
             node.names = [spell(name) for name in node.names]
@@ -153,7 +159,7 @@ def order_matters(first: ast.expr, second: ast.expr, steady: Container[str] = ()
     pair = first, second
     if any(isinstance(each, ast.Constant) or getattr(each, "id", "") in steady for each in pair):
         return False
-    return any(isinstance(node, running) for each in pair for node in ast.walk(each))
+    return any(isinstance(node, running) for each in pair for node in walk(each))
 
 
 def is_special(name: str) -> bool:

@@ -74,6 +74,7 @@ class Reader:
         bindings = Bindings(module)
         self._top_level(module, self._parse(name).body, bindings)
         self._rebound |= bindings.settle(fixed=host.names.keys())
+        bindings.check_submodules(lambda member: bool(self._find(f"{name}.{member}")))
         units = [unit for unit in bindings.units if self._prepare(module, unit)]
         bindings.check_order(units, self.constants.keys())
         for unit in units:

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from itertools import count, product
 from string import ascii_letters
 
-from .program import COMPREHENSIONS, Unit, is_special, names_in, plain, respell, scope_tag
+from .program import COMPREHENSIONS, Unit, is_special, names_in, plain, respell, scope_tag, walk
 
 # No global gets one of the first few letters. Most functions can then start their locals at
 # `a`, and look alike, which packs well.
@@ -25,10 +25,14 @@ def short_words() -> Iterator[str]:
                 yield word
 
 
+# The firmware's objects have these, so a mistaken lookup on one of them must not find them.
+_SHORT_IN_FIRMWARE = {"e", "on", "pi", "NO"}
+
+
 class Renamer:
     def __init__(self, units: list[Unit], namespaces: Iterable[Set[str]], words: Set[str]) -> None:
         """An attribute spelled like one of the firmware's `words` may be its, and is kept."""
-        nodes = [node for unit in units for node in ast.walk(unit.node)]
+        nodes = [node for unit in units for node in walk(unit.node)]
         names = Counter(name for unit in units for name in names_in(unit.node))
         attributes = Counter(node.attr for node in nodes if isinstance(node, ast.Attribute))
         attributes.update({name[1:]: uses for name, uses in names.items() if name[0] == "."})
@@ -40,7 +44,7 @@ class Renamer:
         for name in kept:
             del attributes[name]
         # Types are not known, so any two attributes might meet on one object.
-        spoken_for = kept | {text for text in strings if isinstance(text, str)}
+        spoken_for = kept | _SHORT_IN_FIRMWARE | {text for text in strings if isinstance(text, str)}
         free = (word for word in short_words() if word not in spoken_for)
         self.attributes = dict(zip(_commonest_first(attributes), free, strict=False))
 
@@ -62,7 +66,7 @@ class Renamer:
                 return self._attribute(name[1:])
             return self.globals.get(name) or local.get(name, name)
 
-        for node in ast.walk(tree):  # outer scopes come first
+        for node in walk(tree):  # outer scopes come first
             if isinstance(node, (ast.FunctionDef, ast.Lambda, *COMPREHENSIONS)):
                 self._name_locals(node, list(map(spell, names_in(node))), local)
             elif isinstance(node, ast.Attribute):
@@ -73,7 +77,7 @@ class Renamer:
         return self.attributes.get(name, name)
 
     def _name_locals(self, scope: ast.stmt | ast.expr, seen: list[str], to: dict[str, str]) -> None:
-        parameters = [node.arg for node in ast.walk(scope) if isinstance(node, ast.arg)]
+        parameters = [node.arg for node in walk(scope) if isinstance(node, ast.arg)]
         inside = [name for name in parameters + seen if name.endswith(scope_tag(scope))]
         # A function's own name is not in its body's way, unless the body mentions it too.
         taken = self._taken.union(seen[isinstance(scope, ast.FunctionDef) :])

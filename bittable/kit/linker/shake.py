@@ -13,6 +13,7 @@ from .program import (
     globals_in,
     is_special,
     plain,
+    walk,
 )
 
 
@@ -81,7 +82,7 @@ def shake(
     while waiting:
         tree = waiting.pop()
         symbols = globals_in(tree)
-        for node in ast.walk(tree):
+        for node in walk(tree):
             if isinstance(node, Fetch):
                 run(node.module)
                 symbols += node.symbols

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Set
 
-from .program import LinkError
+from .program import LinkError, walk
 
 _TYPING_DECORATORS = {"typing:final", "typing:override", "typing:runtime_checkable"}
 _TYPING_BASES = {"object", "typing:Generic", "typing:Protocol"}
@@ -20,7 +20,7 @@ class _Stripper(ast.NodeTransformer):
         self._module, self._generic = module, classes | _TYPING_BASES
 
     def _discard(self, expression: ast.expr | None) -> None:
-        for node in ast.walk(expression) if expression else ():
+        for node in walk(expression) if expression else ():
             if isinstance(node, ast.Call | ast.NamedExpr | ast.Yield):
                 why = "the build removes types and an error's cause, so this would never run"
                 raise LinkError.at(self._module, node, f"{why}; give it a line of its own")

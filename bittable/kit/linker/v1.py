@@ -10,7 +10,7 @@ from .bytecode.frames import OwnFrames
 from .bytecode.rom import Rom, words
 from .bytecode.statements import compile_program
 from .chunks import source
-from .program import LinkError, Thumb, Unit, globals_in, respell
+from .program import LinkError, Thumb, Unit, globals_in, respell, walk
 from .reader import Reader
 from .shake import definitions, shake
 from .subset import check
@@ -62,9 +62,9 @@ def _borrow_firmware_names(boot: list[Unit], others: list[Unit]) -> None:
 
 
 def _spell_out_super(tree: ast.AST) -> None:
-    for definition in (node for node in ast.walk(tree) if isinstance(node, ast.ClassDef)):
+    for definition in (node for node in walk(tree) if isinstance(node, ast.ClassDef)):
         for method in (node for node in definition.body if isinstance(node, ast.FunctionDef)):
-            for node in ast.walk(method):
+            for node in walk(method):
                 match node:
                     case ast.Call(ast.Name("super"), []):
                         names = definition.name, method.args.args[0].arg

@@ -11,7 +11,7 @@ from .chunks import SCRATCH, Chunk, cut, source
 from .names import NameMap
 from .overlays import RESIDENT, Namespace, place_units
 from .pairs import pack
-from .program import LOADER, Fetch, LinkError, Unit, globals_in, order_matters
+from .program import LOADER, Fetch, LinkError, Unit, globals_in, order_matters, walk
 from .reader import Reader
 from .rename import Renamer
 from .shake import definitions, shake
@@ -70,14 +70,14 @@ def _call_loader(units: list[Unit], constants: Mapping[str, object]) -> None:
     for unit in units:
         if unit.defines and unit.defines[0] in constants:
             BigBytes().visit(unit.node)
-        for node in ast.walk(unit.node):
+        for node in walk(unit.node):
             if isinstance(node, Fetch):
                 node.loader = ast.Name(_LOAD, ast.Load())
 
 
 def _evaluate_ranges_in_order(units: list[Unit]) -> None:
     """The board compiles `for n in range(a(), b())` to call `b` first, unless `iter` hides it."""
-    for loop in (node for unit in units for node in ast.walk(unit.node)):
+    for loop in (node for unit in units for node in walk(unit.node)):
         match loop:
             case ast.For(iter=ast.Call(ast.Name("range"), [start, stop, *_])):
                 if order_matters(start, stop):
@@ -95,7 +95,7 @@ def _loader_units(units: list[Unit]) -> list[Unit]:
 def _store_constants(units: list[Unit]) -> bytes:
     """Whole bytes objects, to end where the spare flash ends. They will take no heap."""
     data = b""
-    for node in (node for unit in units for node in ast.walk(unit.node)):
+    for node in (node for unit in units for node in walk(unit.node)):
         match node:
             case ast.Call(ast.Name(name), [ast.Constant(bytes(value))]) if name == _OBJECT_AT:
                 body = value + bytes(4 - len(value) % 4)

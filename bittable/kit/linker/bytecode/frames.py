@@ -8,7 +8,7 @@ import ast
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from ..program import COMPREHENSIONS, names_in, scope_tag
+from ..program import COMPREHENSIONS, names_in, scope_tag, walk
 
 Scope = ast.FunctionDef | ast.Lambda | ast.ClassDef | ast.GeneratorExp
 ITERABLE = "iterable@"  # a generator expression's one parameter
@@ -72,7 +72,7 @@ def _free(scope: Scope) -> list[str]:
 def _tags(scope: Scope) -> set[str]:
     """Those of the scope and of every scope in it."""
     kinds = (ast.FunctionDef, ast.Lambda, *COMPREHENSIONS)
-    nodes = (node for part in _inside(scope) for node in ast.walk(part))
+    nodes = (node for part in _inside(scope) for node in walk(part))
     return {scope_tag(scope), *(scope_tag(node) for node in nodes if isinstance(node, kinds))}
 
 

@@ -7,11 +7,11 @@ meaning only if each such name is bound once, and before its first use.
 import ast
 import builtins
 from collections import defaultdict
-from collections.abc import Set
+from collections.abc import Callable, Set
 from typing import NoReturn
 
 from ..host import is_constant_name
-from ..program import BLOCKS, LinkError, Module, Purity, Unit, globals_in, plain
+from ..program import BLOCKS, LinkError, Module, Purity, Unit, globals_in, plain, walk
 from ..scopes import bound_names, evaluated_now, same_scope
 from ..shake import definitions, reach
 
@@ -50,7 +50,7 @@ class Bindings:
         """Refuses names that are bound too often. Gives the symbols that functions rebind."""
         rebound = set()
         for unit in self.units:
-            for node in ast.walk(unit.node):
+            for node in walk(unit.node):
                 if isinstance(node, ast.Global):
                     rebound |= {self._bind(name, node) for name in node.names}
             for node in same_scope([unit.node]):
@@ -64,6 +64,14 @@ class Bindings:
             if hasattr(builtins, name) and isinstance(binders[0], (ast.Global, *BLOCKS)):
                 self._refuse(binders[0], f"{name} may or may not hide the builtin; rename it")
         return rebound
+
+    def check_submodules(self, is_submodule: Callable[[str], bool]) -> None:
+        """On CPython, importing a submodule binds its name in the package."""
+        for name, symbol in self._module.symbols.items():
+            submodule = f"{self._module.name}.{name}"
+            if not symbol.startswith(f"{submodule}:") and is_submodule(name):
+                why = f"importing {submodule} would replace {name}; rename one of them"
+                self._refuse(self._binders[name][0], why)
 
     def check_order(self, units: list[Unit], constants: Set[str]) -> None:
         """Any other name that is used too early raises NameError on a board, as it should."""

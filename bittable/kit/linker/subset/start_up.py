@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from ..program import LOADER, Fetch, Unit, globals_in, is_special
+from ..program import LOADER, Fetch, Unit, globals_in, is_special, walk
 from ..shake import definitions, reach
 from .tree import Tree
 
@@ -55,7 +55,7 @@ def _may_import(tree: Tree, unit: Unit, reached: set[Unit]) -> bool:
             return True
         if code not in seen:
             seen.add(code)
-            for node in ast.walk(code):
+            for node in walk(code):
                 decorators = getattr(node, "decorator_list", [])
                 if isinstance(node, Fetch) or any(map(globals_in, decorators)):
                     return True

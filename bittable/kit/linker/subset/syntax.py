@@ -10,7 +10,7 @@ _ACCEPTED = (
     *(ast.If, ast.For, ast.While, ast.Break, ast.Continue, ast.With, ast.withitem),
     *(ast.Try, ast.ExceptHandler, ast.Raise, ast.Import, ast.ImportFrom, ast.alias, Fetch, Thumb),
     *(ast.FunctionDef, ast.ClassDef, ast.Lambda, ast.arguments, ast.arg, ast.Yield, ast.YieldFrom),
-    *(ast.Constant, ast.Name, ast.Attribute, ast.Subscript, ast.Slice, ast.expr_context),
+    *(ast.Constant, ast.Name, ast.Attribute, ast.Subscript, ast.Slice),
     *(ast.Call, ast.keyword, ast.Starred, ast.Tuple, ast.List, ast.Set, ast.Dict),
     *(ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp, ast.comprehension, ast.IfExp),
     *(ast.BinOp, ast.operator, ast.UnaryOp, ast.unaryop, ast.BoolOp, ast.boolop),

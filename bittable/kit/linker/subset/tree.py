@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NoReturn, TypeVar
 
-from ..program import LinkError, Unit, is_local
+from ..program import LinkError, Unit, is_local, walk
 
 _Node = TypeVar("_Node", bound=ast.AST)
 
@@ -17,7 +17,7 @@ class Tree:
         self.parent: dict[ast.AST, ast.AST] = {}
         self.unit: dict[ast.AST, Unit] = {}
         for unit in units:
-            for node in ast.walk(unit.node):
+            for node in walk(unit.node):
                 self.by_kind[type(node)].append(node)
                 self.unit[node] = unit
                 self.parent.update(dict.fromkeys(ast.iter_child_nodes(node), node))
