@@ -17,7 +17,7 @@ from types import FunctionType
 from typing import Any, ClassVar, NoReturn
 
 from .constants import is_literal
-from .program import METHOD_KINDS, TYPING_MODULES, LinkError, Purity, is_special, walk
+from .program import METHOD_KINDS, PACKAGE, TYPING_MODULES, LinkError, Purity, is_special, walk
 from .scopes import bound_names
 
 _PURE_MODULES = TYPING_MODULES | set(
@@ -73,7 +73,7 @@ class Host:
         self._builtins = _Builtins(_PURE_BUILTINS, __import__=_needs_board)
         self._bound = set(vars(builtins))  # the names that are sure to have a value by now
         self.names: dict[str, Any] = {
-            "__name__": "__main__" if is_entry else module,
+            "__name__": "__main__" if is_entry else module.removesuffix(PACKAGE),
             "__builtins__": self._builtins,
         }
 

@@ -20,6 +20,7 @@ COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 BLOCKS = (ast.If, ast.For, ast.While, ast.Try, ast.With)
 METHOD_KINDS = {"classmethod", "property", "staticmethod"}
 TYPING_MODULES = {"__future__", "typing", "collections.abc"}
+PACKAGE = ".__init__"  # ends the name of a package's own module
 LOADER = "boardkit.loader"  # its other modules' names start with this
 
 

@@ -11,7 +11,7 @@ from . import thumb
 from .constants import is_literal, literal
 from .fold import fold
 from .host import Host, is_constant_name
-from .program import TYPING_MODULES, Fetch, LinkError, Module, Purity, Unit
+from .program import PACKAGE, TYPING_MODULES, Fetch, LinkError, Module, Purity, Unit
 from .scopes import bound_names, qualify
 from .strip import strip
 from .subset.bindings import Bindings
@@ -58,6 +58,11 @@ class Reader:
         paths = (path for at in places for path in (at.with_suffix(".py"), at / "__init__.py"))
         return next((path for path in paths if path.is_file()), None)
 
+    def _in_full(self, name: str) -> str:
+        """A package goes by the name of its file, which is what a message must point to."""
+        path = self._find(name)
+        return name + PACKAGE if path and path.name == "__init__.py" else name
+
     def _read(self, name: str) -> Module:
         packages = self._packages(name)
         for package in packages:
@@ -74,7 +79,8 @@ class Reader:
         bindings = Bindings(module)
         self._top_level(module, self._parse(name).body, bindings)
         self._rebound |= bindings.settle(fixed=host.names.keys())
-        bindings.check_submodules(lambda member: bool(self._find(f"{name}.{member}")))
+        if name.endswith(PACKAGE):
+            bindings.check_submodules(self._find)
         units = [unit for unit in bindings.units if self._prepare(module, unit)]
         bindings.check_order(units, self.constants.keys())
         for unit in units:
@@ -86,8 +92,9 @@ class Reader:
 
     def _packages(self, name: str) -> list[str]:
         """Those whose `__init__.py` runs before this module does."""
-        parts = name.split(".")
-        return list(filter(self._find, (".".join(parts[:n]) for n in range(1, len(parts)))))
+        parts = name.removesuffix(PACKAGE).split(".")
+        files = (".".join(parts[:n]) + PACKAGE for n in range(1, len(parts)))
+        return list(filter(self._find, files))
 
     def _parse(self, name: str) -> ast.Module:
         path = self._find(name)
@@ -184,7 +191,7 @@ class Reader:
                 why = "write this import as `from package.module import name`"
                 raise LinkError.at(importer, statement, why)
             else:
-                yield statement.module or "", alias.name, name
+                yield self._in_full(statement.module or ""), alias.name, name
 
     def _export(self, module: Module, name: str, importer: str, statement: ast.stmt) -> str:
         if name not in module.symbols:

@@ -11,7 +11,7 @@ from collections.abc import Callable, Set
 from typing import NoReturn
 
 from ..host import is_constant_name
-from ..program import BLOCKS, LinkError, Module, Purity, Unit, globals_in, plain, walk
+from ..program import BLOCKS, PACKAGE, LinkError, Module, Purity, Unit, globals_in, plain, walk
 from ..scopes import bound_names, evaluated_now, same_scope
 from ..shake import definitions, reach
 
@@ -65,11 +65,11 @@ class Bindings:
                 self._refuse(binders[0], f"{name} may or may not hide the builtin; rename it")
         return rebound
 
-    def check_submodules(self, is_submodule: Callable[[str], bool]) -> None:
+    def check_submodules(self, find: Callable[[str], object]) -> None:
         """On CPython, importing a submodule binds its name in the package."""
         for name, symbol in self._module.symbols.items():
-            submodule = f"{self._module.name}.{name}"
-            if not symbol.startswith(f"{submodule}:") and is_submodule(name):
+            submodule = f"{self._module.name.removesuffix(PACKAGE)}.{name}"
+            if not symbol.startswith((f"{submodule}:", f"{submodule}.")) and find(submodule):
                 why = f"importing {submodule} would replace {name}; rename one of them"
                 self._refuse(self._binders[name][0], why)
 
