@@ -2,7 +2,7 @@
 
 import secrets
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
@@ -18,7 +18,7 @@ def play(
         bool, typer.Option("--headless", help="No page: bots play as fast as they can.")
     ] = False,
     game: Annotated[
-        Literal["blackjack", "bulls"], typer.Option(help="The game to begin with.")
+        str, typer.Option(metavar="NAME", help="The game to begin with, such as bulls.")
     ] = "blackjack",
     bots: Annotated[int, typer.Option(metavar="N", min=0, max=32, help="How many bots.")] = 2,
     skill: Annotated[
@@ -60,8 +60,11 @@ def play(
 
     Example: bittable play --bots 5 --loss 0.3
     """
+    from bittable.simulator.headless import GAMES
     from bittable.strategy.skills import Skill
 
+    if game not in GAMES:
+        raise typer.BadParameter(f"it is one of {', '.join(GAMES)}", param_hint="--game")
     if not 0 <= loss <= 1:
         raise typer.BadParameter("it is a chance from 0 to 1, such as 0.3", param_hint="--loss")
     seed = secrets.randbelow(1_000_000) if seed is None else seed

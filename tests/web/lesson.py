@@ -102,7 +102,7 @@ class Lesson:
         self.until(lambda: board.unique_id.hex() in [seat["board"] for seat in self.seats])
         return board
 
-    def command(self, name, **fields):
+    def command(self, name, /, **fields):
         if name in ("start", "next_round"):
             self.until(lambda: self.console["console"]["dealer"]["allowed"].get(name))
         assert not self.console.send(name, **fields)

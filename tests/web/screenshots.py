@@ -27,8 +27,8 @@ def open_page(browser, url, size):
     return page
 
 
-def picture(page):
-    expect(page.locator(".place").first).to_be_visible()
+def picture(page, awaited=".place"):
+    expect(page.locator(awaited).first).to_be_visible()
     return Image.open(io.BytesIO(page.screenshot(animations="disabled"))).convert("RGB")
 
 
@@ -78,7 +78,20 @@ def shoot_play(browser, folder, out):
         save(picture(page), out / "play.png")
         page.get_by_text("Open on a phone").click()
         seat = open_page(browser, page.locator("#invite-link").inner_text(), PHONE)
-        return picture(seat)
+        return picture(seat, ".card")
+
+
+def shoot_console(browser, folder, out, names):
+    options = "--bots", 27, "--names", names, "--state", "class.json"
+    with Server(folder, "play", "--no-open", *options) as server:
+        console = open_page(browser, f"{server.url}/console", PROJECTOR)
+        expect(console.locator("#players li")).to_have_count(28, timeout=30_000)
+        console.get_by_role("button", name="Start", exact=True).click()
+        console.wait_for_timeout(3000)
+        console.get_by_role("button", name="End the round").click()
+        expect(console.locator("#status")).to_contain_text("Round 2", timeout=30_000)
+        console.wait_for_timeout(2500)
+        save(picture(console, "#players li"), out / "console.png")
 
 
 def shoot_spectators(browser, folder, out, names):
@@ -120,6 +133,7 @@ def main(out):
         phones = shoot_spectators(browser, folder, out, names)
         save(side_by_side([seat, *phones]), out / "phones.png")
         shoot_replay(browser, folder, out, names)
+        shoot_console(browser, folder, out, names)
 
 
 if __name__ == "__main__":

@@ -15,6 +15,8 @@ from tests.web.servers import Server
     [
         ("play --loss 30", "--loss"),
         ("play --loss nan", "--loss"),
+        ("play --game snap", "--game"),
+        ("play --headless --state table.json", "--state"),
         ("play --rounds 3", "--rounds"),
         ("play --bots 32", "--bots"),
         ("play --headless --bots 0", "--bots"),

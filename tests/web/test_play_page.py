@@ -173,5 +173,83 @@ def test_a_link_opens_one_seat_on_a_phone(tmp_path, visit):
         for either in (page, phone):
             expect(either.locator('.place[data-seat="1"] .code, .tries .code')).to_have_text("1234")
             assert not spills(either)
-        phone.get_by_role("button", name="Hold A+B").tap()
+        phone.get_by_role("button", name="More").tap()
+        phone.get_by_role("button", name="Give up").tap()
         expect(phone.locator("#hint")).to_contain_text("Your secret was")
+
+
+def test_the_hosts_keys_stay_with_the_hosts_board_and_one_phone_holds_a_link(tmp_path, visit):
+    with play(tmp_path, "--bots", 0) as server:
+        page, child = visit(server.url), '[data-board="2"]'
+        expect(page.locator("#hint")).to_contain_text("to start Blackjack")
+        page.get_by_role("button", name="Add a player").click()
+        expect(page.locator(".place")).to_have_count(2)
+        page.keyboard.press("w")
+        wait_for_turn(page)
+        page.locator(child).get_by_role("button", name="Open on a phone").click()
+        link = page.locator("#invite-link").inner_text()
+        page.get_by_role("button", name="Close").click()
+        page.keyboard.press("b")
+        expect(page.locator("#hint")).to_contain_text("Now the others finish")
+        expect(page.locator('.place[data-seat="2"]')).to_contain_text("Deciding")
+
+        first = visit(link, PHONE)
+        expect(first.get_by_role("button", name="Stick")).to_be_enabled()
+        second = visit(link, PHONE)
+        expect(first.get_by_text("open somewhere else")).to_be_visible()
+        first.get_by_role("button", name="Play here instead").click()
+        expect(second.get_by_text("open somewhere else")).to_be_visible()
+
+        page.locator(child).get_by_role("button", name="Remove").click()
+        expect(page.locator(".place")).to_have_count(1)
+        expect(page.locator("#hint")).to_contain_text("and have", timeout=20_000)  # of 30
+        first.reload()
+        first.get_by_role("link", name="Join again").click()
+        expect(first.get_by_role("button", name="Take a seat")).to_be_visible()
+
+
+def test_enter_is_the_keypads_d_and_every_hint_is_true(tmp_path, visit):
+    with play(tmp_path, "--game", "bulls", "--bots", 0) as server:
+        page = visit(server.url)
+        hint, codes = page.locator("#hint"), page.locator(".place .code")
+        expect(hint).to_contain_text("to start Bulls and Cows")
+        page.keyboard.press("w")
+        expect(hint).to_contain_text("Find your secret")
+        for keys, said in (("0", "0 is never"), ("11", "used 1 already"), ("D", "needs four")):
+            Keyboard(page).press(keys)
+            expect(hint).to_contain_text(said)
+
+        link = page.get_by_role("link", name="bridge.hex")
+        link.evaluate("a => a.onclick = (e) => (e.preventDefault(), a.dataset.clicks += 'x')")
+        link.evaluate("a => a.dataset.clicks = ''")
+        link.click()
+        Keyboard(page).press("234D")
+        expect(codes).to_have_text(["1234"])
+        expect(link).to_have_attribute("data-clicks", "x")
+        page.locator(YOU).get_by_role("button", name="Key 9").focus()
+        Keyboard(page).press("5678D")
+        expect(codes).to_have_text(["1234", "5678"])
+
+        page.get_by_role("button", name="Freeze").click()
+        Keyboard(page).press("1357D")
+        expect(codes).to_have_count(3)
+        frozen_out = page.locator("#frames tr", has_text="1357")
+        expect(frozen_out).to_have_count(0)
+        page.get_by_role("button", name="Freeze").click()
+        expect(frozen_out.first).to_be_attached()
+
+        page.get_by_label("Radio loss").fill("100")
+        expect(page.locator("#loss-shown")).to_have_text("100%")
+        Keyboard(page).press("2468D")
+        expect(hint).to_contain_text("your move waits")
+        page.get_by_label("Radio loss").fill("0")
+        expect(hint).to_contain_text("2468 has")
+        page.keyboard.press("w")
+        expect(hint).to_contain_text("Paused")
+        page.locator(DEALER).get_by_role("button", name="Hold A+B").click()
+        expect(hint).to_contain_text("You have no place, because you have no score")
+        expect(page.locator(".felt")).to_contain_text("Nobody has a score")
+        page.keyboard.press("w")
+        expect(hint).to_contain_text("to start Bulls and Cows")
+        page.locator(DEALER).get_by_role("button", name="Hold A+B").click()
+        expect(hint).to_contain_text("Clear every score?")

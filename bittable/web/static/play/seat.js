@@ -63,9 +63,10 @@ function drawTable() {
   const drawing = drawingOf(table.game);
   const inRound = table.round && !["lobby", "podium"].includes(table.phase);
   byId("own").dataset.game = table.game;
-  setText(byId("points"), row ? `${drawing.figure(row.score ?? 0)} ${drawing.standings}`.replace(/^(1 \w+)s/, "$1") : "");
-  setText(byId("place"), row?.place ? `${ordinal(row.place)} of ${table.seats.length}` : "");
+  setText(byId("points"), row ? drawing.figure(row.score ?? 0) : "");
+  setText(byId("unit"), row ? drawing.standings : "");
   setText(byId("round"), gameName(table) + (inRound ? ` · Round ${table.round}` : ""));
+  setText(byId("place"), row?.place ? `${ordinal(row.place)} of ${table.seats.length}` : "");
   setText(byId("timer"), table.phase === "playing" && table.seconds_left ? clock(table.seconds_left) : "");
   showDealersHand(table.dealer.cards, table.dealer.total);
   setText(byId("idle"), own.cards || own.guesses?.length ? "" : own.move === "guess" ? "? ? ? ?" : phaseName(table));

@@ -6,6 +6,7 @@ import { drawingOf } from "./games.js";
 import { gameName, nameTag, phaseName, ranked, seatName } from "./seats.js";
 
 const NAMED_DECIDERS = 2;
+const STEPS = 3;
 const TIMED_PHASES = ["playing", "results"];
 const GUESS_ROWS = [0, 10, 5, 4, 4]; // at most, by the number of rows of seats
 const FEWEST_GUESS_ROWS = 4;
@@ -33,6 +34,16 @@ function podium({ game, top }) {
     html("b", {}, seat.place)));
 }
 
+/** Whoever shares a place with someone on the podium is named below it. */
+function besidePodium(game, top) {
+  if (!top.length) return "Nobody has a score yet.";
+  const places = [...new Set(top.slice(STEPS).map(({ place }) => place))];
+  return places.map((place) => {
+    const tied = top.slice(STEPS).filter((seat) => seat.place === place);
+    return `Also ${["1st", "2nd", "3rd"][place - 1]}, with ${drawingOf(game).podium(tied[0].score)}: ${tied.map(seatName).join(", ")}.`;
+  }).join(" ");
+}
+
 export function felt() {
   const title = html("h2");
   const round = html("p.round");
@@ -49,9 +60,10 @@ export function felt() {
   const loss = html("p.loss", { role: "status" });
   const places = html("ul.places");
   const winners = html("ol.podium");
+  const tied = html("p.tied");
   const element = html("section.felt", { "aria-label": "The table" },
     html("header", {}, html(".game", {}, title, round), dealer, key, html(".progress", {}, timer, doing)),
-    loss, places, winners);
+    loss, places, winners, tied);
   const showPlaces = keyedList(places, ({ seat, game }) => `${game} ${seat}`,
     ({ game }) => drawingOf(game).place());
 
@@ -76,10 +88,12 @@ export function felt() {
     setText(dealerTotal, table.dealer.total ?? "");
     setText(houseRule, table.stick_total ? `Dealer sticks at ${table.stick_total}` : "Dealer");
     places.hidden = phase === "podium";
-    winners.hidden = !places.hidden;
+    winners.hidden = tied.hidden = !places.hidden;
     showPlaces(seats.map((seat) => ({ ...seat, game })), { guessRows });
     if (places.hidden) {
-      redraw(winners, { game, top: ranked(table).filter(({ place }) => place).slice(0, 3) }, podium);
+      const top = ranked(table).filter(({ place }) => place && place <= STEPS);
+      redraw(winners, { game, top: top.slice(0, STEPS) }, podium);
+      setText(tied, besidePodium(game, top));
     }
   }
 

@@ -1,0 +1,216 @@
+"""The console, the projector and the phones, in Chromium."""
+
+import json
+import os
+import re
+
+from playwright.sync_api import expect
+
+from bittable.kit.build import PROJECT
+from tests.gateway.brokers import Mosquitto, Subscriber, wait_until
+from tests.web.conftest import spills
+from tests.web.lesson import Lesson
+from tests.web.servers import Server, run
+
+SMALL_PHONE = {"width": 360, "height": 640}
+PROJECTOR = {"width": 1024, "height": 768}
+ELSEWHERE = "phone.localhost"  # Chromium sends it to loopback, and the server takes it for a guest
+CLASS = """Alexandria Muhammad Olivia Konstantin Zoë Oluwaseun Isabella Maximilian Amelia Noah
+Siobhán Aleksander Priyanka George Charlotte Mohammed Freya Benjamin Evangeline Arthur Anastasia
+Leo Wilhelmina Harry Poppy Sebastian Xiaoming Ava Theodore Florence Jayden Gwendolyn"""
+
+
+def play(folder, *options, port=0):
+    arguments = "--no-open", "--log", "game.jsonl", "--allow-host", ELSEWHERE, *options
+    return Server(folder, "play", *arguments, port=port)
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=name == "Start")
+
+
+def join(visit, server, name, **options):
+    phone = visit(f"{server.url}/join", SMALL_PHONE, **options)
+    phone.get_by_label("Your first name").fill(name)
+    button(phone, "Take a seat").click()
+    return phone
+
+
+def assert_all_in_view(phone, *selectors):
+    for selector in selectors:
+        for part in phone.locator(selector).all() or [phone.locator(selector)]:
+            expect(part).to_be_in_viewport(ratio=0.99)
+    assert phone.evaluate("document.documentElement.scrollHeight <= innerHeight")
+    assert not spills(phone)
+    for harmful in ("power", "Give up", "Hold A+B"):
+        expect(button(phone, harmful)).to_have_count(0)
+
+
+def test_a_lesson_from_joining_to_the_results(tmp_path, visit):
+    name = "<i>Otter</i>"
+    with (
+        Mosquitto(tmp_path) as broker,
+        Subscriber(broker.port, "bittable/#") as subscriber,
+        play(tmp_path, "--bots", 0, "--mqtt", broker.url) as server,
+    ):
+        console = visit(f"{server.url}/console")
+        projector = visit(f"{server.url}/projector", PROJECTOR)
+        button(console, "Remove Seat 1").click()
+        console.get_by_role("dialog").get_by_role("button", name="Remove").click()
+        expect(console.locator("#nobody")).to_be_visible()
+        expect(button(console, "Start")).to_be_disabled()
+
+        phone = visit(f"http://{ELSEWHERE}:{server.port}/join", SMALL_PHONE, has_touch=True)
+        console.get_by_label("Joining is open").uncheck()
+        expect(phone.get_by_text("Joining is closed")).to_be_visible()
+        console.get_by_label("Joining is open").check()
+        phone.get_by_label("Your first name").fill(name)
+        phone.get_by_label("The code").fill("1")
+        button(phone, "Take a seat").tap()
+        expect(phone.get_by_role("alert")).to_contain_text("not the code")
+        phone.get_by_label("The code").fill(projector.locator(".lobby .join-code").inner_text())
+        button(phone, "Take a seat").tap()
+        expect(projector.locator("#arrivals .name")).to_have_text([name])
+        expect(projector.locator("button, a, input")).to_have_count(0)
+        expect(console.get_by_label("Name of seat 1")).to_have_value(name)
+        console.get_by_label("Name of seat 1").fill("Heron")
+        console.keyboard.press("Enter")
+        expect(phone.locator("#who")).to_contain_text("Heron")
+
+        button(console, "Set the bets").click()
+        for bet in console.locator("#bets input").all():
+            bet.fill("7")
+        button(console, "Use these bets").click()
+        expect(console.locator("#trouble")).to_contain_text("new bets")
+        console.get_by_label("Rounds before the podium").fill("2")
+        console.get_by_label("Seconds for a turn").fill("300")
+        console.get_by_label("Wait for me").check()
+        button(console, "Start").click()
+        expect(console.locator("#status")).to_have_text("Round 1 of 2 · Waiting for Heron")
+        expect(console.locator("#timer")).to_have_text(re.compile(r"^[45]:"))
+        button(console, "Pause").click()
+        expect(phone.locator("#hint")).to_have_text("The game is paused.")
+        button(console, "Resume").click()
+        expect(button(phone, "Stick")).to_be_enabled()
+        assert_all_in_view(phone, "#points", "#own-hand .total", "#own-hand .card", "#moves button")
+        button(phone, "Stick").tap()
+        expect(phone.locator("#points")).to_have_text(re.compile("^[+−]7$"))
+        button(console, "Next round").click()
+        button(console, "End the round").click()
+        expect(projector.locator(".podium")).to_contain_text("Heron")
+        expect(phone.locator("#hint")).to_contain_text("You came 1st")
+        with console.expect_download() as download:
+            button(console, "Download results").click()
+        results = download.value.path().read_text()
+        wait_until(lambda: sum(event["type"] == "result" for event in subscriber.events()) == 2)
+        published = str(subscriber.messages)
+    assert results == run(tmp_path, "replay", "game.jsonl", "--csv").stdout
+    assert results.count("\n") == 3
+    assert "No mismatch" in run(tmp_path, "audit", "game.jsonl").stdout
+    assert not re.search("Otter|Heron", published + (tmp_path / "game.jsonl").read_text())
+
+
+def test_a_seat_and_its_score_outlast_a_reload_and_a_restart(tmp_path, visit):
+    refused = "WebSocket connection"
+    with play(tmp_path, "--bots", 0) as server:
+        console = visit(f"{server.url}/console", tolerate=refused)
+        expect(console.locator("#players li")).to_have_count(1)
+        phone = join(visit, server, "Otter", tolerate=refused)
+        expect(phone.locator("#hint")).to_contain_text("You have seat 2")
+        console.get_by_label("Wait for me").check()
+        button(console, "Start").click()
+        button(console, "End the round").click()
+        expect(phone.locator("#points")).not_to_have_text("0")
+        points = phone.locator("#points").inner_text()
+        phone.goto(f"{server.url}/join")
+        expect(phone.locator("#points")).to_have_text(points)
+    expect(phone.locator("#notice")).to_contain_text("cannot be reached")
+    with play(tmp_path, "--bots", 0, port=server.port):
+        expect(phone.locator("#hint")).to_contain_text("You have seat 2")
+        expect(phone.locator("#who")).to_contain_text("Otter")
+        expect(phone.locator("#points")).to_have_text(points)
+        button(console, "Start afresh").click()
+        button(console, "Cancel").click()
+        expect(button(console, "Download results")).to_be_enabled()
+        button(console, "Start afresh").click()
+        button(console, "Clear the scores").click()
+        expect(phone.locator("#points")).to_have_text("0")
+        expect(button(console, "Download results")).to_be_disabled()
+    saved = json.loads((tmp_path / "saved-tables" / "table1.json").read_text())
+    with play(tmp_path, "--bots", 0, "--state", "other.json", port=server.port):
+        phone.get_by_role("link", name="Join again").click()
+        button(phone, "Take a seat").click()
+        expect(phone.locator("#who")).to_contain_text("Otter")
+    assert json.loads((tmp_path / "other.json").read_text())["names"] == saved["names"]
+
+
+def test_a_full_class_fits_every_page(tmp_path, visit):
+    (tmp_path / "names.txt").write_text("\n".join(CLASS.split()), encoding="utf-8")
+    cut_short = "names => names.filter(n => n.scrollWidth > n.clientWidth).map(n => n.textContent)"
+    with play(tmp_path, "--bots", 30, "--game", "bulls", "--names", "names.txt") as server:
+        console = visit(f"{server.url}/console", {"width": 1280, "height": 720})
+        projector = visit(f"{server.url}/projector", PROJECTOR)
+        expect(console.locator("#players li")).to_have_count(31)
+        phone = join(visit, server, "")
+        expect(projector.locator("#arrivals .name")).to_have_text(CLASS.split())
+        expect(projector.locator("#arrivals li").last).to_be_in_viewport(ratio=1)
+        assert projector.locator("#arrivals .name").evaluate_all(cut_short) == []
+        expect(console.locator("#players li").nth(31)).to_be_in_viewport(ratio=1)
+        late = join(visit, server, "Wren")
+        expect(late.locator("#hint")).to_contain_text("The table is full")
+        late.close()
+
+        button(console, "Start").click()
+        console.close()
+        expect(projector.locator(".place").nth(31)).to_be_in_viewport(ratio=1)
+        assert projector.locator(".place .name").evaluate_all(cut_short) == []
+        assert not spills(projector)
+        projector.close()
+        for guess in ("1234", "5678", "1357", "2468", "9876"):
+            expect(button(phone, "Guess")).to_be_enabled()
+            for key in guess + "D":
+                phone.locator(f'button[data-move="{key}"]').click()
+            expect(phone.locator(".tries .code").first).to_have_text(guess)
+        phone.reload()
+        expect(phone.locator(".tries li")).to_have_count(5)
+        assert_all_in_view(phone, "#points", ".tries li", "#moves button")
+
+
+def test_a_pick_has_a_big_button_for_each_answer(tmp_path, visit, monkeypatch):
+    """The command runs with the tests' own game added to the list."""
+    (tmp_path / "sitecustomize.py").write_text(
+        "from dealer_node import games\n"
+        "from dealer_node.game import GameEntry\n"
+        "from tests.games.coin.scene import CoinGame\n"
+        "games.GAMES += (GameEntry(15, 'coin', 'COIN', 0, CoinGame),)\n"
+    )
+    monkeypatch.setenv("PYTHONPATH", f"{tmp_path}{os.pathsep}{PROJECT}")
+    with play(tmp_path, "--bots", 0) as server:
+        console = visit(f"{server.url}/console")
+        expect(console.locator("#players li")).to_have_count(1)
+        phone = join(visit, server, "Otter")
+        expect(console.locator("#players li")).to_have_count(2)
+        console.get_by_label("Wait for me").check()
+        button(console, "Coin").click()
+        button(console, "Start").click()
+        expect(phone.locator("#moves button")).to_have_text(["1", "2"])
+        assert_all_in_view(phone, "#moves button")
+        button(phone, "2").click()
+        expect(phone.locator("#hint")).to_contain_text("Your answer is in")
+        button(console, "End the round").click()
+        expect(phone.locator("#hint")).to_contain_text("You picked 2")
+
+
+def test_everyone_who_shares_a_place_on_the_podium_is_named(tmp_path, visit):
+    saved = Lesson(bots=5, host_seat=True)
+    saved.run(3000)
+    data = saved.session.saved()
+    for standing in data["standings"][:5]:
+        standing["wins"] = 2
+    (tmp_path / "class.json").write_text(json.dumps(data))
+    with play(tmp_path, "--bots", 5, "--game", "bulls", "--state", "class.json") as server:
+        console, projector = visit(f"{server.url}/console"), visit(f"{server.url}/projector")
+        button(console, "Start").click()
+        button(console, "Show the podium").click()
+        expect(projector.locator(".podium li")).to_have_count(3)
+        expect(projector.locator(".tied")).to_have_text("Also 1st, with 2 wins: Seat 4, Seat 5.")
