@@ -6,7 +6,7 @@ from bittable.simulator.bots import Bot
 from bittable.web.play.clients import TableClient
 from bittable.web.play.console import ConsoleClient
 from bittable.web.play.phones import JoinClient, SeatClient
-from bittable.web.play.saved import read_saved
+from bittable.web.play.saved import SavedTable, read_saved
 from bittable.web.play.session import Session
 from bittable.web.play.virtual_table import TableOptions
 from tests.web.servers import EVENING
@@ -49,7 +49,8 @@ class Page:
 
 class Lesson:
     def __init__(self, saved=None, now=EVENING, **options):
-        saved = saved and read_saved(json.loads(json.dumps(saved)))
+        # The dealer's id sets the jitter of its frames, so a fixed one makes a test repeat.
+        saved = read_saved(json.loads(json.dumps(saved))) if saved else SavedTable(dealer="d" * 16)
         self.session = Session(
             TableOptions(**{"seed": 1, "host_seat": False} | options), now, saved
         )

@@ -5,6 +5,7 @@ import io
 import pytest
 
 from bittable.simulator.bots import Bot
+from bittable.web.play.saved import SavedTable
 from bittable.web.play.session import PHONE_GONE_MS
 from bittable.web.play.virtual_table import MOST_PHONES
 from dealer_node.games import GAMES
@@ -166,6 +167,18 @@ def test_a_removed_real_board_stays_out_until_it_is_let_in():
     assert lesson.until(lambda: lesson.seats, 10_000)[0]["board"] == board
 
 
+def test_a_join_that_the_dealer_has_yet_to_read_does_not_undo_a_removal():
+    lesson = Lesson()
+    board, room = lesson.real_board(), lesson.session.room
+    lesson.run(1000)
+    sent = []
+    room.ether.taps.append(sent.append)
+    while not (sent and sent[-1].sender == board.name):
+        room.run(0.1)
+    lesson.command("remove", board=board.unique_id.hex())
+    assert lesson.seats == []
+
+
 def test_the_console_shows_a_real_boards_signal():
     lesson = Lesson()
     board = lesson.real_board()
@@ -203,6 +216,8 @@ def test_a_phone_plays_at_a_locked_table_that_a_real_board_deals():
     phone.tap("B")
     lesson.until(lambda: "points" in phone.hint)
     assert (lesson.seats[0]["name"], download(lesson).count("\n")) == ("Otter", 2)
+    lesson.command("afresh", new_class=True)
+    assert (phone["seat"]["status"], download(lesson).count("\n")) == ("gone", 1)
 
 
 def test_joining_needs_the_code_and_an_open_door_and_is_rate_limited():
@@ -235,7 +250,7 @@ def test_a_name_is_one_line_of_text_and_never_goes_on_the_air():
 
 
 def test_board_ids_come_from_a_phones_token_and_not_from_the_seed():
-    one, other = Lesson(bots=1), Lesson(bots=1)
+    one, other = (Lesson(SavedTable().to_data(), bots=1) for _ in range(2))
     token = one.join()
     assert (other.join(token=token), other.join(token=token)) == (token, token)
     ids = [[s.board.unique_id for s in each.session.table.slots.values()] for each in (one, other)]

@@ -70,8 +70,8 @@ class ConsoleClient(ProjectorClient):
                 session.roster.set_name(self._seated(board), clean_name(name))
             case {"do": "remove", "board": str(board)}:
                 session.remove_board(self._seated(board))
-            case {"do": "let_in", "board": str(board)}:
-                session.removed.discard(board)
+            case {"do": "let_in", "board": str(board)} if board in session.removed:
+                session.let_in(board)
             case {"do": "add_bot"} if not session.table.full:
                 session.table.add("bot")
             case {"do": "afresh", "new_class": bool(new_class)}:

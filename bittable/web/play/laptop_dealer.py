@@ -17,9 +17,11 @@ from gateway.words import PHASES, Json
 from protocol import frames
 from protocol.blocks import open_block
 from protocol.seat import NOBODY, Seat
+from protocol.seating import own_seat
 
 RETURN_MS = 9000  # boards notice a restart after 4.5 s, and then join again
 RESUME_AFTER_MS = 2000  # after a break in the air, so that no board is still taken for silent
+LAST_JOIN_MS = 100  # a JOIN that was already on its way would undo a removal
 _BETWEEN_GAMES = (frames.PHASE_LOBBY, frames.PHASE_PODIUM)
 
 
@@ -51,7 +53,7 @@ class LaptopDealer:
         """As of the last `step`, so that they outlast a power cut."""
         self._slot, self._room = slot, room
         self._game = game_named(game) if game else GAMES[0]
-        self._leaving: set[int] = set()  # players who were removed, and still have a seat
+        self._leaving: dict[int, float] = {}  # when each was removed, until its seat is emptied
         self._returning = (0, 0.0)  # after a restart: how many players, and until when
         self._air_is_broken = self._paused_for_air = False
         slot.board.on_start = self._set_up
@@ -71,13 +73,7 @@ class LaptopDealer:
         if not table or table.link.flags & frames.SOLO:
             return
         self._game = game_numbered(table.game)
-        for seat in table.link.seats:
-            if seat.player in self._leaving and not _is_in_round(table, seat):
-                self._leaving.remove(seat.player)
-                if not seat.is_present():
-                    seat.give_to(NOBODY)
-                    seat.heard_at = 0  # so that the next newcomer takes it
-                    table.link.publish(seat)
+        self._empty_seats(table)
         self.standings = [
             Standing(seat.player, seat.balance, seat.won, seat.lost, seat.wins, dict(seat.scores))
             if not self.has_left(seat)
@@ -153,11 +149,14 @@ class LaptopDealer:
 
     def remove(self, player: int) -> None:
         """It leaves at once, and its seat is emptied once any hand of its own has been settled."""
-        for seat in self.table.link.seats if self.table else ():
-            if self.table and seat.player == player != NOBODY:
-                self.table.remove(seat)
-                self._leaving.add(player)
+        if player != NOBODY:
+            self._leaving[player] = self._room.ms
+        if self.table:
+            self._empty_seats(self.table)
         self.standings = [Standing() if s.player == player else s for s in self.standings]
+
+    def readmit(self, player: int) -> None:
+        self._leaving.pop(player, None)
 
     def has_left(self, seat: Seat) -> bool:
         return not seat.is_present() and (seat.player == NOBODY or seat.player in self._leaving)
@@ -182,6 +181,19 @@ class LaptopDealer:
             "rounds_played": table.rounds_played if table else 0,
             "warning": self._warning(),
         }
+
+    def _empty_seats(self, table: Table) -> None:
+        for player, removed_at in list(self._leaving.items()):
+            seat = own_seat(table.link.seats, player)
+            if seat and (seat.token or seat.is_present()):
+                table.remove(seat)
+            if self._room.ms < removed_at + LAST_JOIN_MS or seat and _is_in_round(table, seat):
+                continue
+            del self._leaving[player]
+            if seat:
+                seat.give_to(NOBODY)
+                seat.heard_at = 0  # so that the next newcomer takes it
+                table.link.publish(seat)
 
     def _warning(self) -> str:
         table = self.table

@@ -150,8 +150,14 @@ class Session:
                 self.remove_slot(min(gone, key=lambda phone: phone.held_at))
             taken = any(other.token == token for other in self.table.slots.values())
             slot = self.table.add("phone", token if TOKEN.fullmatch(token) and not taken else None)
+        self.let_in(slot.board.unique_id.hex())
         self.roster.set_name(slot.board.unique_id.hex(), name)
         return slot
+
+    def let_in(self, board: str) -> None:
+        self.removed.discard(board)
+        if self.dealer:
+            self.dealer.readmit(player_of(board))
 
     def slot_of(self, board: str) -> BoardSlot | None:
         return next(

@@ -8,7 +8,7 @@ import { playerList } from "./player_list.js";
 import { openSession, passKeyOn } from "./session.js";
 
 const FACES = "A 2 3 4 5 6 7 8 9 10 J Q K".split(" ");
-const NAMED_DECIDERS = 6;
+const NAMED_DECIDERS = 3;
 const TOAST_MS = 6000;
 // In each phase the same buttons stay in the same places, greyed while they cannot be used.
 const COMMANDS = { lobby: ["start"], starting: ["start"], podium: ["lobby"] };
@@ -104,7 +104,7 @@ function draw() {
   setText(byId("status"), status(host));
   setText(byId("timer"), table.phase === "playing" && table.seconds_left ? clock(table.seconds_left) : "");
   setText(byId("players-title"), plural(seats.length, "player"));
-  byId("commands").hidden = byId("settings").hidden = !dealer;
+  for (const part of document.querySelectorAll("[data-dealing]")) part.hidden = !dealer;
   byId("nobody").hidden = seats.length > 0;
   byId("add-bot").disabled = host.full;
   byId("download").disabled = !host.results;

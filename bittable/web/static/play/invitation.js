@@ -9,6 +9,6 @@ export function drawInvitation(element, joining) {
     html("div", {},
       html("p", {}, shared ? "Join on a phone at" : "Join on this computer at"),
       html("p.address", {}, address),
-      html("p", {}, shared ? "with the code " : "Elsewhere the code is ", html("b.join-code", {}, code))),
+      html("p", {}, shared ? "with the code " : "Other devices need the code ", html("b.join-code", {}, code))),
   ]);
 }
