@@ -14,6 +14,7 @@ BYTECODE = HEADER + 4  # the address of its first instruction
 STACK_LIMIT = 0x20002A20
 NEWEST_NAME_POOL = 0x20002A24
 NEWEST_NAME_BLOCK = 0x20002AAC
+PARSE_TREE = 0x20003F90  # of main.py, on the stack of the function that runs it
 FUNCTION_BYTECODE = 8  # the offset of a function object's pointer to its code
 
 # The firmware allows 1,800 bytes of stack, or six calls. Below them lie 1,590 bytes that its C
@@ -29,4 +30,5 @@ mem32[id(program) + FUNCTION_BYTECODE] = mem32[BYTECODE]
 mem32[STACK_LIMIT] = STACK_BYTES
 mem32[NEWEST_NAME_POOL] = mem32[NAMES]
 mem32[NEWEST_NAME_BLOCK] = 0  # only the pool just replaced kept it from being collected
+mem32[PARSE_TREE] = 0  # it is compiled already, and with inline Thumb it is over 1 KB
 program()

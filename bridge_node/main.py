@@ -10,4 +10,4 @@ from bridge_node.node import BridgeNode
 
 kbd_intr(-1)  # so that byte 3 on the serial line is not Ctrl-C
 radio.on()
-run(microbit, lambda: BridgeNode(radio, microbit.uart, microbit.display, TABLE))
+run(microbit, lambda: BridgeNode(radio, microbit.uart, microbit.display, TABLE, microbit.reset))

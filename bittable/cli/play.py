@@ -9,6 +9,8 @@ import typer
 from bittable.cli import options
 
 HEADLESS_ROUNDS = 10
+BOTS = 2
+_FOR_THE_AIR = ("bridge", "no_dealer", "seat", "key")
 _FOR_THE_PAGE = ("table", "mqtt", "ca_file", "site", "names", "state", *options.PAGE_OPTIONS)
 
 
@@ -20,7 +22,12 @@ def play(
     game: Annotated[
         str, typer.Option(metavar="NAME", help="The game to begin with, such as bulls.")
     ] = "blackjack",
-    bots: Annotated[int, typer.Option(metavar="N", min=0, max=32, help="How many bots.")] = 2,
+    bots: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N", min=0, max=32, help=f"How many bots. Default: {BOTS}, or 0 with --bridge."
+        ),
+    ] = None,
     skill: Annotated[
         options.SkillName, typer.Option(help="How well they play.")
     ] = options.SkillName.average,
@@ -55,6 +62,21 @@ def play(
     port: options.Port = None,
     allow_host: options.AllowHost = None,
     open_browser: options.Open = True,
+    bridge: Annotated[
+        str | None,
+        typer.Option(
+            metavar="PORT", help="Join real boards through the bridge on this port, or `auto`."
+        ),
+    ] = None,
+    no_dealer: Annotated[
+        bool, typer.Option("--no-dealer", help="With --bridge: a real dealer board deals.")
+    ] = False,
+    seat: Annotated[
+        bool, typer.Option("--seat", help="With --bridge: take a seat yourself.")
+    ] = False,
+    key: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The key of a locked table.")
+    ] = None,
 ) -> None:
     """Play at a virtual table in the browser. No micro:bit is needed.
 
@@ -68,17 +90,28 @@ def play(
     if not 0 <= loss <= 1:
         raise typer.BadParameter("it is a chance from 0 to 1, such as 0.3", param_hint="--loss")
     seed = secrets.randbelow(1_000_000) if seed is None else seed
+    if bridge == "":
+        raise typer.BadParameter("give a port, or auto", param_hint="--bridge")
+    if bots is None:
+        bots = 0 if bridge and not headless else BOTS
     if headless:
         from bittable.simulator.report import play_headless
 
         if not bots:
             raise typer.BadParameter("--headless needs at least one", param_hint="--bots")
-        options.refuse_if_given(context, _FOR_THE_PAGE, "it is of no use with --headless")
+        options.refuse_if_given(
+            context, (*_FOR_THE_PAGE, *_FOR_THE_AIR), "it is of no use with --headless"
+        )
         play_headless(game, bots, rounds or HEADLESS_ROUNDS, loss, seed, log, Skill(skill))
         return
     if rounds:
         raise typer.BadParameter("it needs --headless", param_hint="--rounds")
-    if bots == 32:
+    if not bridge:
+        options.refuse_if_given(context, ("no_dealer", "seat"), "it needs --bridge")
+    if no_dealer:
+        options.refuse_if_given(context, ("game",), "with --no-dealer, the dealer board chooses")
+    seat = seat or not bridge
+    if bots == 32 and seat:
         raise typer.BadParameter("one of the 32 seats is yours: 31 at most", param_hint="--bots")
 
     from bittable.web.names import read_names
@@ -92,7 +125,20 @@ def play(
     broker, seat_names = options.chosen_broker(mqtt, ca_file), read_names(names)
     loop.run(
         serve.play(
-            TableOptions(table, seed, game, bots, Skill(skill), loss, site=check_site(site)),
+            TableOptions(
+                table,
+                seed,
+                game,
+                bots,
+                Skill(skill),
+                loss,
+                key=options.chosen_key(key),
+                dealer=not no_dealer,
+                host_seat=seat,
+                bridge=bool(bridge),
+                site=check_site(site),
+            ),
+            bridge_port=None if bridge == "auto" else bridge,
             broker=broker,
             log=log,
             state=state or default_path(table),

@@ -31,6 +31,8 @@ class Packet:
     end: int
     collided: bool = False
     heard_by: list[str] = field(default_factory=list)
+    relayed: bool = False
+    """It has crossed the real air already, so here it takes no time and meets no other."""
 
 
 class Receiver(Protocol):
@@ -81,11 +83,15 @@ class Ether:
     def deliver(self, now: int) -> None:
         for packet in [packet for packet in self._in_flight if packet.end <= now]:
             self._in_flight.remove(packet)
-            for name, receiver in self._receivers.items():
-                if packet.collided or not receiver.hears(packet) or self.blocks(packet, name):
-                    continue
-                if self._random.random() >= self.loss:
-                    packet.heard_by.append(name)
-                    receiver.receive(packet, self.rssi)
-            for tap in self.taps:
-                tap(packet)
+            self.hand_over(packet, self.rssi)
+
+    def hand_over(self, packet: Packet, rssi: int) -> None:
+        """To each receiver that gets it, now that it has ended."""
+        for name, receiver in self._receivers.items():
+            if packet.collided or not receiver.hears(packet) or self.blocks(packet, name):
+                continue
+            if self._random.random() >= self.loss:
+                packet.heard_by.append(name)
+                receiver.receive(packet, rssi)
+        for tap in self.taps:
+            tap(packet)

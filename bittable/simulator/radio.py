@@ -68,9 +68,9 @@ class VirtualRadio:
     def hears(self, packet: Packet) -> bool:
         if packet.tuning != self.tuning or len(packet.data) > self._length:
             return False
-        return packet.start >= self.sent_at or not any(
-            start < packet.end and packet.start < end for start, end in self._deaf
-        )
+        if packet.relayed or packet.start >= self.sent_at:
+            return True
+        return not any(start < packet.end and packet.start < end for start, end in self._deaf)
 
     def receive(self, packet: Packet, rssi: int) -> None:
         size = len(packet.data) + _QUEUE_OVERHEAD

@@ -1,1 +1,1 @@
-"""The bridge's USB serial line: its ports, its lines, and reading them."""
+"""The bridge's USB serial line: its ports, its lines, and reading and writing them."""

@@ -4,11 +4,14 @@ import re
 import struct
 from typing import NamedTuple
 
+from protocol.bridge_requests import ACKNOWLEDGEMENTS
+
 LINE_VERSION = 1
 LONGEST_LINE = 256
 CHECK_MODULUS = 65521  # a prime, so the check depends on every byte and on its place
 _HEAD = struct.Struct(">BHIB")  # table, counter, microseconds, -dBm
 _COUNTS = 1 << 16
+_SEQUENCES = {line[:-1]: sequence for sequence, line in enumerate(ACKNOWLEDGEMENTS)}
 
 # Searched for, so that a whole line counts even after the stump of another.
 _FRAME = re.compile(rb"F ((?:[0-9a-f]{2}){8,}) ([0-9a-f]{4})\r?\Z")
@@ -28,7 +31,7 @@ class FrameLine(NamedTuple):
 
 
 def tune_command(table: int) -> bytes:
-    """All that is ever sent to a bridge. To a board at the Python prompt it is a comment."""
+    """All that a gateway sends to a bridge. To a board at the Python prompt it is a comment."""
     return b"#table %02d\n" % table
 
 
@@ -39,6 +42,8 @@ class LineReader:
         self.damaged = 0
         self.lost = 0
         """Frames that the bridge wrote and that did not arrive whole, by its counter."""
+        self.acknowledged: list[int] = []
+        """The sequence numbers of the requests that the last `feed` acknowledged."""
         self._start = b""
         self._overlong = False
         self._count: int | None = None
@@ -46,6 +51,7 @@ class LineReader:
     def feed(self, data: bytes) -> list[Banner | FrameLine]:
         *lines, rest = (self._start + data).split(b"\n")
         found = []
+        self.acknowledged = [_SEQUENCES[line] for line in lines if line in _SEQUENCES]
         for line in lines:
             if line.strip() and (parsed := self._parse(line[-LONGEST_LINE:])):
                 found.append(parsed)

@@ -37,7 +37,7 @@ async def follow_bridge(
             _close(bridge)
         gateway.bridge_connected = False
         notify(f"The bridge on {bridge.name} {trouble}. Waiting for it to come back.")
-        bridge = await _reattach(name, notify)
+        bridge = await reattach(name, notify)
         gateway.bridge_connected = True
         notify(f"The bridge is back, on {bridge.name}.")
 
@@ -69,7 +69,7 @@ async def _pump(gateway: Gateway, bridge: Bridge) -> str:
             return "was unplugged"
 
 
-async def _reattach(name: str | None, notify: Callable[[str], None]) -> Bridge:
+async def reattach(name: str | None, notify: Callable[[str], None]) -> Bridge:
     told = ""
     while True:
         await asyncio.sleep(RETRY_S)

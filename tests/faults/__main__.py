@@ -7,6 +7,7 @@ import traceback
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import nullcontext
+from dataclasses import replace
 from functools import partial
 
 from protocol.decode import FrameError, decode
@@ -26,10 +27,10 @@ def print_packet(room, packet):
     print(f"{room.ms:10.1f} {packet.sender}, {fate}: {said}")
 
 
-def try_seed(seed, sabotage=None, trace=False):
+def try_seed(seed, sabotage=None, trace=False, relay=False):
     """Return the seed's tally, and its report if it failed."""
     with SABOTAGE[sabotage].applied() if sabotage else nullcontext():
-        scenario = Scenario(plan(seed))
+        scenario = Scenario(replace(plan(seed), relay=True) if relay else plan(seed))
         if trace:
             scenario.room.ether.taps.insert(0, partial(print_packet, scenario.room))
         try:
@@ -39,6 +40,7 @@ def try_seed(seed, sabotage=None, trace=False):
         except Exception:  # a crash in a node or the view is a failure like any other
             cause = traceback.format_exc()
     again = f"python -m tests.faults --seed {seed}" + (f" --break {sabotage}" if sabotage else "")
+    again += " --relay" * relay
     report = f"Seed {seed} ({scenario.plan}) failed at {scenario.room.ms:.1f} ms:\n  {cause}"
     return scenario.observer.tally, f"{report}\nRepeat it with: {again} --trace\n"
 
@@ -56,12 +58,13 @@ def main(arguments=None):
     parser.add_argument("--jobs", type=positive, default=1, help="processes to use")
     parser.add_argument("--break", dest="sabotage", choices=SABOTAGE, help="put in a bug first")
     parser.add_argument("--trace", action="store_true", help="print every frame on the air")
+    parser.add_argument("--relay", action="store_true", help="give every seed a bridge and laptop")
     options = parser.parse_args(arguments)
     first = options.seed or 0
     seeds = range(first, first + (options.seeds or (100 if options.seed is None else 1)))
 
     started, totals, ran, failed = time.monotonic(), Counter(), 0, 0
-    attempt = partial(try_seed, sabotage=options.sabotage, trace=options.trace)
+    attempt = partial(try_seed, sabotage=options.sabotage, trace=options.trace, relay=options.relay)
     with ProcessPoolExecutor(options.jobs) if options.jobs > 1 else nullcontext() as pool:
         for tally, report in pool.map(attempt, seeds) if pool else map(attempt, seeds):
             totals.update(tally)

@@ -49,7 +49,7 @@ class Child(Bot):
 
     def _prompt(self):
         node = self.board.node
-        if node and node._solo or lit(self.board) in (0, NO_DEALER_ICON):
+        if node and node.solo or lit(self.board) in (0, NO_DEALER_ICON):
             return None
         try:
             return super()._prompt()

@@ -15,6 +15,7 @@ class Promise(Enum):
     SEATS = "a seat is one board's, and tables never mix"
     SEATED = "once the air is clear every live board is seated or told that the table is full"
     RULE = "a board's seat changes only by the documented rule"
+    RELAY = "a bridge sends only what it was asked to, and that once"
 
     def require(self, holds, otherwise, *evidence):
         if not holds:

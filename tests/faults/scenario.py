@@ -18,6 +18,7 @@ from tests.card.images import CardImage
 from tests.faults.observer import Observer
 from tests.faults.people import Child, Teacher
 from tests.faults.promises import Promise
+from tests.faults.relay import SplitRoom
 from tests.faults.storm import FAULTS, Storm
 
 # Most faults need only a player or two to show, and a seed costs as much again for each board.
@@ -42,10 +43,12 @@ class Plan:
     oled: bool
     card: bool
     late_dealer: bool = False
+    relay: bool = False
 
     def __str__(self):
         game = "Blackjack" if self.game == frames.BLACKJACK else "Bulls and Cows"
-        extras = [name for name in ("rival", "oled", "card", "late_dealer") if getattr(self, name)]
+        options = ("rival", "oled", "card", "late_dealer", "relay")
+        extras = [name for name in options if getattr(self, name)]
         return (
             f"{game}, {self.players} players, {'locked' if self.key else 'open'}; "
             f"{self.storm_ms // 1000} s of {self.loss:.0%} loss, {self.duplication:.0%} "
@@ -75,6 +78,7 @@ def plan(seed):
         oled=random.random() < 0.04,
         card=random.random() < (0.5 if players > frames.SEATS else 0.08),
         late_dealer=random.random() < 0.2,
+        relay=random.random() < 0.15,
     )
 
 
@@ -98,7 +102,8 @@ def _fresh_card(room):
 class Scenario:
     def __init__(self, plan):
         self.plan = plan
-        room = self.room = Room(plan.seed, plan.loss, plan.duplication)
+        room = SplitRoom(plan) if plan.relay else Room(plan.seed, plan.loss, plan.duplication)
+        self.room = room
         observer = self.observer = Observer(room, plan.key)
         random = self._random = room.random("scenario")
         self.dealers = [
@@ -123,6 +128,8 @@ class Scenario:
         self.storm = Storm(room, self.dealers, self.players, observer.bridge, observer.tally)
         for fault, strength in plan.faults.items():
             self.storm.brew(fault, strength)
+        if plan.relay:
+            room.watch(observer, self.storm)
 
     def run(self):
         plan, random = self.plan, self._random

@@ -23,12 +23,13 @@ def test_every_promise_holds_for_the_quick_seeds():
         assert not report, report
         totals += tally
     assert set(totals) >= {*FAULTS, "collisions", "moves", "moves too late", "results", "events"}
+    assert set(totals) >= {"frames relayed", "serial faults", "unplug"}
 
 
 def test_the_quick_seeds_cover_every_kind_of_table():
     plans = [plan(seed) for seed in QUICK_SEEDS]
     assert len({(each.game, bool(each.key)) for each in plans}) == 4
-    for extra in ("rival", "oled", "card", "late_dealer"):
+    for extra in ("rival", "oled", "card", "late_dealer", "relay"):
         assert any(getattr(each, extra) for each in plans), extra
 
 

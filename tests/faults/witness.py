@@ -73,7 +73,7 @@ class Witness:
     def is_placed(self, ledger):
         """Whether this dealer has just given it a seat, or has none left and has just said so."""
         state = self._state
-        if not state or self._state_node is not self.board.node or self.board.node._solo:
+        if not state or self._state_node is not self.board.node or self.board.node.solo:
             return False
         full = state.sign == frames.SIGN_FULL and ledger.table.seats == frames.SEATS
         fresh = self._room.ms < self._state_ms + 2 * _REPEAT_MS

@@ -190,7 +190,7 @@ def test_the_console_shows_a_real_boards_signal():
 
 
 def test_trouble_with_the_bridge_pauses_the_game_but_never_ends_the_hosts_pause():
-    lesson = Lesson(bots=1, bridge=True)
+    lesson = Lesson(bots=1)
     lesson.command("start")
     paused = []
     for by_host in (False, True):

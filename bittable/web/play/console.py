@@ -30,7 +30,7 @@ class ProjectorClient(Client):
             code=joining.code,
             qr=_qr_url(f"{link}?code={joining.code}"),
         )
-        self.update("trouble", text=session.bridge_trouble)
+        self.update("trouble", text=session.bridge_news)
 
 
 class ConsoleClient(ProjectorClient):

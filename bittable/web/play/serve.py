@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from bittable.messages import say
+from bittable.simulator.relay_port import attach_relay, serve_relay
 from bittable.web import server
 from bittable.web.names import Names
 from bittable.web.play.downloads import add_downloads
@@ -22,6 +23,7 @@ from gateway.words import Json
 
 STEP_SECONDS = 0.025
 SAVE_SECONDS = 1
+NEWS_SECONDS = 0.25
 
 
 async def play(
@@ -33,7 +35,10 @@ async def play(
     names: Names,
     listening: server.Listening,
     open_browser: bool,
+    bridge_port: str | None = None,
 ) -> None:
+    """With `options.bridge` and no `bridge_port`, the bridge is found."""
+    bridge = await asyncio.to_thread(attach_relay, bridge_port) if options.bridge else None
     clock = Clock()
     session = Session(options, clock(), read_state(state), names)
     app = server.new_app(listening)
@@ -47,7 +52,8 @@ async def play(
             broker=broker,
             site=options.site,
             log=log,
-            source="simulator",
+            key=options.key,
+            source="bridge" if bridge else "simulator",
             clock=clock,
             notify=say,
             core=session.gateway,
@@ -56,14 +62,24 @@ async def play(
         session.on_heard = gateway.pass_on
         session.address, session.is_shared = address.shared or address.local, bool(address.shared)
         key = f"?key={routes.key}" if address.shared else ""
-        say(f"Your table: {address.local}/{key}\nConsole:    {address.local}/console{key}")
+        if bridge:
+            say(f"Bridge:     {bridge.name}")
+        boards = f"{address.local}/{'table' if bridge else ''}{key}"
+        say(f"Your table: {boards}\nConsole:    {address.local}/console{key}")
         say(f"Phones:     {session.address}/join, with the code {session.joining.code}")
         server.announce("Spectators", address, "/watch")
         say(f"Broker:     {gateway.broker}\nRadio log:  {gateway.log.paths[0]}")
         say(f"Standings:  {state}\nCtrl-C stops it.")
         if open_browser:
             server.open_browser(f"{address.local}/{key}")
+        bridging = []
+        if bridge and session.relay:
+            port = serve_relay(
+                session.relay, bridge, bridge_port, lambda: session.catch_up(clock()), say
+            )
+            bridging = [port, _tell_bridge_news(session)]
         await first_to_end(
+            *bridging,
             _keep_time(session, clock),
             _keep_saved(session, state),
             spectators.feed(session.registry, gateway.broker, clock, alone=False),
@@ -74,6 +90,15 @@ async def _keep_time(session: Session, clock: Callable[[], int]) -> NoReturn:
     while True:
         await asyncio.sleep(STEP_SECONDS)
         session.advance(clock())
+
+
+async def _tell_bridge_news(session: Session) -> NoReturn:
+    told = ""
+    while True:
+        await asyncio.sleep(NEWS_SECONDS)
+        if (news := session.bridge_news) != told:
+            say(news or "The bridge and the boards are in order now.")
+            told = news
 
 
 async def _keep_saved(session: Session, path: Path) -> NoReturn:

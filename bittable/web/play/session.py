@@ -13,6 +13,7 @@ from dataclasses import replace
 from typing import Protocol
 
 from bittable.simulator.ether import Packet
+from bittable.simulator.relay import Relay
 from bittable.web.names import Names
 from bittable.web.play import hints
 from bittable.web.play.board_slot import TOKEN, BoardSlot, board_id
@@ -69,6 +70,10 @@ class Session:
         """Where the pages are, such as "http://192.168.1.5:8000"; empty if that is nowhere."""
         self.is_shared = False
         """Whether other devices can open `address`."""
+        self.relay: Relay | None = None
+        """With `options.bridge`. Whatever runs the session gives it a serial port."""
+        if options.bridge:
+            self.relay = Relay(self.room, options.number, options.key, options.dealer)
         self.bridge_trouble = ""
         self.saving_trouble = ""
         self.seats: list[Json] = []
@@ -83,8 +88,9 @@ class Session:
         self.room.listen(lambda frame, _, rssi: self.receive_frame(frame, rssi), options.number)
 
     def advance(self, now: int) -> None:
-        passed, self.now = now - self.now, now
-        self.room.run(min(max(passed, 0), LONGEST_LEAP_MS))
+        self.catch_up(now)
+        if self.relay:
+            self.set_bridge_trouble(self.relay.trouble)
         if self.dealer:
             self.dealer.step()
         everything = not 0 <= now - self._refreshed_at < REFRESH_MS
@@ -94,6 +100,16 @@ class Session:
             self._show_table()
         for page in self.pages:
             page.refresh(everything)
+
+    def catch_up(self, now: int) -> None:
+        """Runs the boards and leaves the pages. A relay needs this more often than `advance`."""
+        passed, self.now = now - self.now, now
+        self.room.run(min(max(passed, 0), LONGEST_LEAP_MS))
+
+    @property
+    def bridge_news(self) -> str:
+        """What the host should know about the bridge or the real boards, if anything."""
+        return self.bridge_trouble or (self.relay.warning if self.relay else "")
 
     def receive_frame(self, frame: bytes, rssi: int, bridge_us: int | None = None) -> None:
         """Every frame on the virtual air comes here, as it would to a gateway."""

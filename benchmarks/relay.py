@@ -1,0 +1,89 @@
+"""How quickly the laptop's dealer answers real boards through a bridge, in emulated time.
+
+The bridge is the built hex on the firmware, at two cycles an instruction, and USB is polled every
+millisecond. One firmware player of the bridge's version is timed from its key going down until
+its radio has the answer. The 32 who press together are simulated, and are timed until the last
+has taken its answer. Their frames are at their longest, since each carries a result too.
+"""
+
+import sys
+from random import Random
+from statistics import median
+
+from benchmarks.latency.bench import CYCLES_PER_INSTRUCTION, KEY_MS, LOCK, stopwatch
+from benchmarks.targets import Targets
+from bittable.kit.settings import Settings
+from bittable.simulator.headless import table_of
+from dealer_node.scene import TO_GAME
+from protocol import frames
+from tests.emulator.laptop import Laptop
+from tests.emulator.tables import FirmwareRoom
+
+PRESSES = 21
+STAMPEDES = 5
+
+
+def start(version, key, add_players):
+    real = FirmwareRoom(seed=1, cycles_per_instruction=CYCLES_PER_INSTRUCTION)
+    laptop = Laptop(real, real.flash("bridge", version=version), key)
+    dealer, players = laptop.room.add_dealer(oled=False, key=key), add_players(real)
+    real.run_until(
+        lambda: dealer.node and len(table_of(dealer).present_seats()) == len(players), 20_000
+    )
+    dealer.node.scene.leaving = TO_GAME
+    return laptop, players
+
+
+def prompt(player):
+    return player.node.link.state[frames.WANT_AT : frames.SEAT_AT]
+
+
+def press_together(real, players, key):
+    """Milliseconds until each has a new prompt."""
+    real.run_until(lambda: all(prompt(player)[:1] == b"\1" for player in players), 30_000)
+    real.run(400 + Random(real.now).uniform(0, 200))  # a quicker press is taken for a double tap
+    before = [prompt(player) for player in players]
+    for player in players:
+        player.tap(key, KEY_MS)
+    return stopwatch(
+        real, lambda: all(prompt(p) != b for p, b in zip(players, before, strict=True))
+    )
+
+
+def skip_waits(laptop):
+    """Cuts short the dealer's pauses for reading, which would only cost emulator time."""
+    table = table_of(laptop.room.boards[0])
+    if table.phase in (frames.PHASE_DEALER, frames.PHASE_RESULTS):
+        table.deadline = table.clock
+    laptop.real.after(300, lambda: skip_waits(laptop))
+
+
+def measure(targets, version, key):
+    case = f"V{version} bridge{', locked' if key else ''}"
+    settings = Settings(key=key)
+    laptop, one = start(version, key, lambda real: [real.flash("player", settings, version)])
+    skip_waits(laptop)
+    times = [press_together(laptop.real, one, "B") for _ in range(PRESSES)]
+    targets.at_most(f"{case}: key to answer, median of {PRESSES}", median(times), "ms", 70)
+
+    def everyone(real):
+        return [real.add_player(key=key) for _ in range(frames.SEATS)]
+
+    laptop, players = start(version, key, everyone)
+    skip_waits(laptop)
+    times = [press_together(laptop.real, players, "B") for _ in range(STAMPEDES)]
+    targets.at_most(f"{case}: 32 at once, slowest of {STAMPEDES}", max(times), "ms", 800)
+    if version == 1:
+        targets.at_least(f"{case}: free heap", laptop.bridge.heap(), "B", 1024)
+
+
+def main():
+    targets = Targets()
+    for version in (1, 2):
+        for key in (b"", LOCK):
+            measure(targets, version, key)
+    return int(targets.missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

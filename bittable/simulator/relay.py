@@ -1,0 +1,125 @@
+"""Joins a room's virtual air to the real air, through a bridge micro:bit. It does no I/O.
+
+Whatever owns the serial port calls `plug_in` and `unplug`. In between, whenever bytes come and
+otherwise every few ms, it runs the room up to the present, passes what came to `receive_bytes`,
+and writes `bytes_to_send()`. The relay's time is the room's.
+"""
+
+from collections import deque
+
+from bittable.simulator.ether import Packet
+from bittable.simulator.radio import Listener, table_tuning
+from bittable.simulator.real_air import RealAir
+from bittable.simulator.room import Room
+from bittable.simulator.send_queue import FOR_EVERYONE, SendQueue
+from gateway.bridge.lines import LINE_VERSION, Banner, FrameLine, LineReader
+from gateway.bridge.requests import Requester
+from protocol import frames
+
+NAME = "bridge"  # on the virtual air, the sender of all that real boards say
+TICK_MS = 4  # how often its owner should call it when no bytes come
+ANSWER_WAIT_MS = 4000  # time for a bridge to start, and then to write two banners
+# A crowd's resends collide with a quarter of the answers. Asking again costs a V1 bridge 20 ms,
+# and a second copy only one.
+CROWD = 3  # frames from real players
+CROWD_MS = 150
+_BANNERS_UNANSWERED = 2
+
+UNPLUGGED = "The bridge is unplugged. Plug it in to go on."
+SILENT = "The bridge does not answer. Unplug it and plug it in again."
+TOO_OLD = (
+    "The bridge has an older program, which cannot send. Flash it again: bittable flash bridge"
+)
+OTHER_VERSION = "The bridge has another version's program. Flash it again: bittable flash bridge"
+
+
+class Relay:
+    def __init__(self, room: Room, table: int = 1, key: bytes = b"", deals: bool = True) -> None:
+        """`deals` is whether the dealer is in this room. The key only serves `warning`."""
+        self.lines = LineReader()
+        self.queue = SendQueue()
+        self.requests = Requester(table, deals, lambda: self.queue.take(room.ms))
+        self._room, self._table, self._tuning = room, table, table_tuning(table)
+        self._real_air = RealAir(table, key, deals)
+        self._is_plugged_in = False
+        self._version: int | None = None  # of the bridge's lines, once it has written one
+        self._banners = 0  # since it last answered
+        self._answered_at = 0.0
+        self._own_session = b""  # the virtual dealer's, if there is one
+        self._own_tokens: deque[bytes] = deque(maxlen=4 * frames.SEATS)  # the virtual players'
+        self._askers: deque[bytes] = deque(maxlen=frames.SEATS)  # real players not yet answered
+        self._heard_at = deque([-float(CROWD_MS)] * CROWD, maxlen=CROWD)
+        self._deals = deals
+        room.ether.join(Listener(NAME, table, self._queue_frame))
+
+    def plug_in(self) -> None:
+        self.lines = LineReader()
+        self._is_plugged_in, self._version, self._banners = True, None, 0
+        self._answered_at = self._room.ms
+
+    def unplug(self) -> None:
+        self._is_plugged_in, self._version = False, None
+        self.requests.close()
+
+    @property
+    def trouble(self) -> str:
+        """Why real boards cannot be reached, in words for the host. Empty if they can."""
+        if not self._is_plugged_in:
+            return UNPLUGGED
+        if self._version not in (None, LINE_VERSION):
+            return OTHER_VERSION
+        if self.requests.is_open or self._room.ms < self._answered_at + ANSWER_WAIT_MS:
+            return ""
+        return TOO_OLD if self._banners >= _BANNERS_UNANSWERED else SILENT
+
+    @property
+    def warning(self) -> str:
+        """What is wrong with the boards that the bridge hears, if anything."""
+        if not self.requests.is_open:
+            return ""
+        return self._real_air.warning(self._room.ms)
+
+    def receive_bytes(self, data: bytes) -> None:
+        for line in self.lines.feed(data):
+            if isinstance(line, Banner):
+                self._version = line.version
+                self._banners += 1
+            else:
+                self._version = LINE_VERSION
+                self._pass_on(line)
+        for sequence in self.lines.acknowledged:
+            self.requests.acknowledge(sequence)
+            self._answered_at, self._banners = self._room.ms, 0
+
+    def bytes_to_send(self) -> bytes:
+        """Nothing goes to a board until it has shown itself to be a bridge."""
+        self.requests.twice = self._deals and self._room.ms < self._heard_at[0] + CROWD_MS
+        return self.requests.bytes_to_send(self._room.ms) if self._version == LINE_VERSION else b""
+
+    def _pass_on(self, line: FrameLine) -> None:
+        if line.table == self._table:
+            now = self._room.now
+            self._heard_at.append(self._room.ms)
+            self._real_air.receive_frame(line.frame, self._room.ms)
+            if (token := line.frame[frames.TOKEN_AT : frames.WANT_AT]) not in self._askers:
+                self._askers.append(token)
+            packet = Packet(NAME, self._tuning, line.frame, now, now, relayed=True)
+            self._room.ether.hand_over(packet, line.rssi)
+
+    def _queue_frame(self, packet: Packet, rssi: int) -> None:
+        frame = packet.data
+        if packet.relayed or len(frame) < frames.HEADER_SIZE:
+            return
+        session = frame[frames.SESSION_AT : frames.SERIAL_AT]
+        token = frame[frames.TOKEN_AT : frames.WANT_AT]
+        kind = frame[frames.KIND_AT] & ~frames.LOCKED
+        if kind < frames.JOIN:
+            self._own_session = session
+            awaited = kind not in FOR_EVERYONE and token not in self._own_tokens
+            if asked := awaited and token in self._askers:
+                self._askers.remove(token)
+            self.queue.add(frame, self._room.ms, awaited, asked)
+        elif session != self._own_session:
+            self.queue.add(frame, self._room.ms)
+        elif token not in self._own_tokens:  # its dealer is here, and has heard it
+            self._own_tokens.append(token)
