@@ -4,6 +4,7 @@ import csv
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Protocol
 
 from gateway.errors import UserError
 from gateway.text import sniff_encoding
@@ -15,6 +16,10 @@ _NAME_HEADINGS = ("name", "names", "first name")  # the first that a sheet has i
 _FORMS = "write NAME, or SEAT,NAME, or TABLE,SEAT,NAME"
 
 Row = tuple[int, list[str]]  # a line's number, and its cells
+
+
+class SeatNames(Protocol):
+    def of(self, table: int, seat: int) -> str | None: ...
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
-from bittable.web.names import Names
+from bittable.web.names import SeatNames
 from games import blackjack
 from gateway.view.commentary import commentary, game_title
 from gateway.view.seat import BALANCES_SHOWN, GUESSES_SHOWN
@@ -23,7 +23,7 @@ class Junk(ValueError):
     """Not what docs/mqtt.md describes."""
 
 
-def table_state(payload: Any, table: int, names: Names) -> Json:
+def table_state(payload: Any, table: int, names: SeatNames) -> Json:
     """Words that a later release added become None; anything else out of place is Junk."""
     try:
         game = game_word(payload["game"])
@@ -82,7 +82,7 @@ def chart(by_seat: dict[int, Any], latest_round: int) -> Json:
     return {"rounds": [0, *rounds] if from_the_start else rounds, "balances": lines}
 
 
-def comment(event: Any, table: int, names: Names) -> Json:
+def comment(event: Any, table: int, names: SeatNames) -> Json:
     try:
         seat = _number(event.get("seat", 0), 0, SEATS)
     except AttributeError:
@@ -97,7 +97,7 @@ def comment(event: Any, table: int, names: Names) -> Json:
     return {"kind": event["type"], "seat": seat, "text": text}
 
 
-def _seat(seat: Any, game: str | None, table: int, names: Names) -> Json:
+def _seat(seat: Any, game: str | None, table: int, names: SeatNames) -> Json:
     number = _number(seat["seat"], 1, SEATS)
     return {
         "seat": number,

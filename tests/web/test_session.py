@@ -57,6 +57,7 @@ def test_the_host_sets_the_pace():
     assert phone["seat"]["move"] == "return"
     phone.tap("A")
     lesson.run(500)
+    assert phone.hint.endswith("The next round waits for the host.")
     lesson.command("next_round")
     assert (lesson.state["phase"], lesson.state["round"]) == ("playing", 2)
 

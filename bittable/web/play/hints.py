@@ -97,6 +97,9 @@ def for_player(board: PlayerBoard, table: TableMessage | None, dealer: Hint | No
     if seat.play:
         return Hint(_waiting(seat, table))
     outcome = _outcome(seat, table) or "You are in from the next round."
+    if table.phase == frames.PHASE_RESULTS and not table.seconds_left:
+        where = "Press Next round on the console." if dealer else ""
+        return Hint(f"{outcome} The next round waits for the host.", where)
     if table.phase == frames.PHASE_RESULTS and dealer:
         return Hint(outcome, "To change game, hold the dealer's [A+B].")
     return Hint(outcome)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bittable.web.names import MAX_NAME, Names
+from bittable.web.names import MAX_NAME, SeatNames
 from gateway.errors import UserError
 from protocol.dealer_link import PROBE_MS, SILENT_MS
 from protocol.frames import SEATS
@@ -29,10 +29,10 @@ class _Sender:
     rssi: float
 
 
-class Roster(Names):
+class Roster:
     """A name that was typed follows its board, and comes before the names file."""
 
-    def __init__(self, listed: Names, boards: dict[int, str], names: dict[str, str]) -> None:
+    def __init__(self, listed: SeatNames, boards: dict[int, str], names: dict[str, str]) -> None:
         self.boards = dict(boards)
         """By seat: the board's unique id, in hex."""
         self.names = dict(names)

@@ -10,7 +10,7 @@ from itertools import count
 from typing import Any
 
 from bittable.web import page_state
-from bittable.web.names import Names
+from bittable.web.names import SeatNames
 from bittable.web.viewer import Viewer, encode
 from gateway.mqtt.topics import LIVE_PREFIX, REPLAY_PREFIX
 from gateway.words import Json
@@ -47,7 +47,7 @@ class Gateway:
 
 
 class Table:
-    def __init__(self, site: str, number: int, replay: bool, names: Names) -> None:
+    def __init__(self, site: str, number: int, replay: bool, names: SeatNames) -> None:
         self.site, self.number, self.replay, self.names = site, number, replay, names
         self.title = f"Table {number}" if site == "local" else f"{site} · Table {number}"
         self.state: Json | None = None
@@ -81,7 +81,7 @@ def table_id(site: str, number: int, replay: bool = False) -> str:
 
 
 class TableRegistry:
-    def __init__(self, names: Names) -> None:
+    def __init__(self, names: SeatNames) -> None:
         self.dropped = 0
         """Messages that were junk, or over a limit."""
         self._names = names
@@ -120,7 +120,7 @@ class TableRegistry:
             if not self._is_own(wanted):
                 self._show(wanted, "broker", self._broker)
 
-    def add_own_table(self, site: str, number: int, names: Names) -> None:
+    def add_own_table(self, site: str, number: int, names: SeatNames) -> None:
         """One that runs in this program. It needs no broker, and the broker's copy is ignored."""
         self._own = table_id(site, number), Table(site, number, False, names)
 
