@@ -72,8 +72,9 @@ def play(
         bool, typer.Option("--no-dealer", help="With --bridge: a real dealer board deals.")
     ] = False,
     seat: Annotated[
-        bool, typer.Option("--seat", help="With --bridge: take a seat yourself.")
-    ] = False,
+        bool | None,
+        typer.Option("--seat/--no-seat", help="Take a seat yourself. Default: unless --bridge."),
+    ] = None,
     key: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The key of a locked table.")
     ] = None,
@@ -107,10 +108,10 @@ def play(
     if rounds:
         raise typer.BadParameter("it needs --headless", param_hint="--rounds")
     if not bridge:
-        options.refuse_if_given(context, ("no_dealer", "seat"), "it needs --bridge")
+        options.refuse_if_given(context, ("no_dealer",), "it needs --bridge")
     if no_dealer:
         options.refuse_if_given(context, ("game",), "with --no-dealer, the dealer board chooses")
-    seat = seat or not bridge
+    seat = not bridge if seat is None else seat
     if bots == 32 and seat:
         raise typer.BadParameter("one of the 32 seats is yours: 31 at most", param_hint="--bots")
 

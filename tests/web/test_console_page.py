@@ -185,11 +185,10 @@ def test_a_pick_has_a_big_button_for_each_answer(tmp_path, visit, monkeypatch):
         "games.GAMES += (GameEntry(15, 'coin', 'COIN', 0, CoinGame),)\n"
     )
     monkeypatch.setenv("PYTHONPATH", f"{tmp_path}{os.pathsep}{PROJECT}")
-    with play(tmp_path, "--bots", 0) as server:
+    with play(tmp_path, "--bots", 0, "--no-seat") as server:
         console = visit(f"{server.url}/console")
-        expect(console.locator("#players li")).to_have_count(1)
-        phone = join(visit, server, "Otter")
-        expect(console.locator("#players li")).to_have_count(2)
+        phone, _ = join(visit, server, "Otter"), join(visit, server, "Heron")
+        expect(console.locator(".doing")).to_have_text(["phone", "phone"])
         console.get_by_label("Wait for me").check()
         button(console, "Coin").click()
         button(console, "Start").click()

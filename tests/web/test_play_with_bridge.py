@@ -95,7 +95,6 @@ def test_a_bridge_that_only_listens_is_to_be_flashed_again(tmp_path):
     ("options", "status", "words"),
     [
         (["--no-dealer"], 2, "it needs --bridge"),
-        (["--seat"], 2, "it needs --bridge"),
         (["--headless", "--bridge", "auto"], 2, "no use with --headless"),
         (["--bridge", "auto", "--no-dealer", "--game", "bulls"], 2, "the dealer board chooses"),
         (["--bridge", "no-such-port"], 1, "use --bridge auto"),

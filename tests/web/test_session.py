@@ -158,6 +158,17 @@ def test_a_removed_player_holds_nobody_up_and_is_dealt_no_hand():
     assert lesson.balances()[2] == 0
 
 
+@pytest.mark.parametrize("game", [game.name for game in GAMES])
+def test_a_round_ends_at_once_when_its_last_player_is_removed(game):
+    lesson = Lesson(game=game)
+    lesson.phone()
+    lesson.command("start")
+    lesson.command("remove", board=lesson.seats[0]["board"])
+    lesson.until(lambda: lesson.state["phase"] != "playing", 1000)
+    lesson.run(30_000)
+    assert (lesson.state["phase"], lesson.state["round"]) == ("waiting", 1)
+
+
 def test_a_removed_real_board_stays_out_until_it_is_let_in():
     lesson = Lesson()
     board = lesson.real_board().unique_id.hex()
