@@ -31,8 +31,10 @@ def _write(folder, programs):
         for name, source in program.modules.items():
             (folder / program.package / f"{name}.py").write_text(source)
     names = [program.package for program in programs]
-    lines = [f"from {name}.main import run as {name}" for name in names]
-    (folder / "start.py").write_text("\n".join(lines + [f"{name}()" for name in names]))
+    lines = [f"from {name}.main import trials as {name}" for name in names]
+    lines += ["from support import report"]
+    lines += [f"for trial in {name}(): report('{name}', trial)" for name in names]
+    (folder / "start.py").write_text("\n".join(lines))
     (folder / "support.py").write_text(SUPPORT)
 
 

@@ -71,7 +71,7 @@ _OUTSIDE_ONE_IN = 8
 @dataclass(frozen=True)
 class Program:
     package: str
-    modules: dict  # source, by name. `main` has a function `run`.
+    modules: dict  # source, by name. `main` has `trials`, which yields functions to call.
     refused_at: str | None  # as in "p8/main.py:12"
 
 
@@ -109,7 +109,7 @@ class _Generator(Writer):
         return f"{self.package}/{name}.py:{marked}"
 
     def _head(self, *names):
-        lines = ["from support import Foul, Guard, cells, note, report"]
+        lines = ["from support import Foul, Guard, cells, note"]
         if names:
             shared = ", ".join(["NAME", "OFF", "ON", "ROW", *names])
             lines.append(f"from {self.package}.base import {shared}")
@@ -193,11 +193,11 @@ class _Generator(Writer):
             lines += ["def register(kind):", "    note(kind(1).held)", "    return kind"]
             lines += ["@register", *self._class("Unnamed", Scope(numbers=scope.numbers))]
         code, function = self._function("turn", scope.plus(imports=imports), 5)
-        lines += [*code, "def run():"]
+        lines += [*code, "def trials():"]
         calls = [self.call(Scope(numbers=scope.numbers), *function[:2], 0) for _ in range(2)]
         for call in [*calls, self.number(replace(scope, room=5))]:
-            lines.append(f"    report('{self.package}', lambda: {call})")
+            lines.append(f"    yield lambda: {call}")
         module, name, parameters, _ = self.pick(*imports)
         call = self.call(Scope(), "loaded", parameters, 0)
         lines += [f"    from {module} import {name} as loaded"]
-        return [*lines, f"    report('{self.package}', lambda: {call})"]
+        return [*lines, f"    yield lambda: {call}"]
