@@ -81,6 +81,10 @@ def together(prefix, bots):
     camera.take(f"{prefix}-podium", frames.PHASE_PODIUM)
     camera.take(f"{prefix}-standings", after_ms=5000)
     room.press(dealer, "button_a")
+    room.wait_for_phase(frames.PHASE_LOBBY)
+    room.hold_both(dealer)
+    camera.take("question")
+    room.press(dealer, "button_b")
     room.start_game(dealer, frames.BULLS, bots)
     camera.take(f"{prefix}-race", after_ms=12_000)
     room.press(dealer, "button_b")
@@ -93,6 +97,8 @@ def together(prefix, bots):
     room.start_game(dealer, frames.BLACKJACK, bots)
     room.press(dealer, "button_a")
     camera.take(f"{prefix}-waiting", frames.PHASE_WAITING)
+    dealer.reset()
+    camera.read("scores-lost", "scores lost")
     return camera.photos
 
 
