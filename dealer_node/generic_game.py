@@ -105,7 +105,7 @@ class GenericGame(Game):
         table = self.table
         outcome, points = self.judge(pick) if pick else (OUTCOME_NONE, 0)
         score = max(-MOST_SCORE, min(seat.scores.get(table.game, 0) + points, MOST_SCORE))
-        seat.scores[table.game] = score
+        seat.set_score(table.game, score)
         state = STATE_ANSWERED if pick else STATE_TIMED_OUT
         seat.finish(
             generic_result_block(

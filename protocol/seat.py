@@ -6,6 +6,7 @@ from protocol.frames import FIRST_WANTS, NO_BLOCK, PROMPT_BITS, SEAT_FORMAT, SIG
 
 NOBODY = 0
 _PROMPT_MASK = (1 << PROMPT_BITS) - 1
+_NO_SCORES: dict[int, int] = {}  # shared, to spare the heap; `set_score` never changes it
 
 
 class Seat:
@@ -28,9 +29,13 @@ class Seat:
     def clear_standing(self) -> None:
         self.balance = self.won = self.lost = 0  # Blackjack
         self.wins = 0  # rounds of Bulls and Cows
-        self.scores: dict[int, int] = {}  # of generic games, by their numbers
+        self.scores = _NO_SCORES  # of generic games, by their numbers
         self.results = 0
         self.result = NO_BLOCK
+
+    def set_score(self, game: int, score: int) -> None:
+        self.scores = dict(self.scores)
+        self.scores[game] = score
 
     def is_present(self) -> int:
         return self.visit & 1
