@@ -56,7 +56,7 @@ class GenericGame(Game):
 
     def start_round(self, seats: list[Seat]) -> None:
         table = self.table
-        seats = [seat for seat in seats if seat.knows(WANT_PICK)]
+        seats = [seat for seat in seats if table.link.knows(seat, WANT_PICK)]
         self.players = len(seats)
         self.answers = 0
         self.picks = bytearray(SEATS + 1)

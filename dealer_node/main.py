@@ -10,7 +10,12 @@ from machine import unique_id
 from boardkit.power_on import at_table
 from boardkit.runner import run
 from boardkit.settings import KEY
+from dealer_node.buttons import DealerButtons
+from dealer_node.display.oled import Oled
+from dealer_node.game import GameEntry
 from dealer_node.node import DealerNode
+from dealer_node.table import Table
+from protocol.dealer_link import DealerLink
 
 if KEY:
     from protocol.chaskey_thumb import thumb_tagger
@@ -26,7 +31,11 @@ def make_dealer(table: int) -> DealerNode:
     radio.on()
     port = LockedRadio(radio, thumb_tagger(KEY)) if KEY else radio
     # The firmware seeds `random` from the hardware generator at each start.
-    return DealerNode(microbit, port, table, unique_id(), randrange)
+    node = DealerNode(microbit, port, table, unique_id(), randrange)
+    # There is only ever one of each, and the code that makes them takes 2 KB of the heap.
+    del DealerNode.__init__, Table.__init__, DealerLink.__init__
+    del Oled.__init__, DealerButtons.__init__, GameEntry.__init__
+    return node
 
 
 run(microbit, lambda: at_table(microbit, open, make_dealer))

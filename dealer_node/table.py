@@ -73,7 +73,7 @@ class Table:
         # The SD card may replace these at start.
         self.bets: Sequence[int] = DEFAULT_BETS
         self.stick_total = DEFAULT_STICK_TOTAL
-        self.pictures = bytearray()
+        self.pictures: bytes | bytearray = b""
         self.card: CardWriter | None = None
         self.card_status = ""
         self.notices: list[str] = []

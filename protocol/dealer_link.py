@@ -91,6 +91,10 @@ class DealerLink:
         self._session = session
         self._describe_table = describe_table
         self._serial = 0
+        # By seat: when it was last sent, its board's last JOIN, and the wants that it knows.
+        self._sent_at = [0] * (SEATS + 1)
+        self._join_serials = [0] * (SEATS + 1)
+        self._wants = bytearray(SEATS + 1)
         self._urgent: list[Seat] = []  # each at most once
         self._asking: list[Seat] = []  # for their standings; each at most once
         self._rota: list[Seat] = []  # every seat, longest unsent first
@@ -105,6 +109,14 @@ class DealerLink:
         self.seats.append(seat)
         self._rota.append(seat)
         return seat
+
+    def knows(self, seat: Seat, want: int) -> int:
+        """Whether the seat's board has said that it can answer such a prompt."""
+        return (self._wants[seat.number] | FIRST_WANTS) >> want & 1
+
+    def is_sending(self, seat: Seat) -> bool:
+        """Whether the seat has been published, and not yet sent."""
+        return seat in self._urgent
 
     def remove(self, seat: Seat) -> None:
         """The seat's board leaves at once. The seat keeps its standing, as an away seat does."""
@@ -208,6 +220,7 @@ class DealerLink:
                 sign = SIGN_FULL
             if seat:
                 seat.give_to(player)
+                self._join_serials[seat.number] = 0
                 if last_results and seat.number == last_seat:
                     self.set_flag(SCORES_LOST, True)
         if not seat:
@@ -216,10 +229,10 @@ class DealerLink:
             seat.sign = sign
             if sign == SIGN_FULL or self.flags & SOLO:
                 self.turned_away_at = now
-        elif serial > seat.join_serial:  # so a recorded JOIN neither moves nor holds a seat
-            seat.join_serial = serial
+        elif serial > self._join_serials[seat.number]:  # so a recorded one does nothing
+            self._join_serials[seat.number] = serial
             seat.token = token
-            seat.wants = wants | FIRST_WANTS
+            self._wants[seat.number] = wants
             self._mark_heard(seat, now)
         if seat not in self._urgent:
             self._urgent.append(seat)
@@ -282,7 +295,7 @@ class DealerLink:
             )
         if self._rota and now >= self._repeat_at:
             seat = self._rota[0]
-            if now >= seat.sent_at + SEAT_EVERY_MS:
+            if now >= self._sent_at[seat.number] + SEAT_EVERY_MS:
                 self._repeat_at = now + REPEAT_GAP_MS
                 if not (seat.token and PROBE_MS < now - seat.heard_at < SILENT_MS):
                     return self._seat_frame(seat, now)
@@ -300,7 +313,7 @@ class DealerLink:
     def _to_end_of_rota(self, seat: Seat, now: int) -> None:
         self._rota.remove(seat)
         self._rota.append(seat)
-        seat.sent_at = now
+        self._sent_at[seat.number] = now
 
     def _seat_frame(self, seat: Seat, now: int) -> bytes:
         if seat.number:
@@ -308,7 +321,8 @@ class DealerLink:
             if seat.token and seat.is_present() and now > seat.heard_at + AWAY_MS:
                 seat.visit += 1
                 self.changed = True
-        return self._frame(SEAT_FRAME, seat.frame_body(seat.number and self.flags & PAUSED))
+        paused = seat.number and self.flags & PAUSED
+        return self._frame(SEAT_FRAME, seat.frame_body(paused, self.knows(seat, seat.want())))
 
     def _frame(self, kind: int, body: bytes) -> bytes:
         if len(body) > MAX_UNTAGGED - HEADER_SIZE:  # the firmware would cut it silently

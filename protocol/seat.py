@@ -2,7 +2,7 @@
 
 from struct import pack
 
-from protocol.frames import FIRST_WANTS, NO_BLOCK, PROMPT_BITS, SEAT_FORMAT, SIGN_PAUSED, SIGN_WAIT
+from protocol.frames import NO_BLOCK, PROMPT_BITS, SEAT_FORMAT, SIGN_PAUSED, SIGN_WAIT
 
 NOBODY = 0
 _PROMPT_MASK = (1 << PROMPT_BITS) - 1
@@ -10,18 +10,19 @@ _NO_SCORES: dict[int, int] = {}  # shared, to spare the heap; `set_score` never 
 
 
 class Seat:
+    """It has 17 attributes. An 18th would cost a board 48 bytes for each seat."""
+
     def __init__(self, number: int) -> None:
         self.number = number
         self.prompt = 0  # the input wanted, above the prompt's number; outlives an occupant
         self.answered = 0  # the low byte of the last prompt that took a move
         self.visit = 0  # steps at each arrival and departure, so it is odd while present
-        self.heard_at = self.sent_at = 0
+        self.heard_at = 0
         self.give_to(NOBODY)
 
     def give_to(self, player: int) -> None:
         self.player = player
-        self.token = self.join_serial = 0
-        self.wants = FIRST_WANTS  # those that its board knows
+        self.token = 0
         self.play = NO_BLOCK
         self.ask(0, SIGN_WAIT, 0)
         self.clear_standing()
@@ -43,9 +44,6 @@ class Seat:
     def want(self) -> int:
         return self.prompt >> PROMPT_BITS
 
-    def knows(self, want: int) -> int:
-        return self.wants >> want & 1
-
     def ask(self, want: int, sign: int, value: int) -> None:
         """Open a new prompt. Moves that name an earlier one can no longer act."""
         self.prompt = want << PROMPT_BITS | self.prompt + 1 & _PROMPT_MASK
@@ -58,9 +56,9 @@ class Seat:
         # The count wraps to 2, so that 1 always means the first result of a standing.
         self.results = self.results + 1 if self.results < 255 else 2
 
-    def frame_body(self, paused: int) -> bytes:
-        # A board can be flashed with an older program while its prompt is open.
-        closed = paused or not self.knows(self.want())
+    def frame_body(self, paused: int, understood: int = True) -> bytes:
+        """A want that the board has not `understood` is sent as none."""
+        closed = paused or not understood
         head = pack(
             SEAT_FORMAT,
             self.token,

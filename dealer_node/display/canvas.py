@@ -31,7 +31,7 @@ class Canvas:
     def blit(self, x: int, columns: bytes | bytearray) -> None:
         pack_into("%ds" % len(columns), self._buffer, PIXELS_AT + x, columns)
 
-    def card_row(self, x: int, side: int, picture: bytearray) -> None:
+    def card_row(self, x: int, side: int, picture: bytes | bytearray) -> None:
         """One page of a card, in one call: a twist is waiting for six of these a card."""
         pack_into(_CARD_ROW, self._buffer, PIXELS_AT + x, side, picture, side)
 

@@ -116,7 +116,11 @@ class _Loader:
         else:
             number -= _FIRST_PICTURE
             pages = picture_pages(picture_digits(data), number)
-            pack_into(_PICTURE_FORMAT, table.pictures, number * PICTURE_SIZE, pages)
+            at = number * PICTURE_SIZE
+            if table.pictures[at : at + PICTURE_SIZE] != pages:
+                if not isinstance(table.pictures, bytearray):
+                    table.pictures = bytearray(table.pictures)
+                pack_into(_PICTURE_FORMAT, table.pictures, at, pages)
 
     def _resume(self, data: bytes) -> Generator[None, None, None]:
         whole = []

@@ -167,7 +167,7 @@ def test_a_player_that_is_asked_for_what_it_does_not_know_sends_nothing_and_says
     dealer = table.dealer.node.table
     seat = dealer.link.seats[0]
     table.room.run(4000)
-    seat.knows = lambda want: True  # as a later dealer that does not ask might
+    dealer.link.knows = lambda seat, want: True  # as a later dealer that does not ask might
     dealer.ask(seat, 7, frames.SIGN_YOUR_GUESS, 0)
     table.expect(player, signs.WRONG_VERSION_ICON)
     table.press(player, *"1234DAB")

@@ -31,7 +31,7 @@ class SoloBlackjack(BlackjackGame):
     def step(self) -> None:
         table = self.table
         if self._quitting:
-            if self._seat.sent_at:
+            if not table.link.is_sending(self._seat):
                 self._give_seat_back()
             return
         table.rounds_played = 0  # it has no podium
@@ -48,7 +48,6 @@ class SoloBlackjack(BlackjackGame):
         if button == BOTH_BUTTONS:
             # Leaving wipes the seat, so first let it be sent: it may hold a result not yet told.
             self._quitting = True
-            seat.sent_at = 0
             self.table.link.publish(seat)
         elif seat.want() and down_at >= self._ready_at:
             self.choose(seat, button == BUTTON_A)
