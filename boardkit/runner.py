@@ -29,9 +29,13 @@ def steps(board: Board, make_node: Callable[[], Node]) -> Iterator[object]:
             now += elapsed
 
 
-def run(board: Firmware, make_node: Callable[[], Node]) -> None:
+def run(
+    board: Firmware, make_node: Callable[[], Node], after_step: Callable[[], object] | None = None
+) -> None:
     try:
         for busy in steps(board, make_node):
+            if after_step:
+                after_step()
             if not busy:
                 board.sleep(REST_MS)
     except BaseException as error:  # Ctrl-C too: the REPL would obey whatever came next by USB

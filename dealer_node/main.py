@@ -7,6 +7,7 @@ import microbit
 import radio
 from machine import unique_id
 
+from boardkit.loader_thumb import wipe_stack
 from boardkit.power_on import at_table
 from boardkit.runner import run
 from boardkit.settings import KEY
@@ -38,4 +39,5 @@ def make_dealer(table: int) -> DealerNode:
     return node
 
 
-run(microbit, lambda: at_table(microbit, open, make_dealer))
+# A word that a step leaves on the stack can keep a scene that has ended in the heap.
+run(microbit, lambda: at_table(microbit, open, make_dealer), wipe_stack)

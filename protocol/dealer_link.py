@@ -205,7 +205,8 @@ class DealerLink:
         is_long = len(frame) >= LONG_JOIN_SIZE
         ending = frame[JOIN_SIZE:LONG_JOIN_SIZE] if is_long else _SHORT_JOIN_ENDING
         wants, last_seat, last_seats, last_results = ending
-        player = (high ^ low) >> 2 or 1
+        # Packed and unpacked, because a board keeps what it gets from long integers long.
+        (player,) = unpack_from(">I", pack(">I", (high ^ low) >> 2 or 1))
         seat = own_seat(self.seats, player)
         sign = SIGN_WAIT
         if not seat:

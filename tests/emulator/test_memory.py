@@ -3,7 +3,7 @@
 from protocol import frames
 from tests.emulator.tables import FirmwareRoom
 
-LEAST_FREE = 18 * 1024
+LEAST_FREE = 19 * 1024
 
 
 def test_with_32_seats_and_the_game_switched_back_and_forth_the_heap_stays_level():

@@ -17,6 +17,16 @@ from .program import COMPREHENSIONS, Unit, is_special, names_in, plain, respell,
 # `a`, and look alike, which packs well.
 LETTERS_FOR_LOCALS = 5
 
+# Words that the firmware holds in flash, and that are no attribute of anything a program can
+# import: builtins and the assembler's mnemonics. As names, they take none of the heap.
+WORDS_IN_FLASH = """
+    bl bx id abs all any asr bin chr clz cmp dir hex ldr lsl lsr map max min mov mrs nop oct ord
+    sub sum wfi zip and_ bool dict eval exec hash help iter ldrb ldrh movt movw next push rbit
+    repr sdiv strb strh type udiv vcmp vldr vmov vmrs vneg vstr align cpsid cpsie float input
+    label ldrex movwt round slice strex tuple vsqrt divmod filter locals sorted delattr getattr
+    globals hasattr setattr
+""".split()  # noqa: SIM905
+
 
 def short_words() -> Iterator[str]:
     for length in count(1):
@@ -46,7 +56,11 @@ class Renamer:
         # Types are not known, so any two attributes might meet on one object.
         spoken_for = kept | _SHORT_IN_FIRMWARE | {text for text in strings if isinstance(text, str)}
         free = (word for word in short_words() if word not in spoken_for)
-        self.attributes = dict(zip(_commonest_first(attributes), free, strict=False))
+        in_order = _commonest_first(attributes)
+        self.attributes = dict(zip(in_order, free, strict=False))
+        in_flash = [w for w in WORDS_IN_FLASH if w in words and w not in spoken_for | self._taken]
+        rarest = in_order[len(ascii_letters) :][-len(in_flash) :]
+        self.attributes.update(zip(rarest, in_flash, strict=False))
 
         never = self._taken | set(ascii_letters[:LETTERS_FOR_LOCALS])
         barred: dict[str, set[str]] = defaultdict(never.copy)
