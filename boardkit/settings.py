@@ -17,4 +17,5 @@ CARD_SELECT = "pin16"
 OLED_SH1106 = False
 OLED_UPSIDE_DOWN = False
 
+ON_BOARD = False  # true in every hex file, and false in the simulator
 V1 = False  # true in the half of a hex file that a micro:bit V1 runs

@@ -8,6 +8,7 @@ import pytest
 PACKAGES = {
     "mkfs.vfat": "dosfstools",
     "fsck.vfat": "dosfstools",
+    "sfdisk": "fdisk",
     "mcopy": "mtools",
     "mdel": "mtools",
     "mtype": "mtools",

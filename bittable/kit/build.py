@@ -59,7 +59,7 @@ def build_entry(
     entry: str, settings: Settings, roots: Sequence[Path] = (), board: int = 2
 ) -> Built:
     """Builds any module as a board's program. `roots` are searched before the project."""
-    arguments = entry, [*roots, PROJECT], settings.constants()
+    arguments = entry, [*roots, PROJECT], settings.constants() | {"ON_BOARD": True}
     if board == 1:
         firmware, contents, names = V1, v1.link(*arguments), NameMap([])  # a V1 keeps real names
     else:

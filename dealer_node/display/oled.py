@@ -20,9 +20,10 @@ _FIRST_COLUMN = 2 if OLED_SH1106 else 0  # an SH1106 has two unseen columns at e
 _SET_PAGE = 0xB0
 # Page, low column and high column, each marked 0x80 as one command; then 0x40, data follows.
 _PAGE_PREFIX = bytes((0x80, _SET_PAGE, 0x80, _FIRST_COLUMN, 0x80, 0x10, 0x40))
+_COMMANDS_FOLLOW = b"\x00"
 _SET_UP = b"".join(
     (
-        b"\x00",  # commands follow
+        _COMMANDS_FOLLOW,
         b"\xa0\xc0" if OLED_UPSIDE_DOWN else b"\xa1\xc8",  # orientation
         b"\x40\xa8\x3f\xd3\x00\xda\x12",  # start line, 64 rows, no offset, COM pins
         b"\xd5\x80\xd9\xf1\xdb\x30\x81\xcf",  # clock, precharge, VCOMH, contrast
@@ -47,8 +48,10 @@ class Oled:
     def check(self) -> None:
         """Set up a screen that has just been plugged in, or that has lost power."""
         try:
-            if self.address and not self._i2c.read(self.address, 1)[0] & _DISPLAY_OFF:
-                return
+            if self.address:
+                self._i2c.write(self.address, _COMMANDS_FOLLOW)  # or an SH1106 answers with pixels
+                if not self._i2c.read(self.address, 1)[0] & _DISPLAY_OFF:
+                    return
         except OSError:
             pass
         self.address = 0

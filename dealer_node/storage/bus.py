@@ -8,7 +8,13 @@ from collections.abc import Generator
 from struct import pack, pack_into
 from typing import TYPE_CHECKING
 
+from boardkit.settings import ON_BOARD
 from dealer_node.storage.formats import SECTOR
+
+if ON_BOARD:
+    from dealer_node.storage.crc_thumb import thumb_crc16
+else:
+    from binascii import crc_hqx
 
 if TYPE_CHECKING:
     from boardkit.hardware import Pin, Spi
@@ -17,13 +23,16 @@ IDLE_BYTE = 0xFF  # sent whenever reading; a card sends it when it has nothing t
 DATA_TOKEN = 0xFE
 NO_ANSWER = "Card not answering"
 
+STATUS_IDLE = 1
+
+_GO_IDLE = 0
 _SEND_STATUS = 13
 _WRITE_BLOCK = 24
 _REPLY_WITHIN_BYTES = 9
 _DATA_ACCEPTED = 0x05
-_WAIT_MS = 1000  # the standard allows 100 ms for a read and 500 ms for a write
+_WAIT_MS = 1000  # the standard allows 100 ms for a read, and 500 ms of being busy
 _POLLS_A_STEP = 12
-_CRC_BYTES_A_STEP = 32
+_RESET_TRIES = 10
 
 
 class CardBus:
@@ -57,6 +66,24 @@ class CardBus:
                 return status
         return IDLE_BYTE
 
+    def request(self, number: int, argument: int) -> Generator[None, None, int]:
+        """`command`, once the card is no longer busy with the one before."""
+        self.select.write_digital(0)
+        yield from self.wait_for(IDLE_BYTE)
+        return self.command(number, argument)
+
+    def reset_card(self) -> Generator[None, None, bool]:
+        """Whether a card answers. It then has to be started."""
+        # Unselected, the clocks wake a card. Selected, they end a transfer that was cut short.
+        for level in (1, 0):
+            self.select.write_digital(level)
+            self.spi.read(SECTOR + 8, IDLE_BYTE)
+            yield
+        # With no waiting: an empty socket can look like a card that is busy for ever.
+        answered = any(self.command(_GO_IDLE, 0) == STATUS_IDLE for _ in range(_RESET_TRIES))
+        self.deselect()
+        return answered
+
     def wait_for(self, wanted: int) -> Generator[None, None, None]:
         deadline = self.now + _WAIT_MS
         while True:
@@ -67,30 +94,25 @@ class CardBus:
                 raise OSError(NO_ANSWER)
             yield
 
-    def crc16(self, data: bytes | bytearray, length: int) -> Generator[None, None, int]:
-        crc = 0
-        for at in range(0, length, _CRC_BYTES_A_STEP):
-            for byte in data[at : min(length, at + _CRC_BYTES_A_STEP)]:
-                byte ^= crc >> 8
-                byte ^= byte >> 4
-                crc = (crc << 8 ^ byte << 12 ^ byte << 5 ^ byte) & 0xFFFF
-            yield
-        return crc
+    def crc16(self, data: bytes | bytearray, length: int) -> int:
+        if ON_BOARD:
+            return thumb_crc16(data, length)  # type: ignore[no-any-return]
+        return crc_hqx(data[:length], 0)
 
     def write_sector(self, sector: int, data: bytearray, used: int) -> Generator[None, None, None]:
         """A short sector gets its CRC before its zeros, which makes the CRC of the whole 0."""
-        crc = yield from self.crc16(data, used)
+        crc = self.crc16(data, used)
         if used < SECTOR:
             pack_into(">H", data, used, crc)
             crc = 0
-        if self.command(_WRITE_BLOCK, sector << self.address_shift):
+        if (yield from self.request(_WRITE_BLOCK, sector << self.address_shift)):
             raise OSError(NO_ANSWER)
         self.spi.write(pack("BB", IDLE_BYTE, DATA_TOKEN))
         self.spi.write(data)
         self.spi.write(pack(">H", crc))
         if self._read_byte() & 0x1F != _DATA_ACCEPTED:
             raise OSError("Card write failed")
-        yield from self.wait_for(IDLE_BYTE)
-        if self.command(_SEND_STATUS, 0) or self._read_byte():  # a missing card also looks idle
+        # A missing card also looks as if it has finished, so ask it.
+        if (yield from self.request(_SEND_STATUS, 0)) or self._read_byte():
             raise OSError("Card write failed")
         self.deselect()

@@ -12,6 +12,7 @@ from dealer_node.storage.pictures import (
     picture_digits,
     picture_pages,
 )
+from dealer_node.storage.reading import make_ready
 from dealer_node.storage.runs import sector_in_runs
 from dealer_node.storage.saved import first_free_sector, newest_standings
 from games.config import parse_config
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     from dealer_node.storage.bus import CardBus
     from dealer_node.table import Table
 
-    Places = tuple[list[int], int, list[int], int]  # what a CardWriter needs
+    Places = tuple[list[int], int, list[int], int, bytes, bytes]  # what a CardWriter needs
 
 FOLDER = "im01"
 CONFIG_NAME = "config.txt"
@@ -47,6 +48,7 @@ _PICTURE_FORMAT = "%ds" % PICTURE_SIZE
 
 def load_contents(bus: "CardBus", table: "Table") -> Generator[None, None, "Places | None"]:
     """Return the places to write in, if the card has any."""
+    identity = yield from make_ready(bus)
     volume = FatVolume(bus)
     yield from volume.mount()
     entries = yield from volume.find(0, _SHORT_NAMES)
@@ -72,7 +74,7 @@ def load_contents(bus: "CardBus", table: "Table") -> Generator[None, None, "Plac
                 table.notices.append("%-21s%s" % (name + ":", reason))  # two rows
     table.card_status = "Card ready" if loader.log else "Card has no log"
     if loader.log or loader.slots:
-        return loader.log, loader.log_end, loader.slots, loader.saves
+        return loader.log, loader.log_end, loader.slots, loader.saves, identity, volume.marks
     return None
 
 
@@ -111,7 +113,7 @@ class _Loader:
         if NAMES[number] == CONFIG_NAME:
             table.bets, table.stick_total = parse_config(data)
         elif NAMES[number] == STANDINGS_NAME:
-            yield from self._resume(data)
+            self._resume(data)
             self.slots = runs
         else:
             number -= _FIRST_PICTURE
@@ -122,10 +124,10 @@ class _Loader:
                     table.pictures = bytearray(table.pictures)
                 pack_into(_PICTURE_FORMAT, table.pictures, at, pages)
 
-    def _resume(self, data: bytes) -> Generator[None, None, None]:
+    def _resume(self, data: bytes) -> None:
         whole = []
         for slot in (data[:SECTOR], data[SECTOR:]):
-            if len(data) == SLOTS * SECTOR and not (yield from self._bus.crc16(slot, SECTOR)):
+            if len(data) == SLOTS * SECTOR and not self._bus.crc16(slot, SECTOR):
                 whole.append(slot)
         self.saves, standings = newest_standings(whole)
         for standing in standings:

@@ -1,11 +1,11 @@
 """Reads FAT16 and FAT32. It writes nothing, and looks only at 8.3 names."""
 
 from collections.abc import Generator, Sequence
-from struct import unpack_from
+from struct import pack, unpack_from
 from typing import TYPE_CHECKING
 
-from dealer_node.storage.bus import DATA_TOKEN, IDLE_BYTE, NO_ANSWER
-from dealer_node.storage.formats import SECTOR
+from dealer_node.storage.formats import MARK_FORMAT, SECTOR
+from dealer_node.storage.reading import read_sector
 from dealer_node.storage.runs import sector_in_runs
 
 if TYPE_CHECKING:
@@ -19,8 +19,13 @@ MOST_PIECES = 256  # which also ends a chain that loops
 _IS_EXFAT = "Card is exFAT.".ljust(21) + "Format it as FAT32"  # two rows of the screen
 _IS_NOT_FAT = "Card is not FAT16/32.".ljust(21) + "Format it as FAT32"
 
-_READ_BLOCK = 17
 _PARTITION_STARTS_AT = (454, 470, 486, 502)
+_PARTITION_TYPE_AT = 450
+_GUID_TABLE = 0xEE  # as the type of the only partition in the old table
+_GUID_ENTRIES_AT = 72  # in sector 1
+_GUID_ENTRY_SIZE = 128
+_EFI_SYSTEM = b"\x28\x73\x2a\xc1"  # how the type begins of a FAT partition that a Mac puts first
+_VOLUME_ID_AT = (39, 67)  # in FAT16, and in FAT32
 _SIGNATURE = b"\x55\xaa"
 _JUMPS = b"\xeb\xe9\xe8"
 _GEOMETRY_FORMAT = "<HBHBHHBH8sIIII"
@@ -39,17 +44,12 @@ class FatVolume:
         self._held = self._links_held = -1
         self._data = b""
         self._links: tuple[int, ...] = ()
+        self.marks = b""  # what tells, later on, that the files have stayed where they are
 
     def sector(self, number: int) -> Generator[None, None, bytes]:
         if number != self._held:
-            bus = self._bus
-            if bus.command(_READ_BLOCK, number << bus.address_shift):
-                raise OSError(NO_ANSWER)
-            yield from bus.wait_for(DATA_TOKEN)
-            self._data = bus.spi.read(SECTOR, IDLE_BYTE)
+            self._data = yield from read_sector(self._bus, number)
             self._held = number
-            bus.spi.read(2, IDLE_BYTE)  # a CRC, which would take six times as long to check
-            yield
         return self._data
 
     def mount(self) -> Generator[None, None, None]:
@@ -57,14 +57,32 @@ class FatVolume:
         first = yield from self.sector(0)
         starts = [0]
         if first.endswith(_SIGNATURE) and unpack_from("<H", first, _GEOMETRY_AT)[0] != SECTOR:
-            starts += [unpack_from("<I", first, at)[0] for at in _PARTITION_STARTS_AT]
+            if first[_PARTITION_TYPE_AT] == _GUID_TABLE:
+                starts += yield from self._guid_partitions()
+            else:
+                starts += [unpack_from("<I", first, at)[0] for at in _PARTITION_STARTS_AT]
         for start in starts:
             boot = yield from self.sector(start)
             if boot[3:8] == b"EXFAT":
                 raise OSError(_IS_EXFAT)
             if self._measure(start, boot):
+                self._mark(_VOLUME_ID_AT[self._root_cluster > 0], 4)
                 return
         raise OSError(_IS_NOT_FAT)
+
+    def _guid_partitions(self) -> Generator[None, None, list[int]]:
+        """Where the first four start, but for the system partition."""
+        header = yield from self.sector(1)
+        entries = yield from self.sector(unpack_from("<I", header, _GUID_ENTRIES_AT)[0])
+        return [
+            unpack_from("<I", entries, at + 32)[0]
+            for at in range(0, SECTOR, _GUID_ENTRY_SIZE)
+            if entries[at : at + 4] != _EFI_SYSTEM
+        ]
+
+    def _mark(self, at: int, size: int) -> None:
+        """Note these bytes of the sector last read."""
+        self.marks += pack(MARK_FORMAT, self._held, at, size) + self._data[at : at + size]
 
     def _measure(self, start: int, boot: bytes) -> bool:
         geometry = unpack_from(_GEOMETRY_FORMAT, boot, _GEOMETRY_AT)
@@ -125,16 +143,19 @@ class FatVolume:
                 if not data[at]:
                     return found
                 if data[at : at + 4] in beginnings:
-                    self._match(data[at : at + _ENTRY_SIZE], names, found)
+                    self._match(at, names, found)
         return found
 
-    def _match(self, entry: bytes, names: Sequence[bytes], found: "Entries") -> None:
-        short, attributes, _, high, _, low, size = unpack_from("<11sB8sHIHI", entry)
+    def _match(self, at: int, names: Sequence[bytes], found: "Entries") -> None:
+        short, attributes, _, high, _, low, size = unpack_from("<11sB8sHIHI", self._data, at)
         is_folder = short.endswith(b" ")
         if attributes & _LABEL_OR_LONG_NAME:
             return
         if short in names and bool(attributes & _DIRECTORY) == is_folder:
             found[short] = ((high << 16 if self._root_cluster else 0) | low, size)
+            if not (is_folder or short.endswith(b"TXT")):  # a file that the dealer writes
+                self._mark(at, 11)
+                self._mark(at + 20, 12)  # its cluster, its size and when it was last changed
             return
         for name in names:
             stem = name[:8].strip()

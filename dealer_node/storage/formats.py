@@ -20,3 +20,7 @@ SLOT_HEAD_SIZE = 9
 STANDING_FORMAT = ">IiHHH"  # player, balance, hands won, hands lost, rounds of Bulls and Cows won
 STANDING_SIZE = 14
 MOST_COUNT = 0xFFFF
+
+# Kept only in memory: a sector, a place in it and a size, and then the bytes that were there.
+MARK_FORMAT = ">IHB"
+MARK_HEAD_SIZE = 7

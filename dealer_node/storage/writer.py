@@ -27,13 +27,22 @@ if TYPE_CHECKING:
     from protocol.seat import Seat
 
 MOST_WAITING_ROWS = 2 * SEATS
+FIRST_RETRY_MS = 1000
+LONGEST_RETRY_MS = 64_000  # each check of a card that is there holds the table up for a moment
 _NOTHING_NEW = -1
 _SLOT_FORMAT = SLOT_HEAD_FORMAT + "%ds" % (SECTOR - SLOT_HEAD_SIZE)
 
 
 class CardWriter:
     def __init__(
-        self, bus: "CardBus", log: list[int], log_end: int, slots: list[int], saves: int
+        self,
+        bus: "CardBus",
+        log: list[int],
+        log_end: int,
+        slots: list[int],
+        saves: int,
+        identity: bytes,
+        marks: bytes,
     ) -> None:
         self.notice = ""
         self._bus = bus
@@ -41,6 +50,9 @@ class CardWriter:
         self._log_end = log_end
         self._slots = slots
         self._saves = saves
+        self._known_card = identity, marks
+        self._retry_ms = FIRST_RETRY_MS
+        self._loss = ""
         self._rules = (0, 0)  # session and stick total
         self._results: list[tuple[int, int, bytes]] = []  # seat, balance and result block
         self._sector = bytearray(SECTOR)
@@ -51,7 +63,8 @@ class CardWriter:
     def save_result(self, table: "Table", seat: "Seat") -> None:
         self._rules = table.boot, table.stick_total
         if len(self._results) >= MOST_WAITING_ROWS:
-            self.notice = "Card slow: hands lost"
+            self._loss = self._loss or "Card %s: hands lost" % ("out" if self.notice else "slow")
+            self.notice = self.notice or self._loss
         elif self._log:
             self._results.append((seat.number, seat.balance, seat.result))
 
@@ -81,12 +94,36 @@ class CardWriter:
         try:
             next(self._work)
         except OSError as fault:
-            # For good: a card that comes back may be another one, or its files may have moved.
             self._bus.deselect()
             self.notice = fault.args[0]
-            self._log, self._slots, self._results = [], [], []
-            self._seats_to_save = _NOTHING_NEW
-            self._work = self._write_for_ever()
+            self._work = self._wait_for_card()
+
+    def _wait_for_card(self) -> Generator[None, None, None]:
+        """Rows and standings wait too, until the same card is back, with its files as they were."""
+        bus = self._bus
+        check_at = bus.now + self._retry_ms
+        self._retry_ms = min(2 * self._retry_ms, LONGEST_RETRY_MS)
+        while True:
+            look_at = bus.now + FIRST_RETRY_MS
+            while bus.now < look_at:
+                yield
+            if not (yield from bus.reset_card()):
+                check_at = 0  # whatever comes next is worth checking at once
+            elif bus.now >= check_at:
+                break
+        yield from self._check_card()
+        self.notice = self._loss
+        self._work = self._write_for_ever()
+        yield
+
+    def _check_card(self) -> Generator[None, None, None]:
+        from dealer_node.storage.put_back import check_card, check_unused
+
+        yield
+        yield from check_card(self._bus, *self._known_card)
+        next_sector = sector_in_runs(self._log, self._log_end)
+        yield from check_unused(self._bus, next_sector, self._rules[0], self._slots, self._saves)
+        self._bus.deselect()
 
     def _write_for_ever(self) -> Generator[None, None, None]:
         while True:
@@ -102,27 +139,33 @@ class CardWriter:
                 self._log_end += 1
             else:
                 yield from self._write_standings()
+            self._retry_ms = FIRST_RETRY_MS
 
     def _write_rows(self, sector: int) -> Generator[None, None, None]:
-        rows = []
+        rows: list[str] = []
         room = SECTOR
-        while self._results:
-            row = log_row(*self._rules + self._results[0])
+        while len(rows) < len(self._results):
+            row = log_row(*self._rules + self._results[len(rows)])
             room -= len(row)
             if room < 0:
                 break
             rows.append(row)
-            self._results.pop(0)
             yield
         fill_log_sector(self._sector, rows)
+        count, rows = len(rows), []
         yield from self._bus.write_sector(sector, self._sector, SECTOR)
+        del self._results[:count]
 
     def _write_standings(self) -> Generator[None, None, None]:
         seats, self._seats_to_save = self._seats_to_save, _NOTHING_NEW
-        self._saves += 1
+        saves = self._saves + 1
         # Seats are never taken away, so zeros follow the last.
-        pack_into(_SLOT_FORMAT, self._sector, 0, SLOT_MAGIC, self._saves, seats, self._standings)
-        slot = sector_in_runs(self._slots, self._saves % SLOTS)
-        yield from self._bus.write_sector(
-            slot, self._sector, SLOT_HEAD_SIZE + seats * STANDING_SIZE
-        )
+        pack_into(_SLOT_FORMAT, self._sector, 0, SLOT_MAGIC, saves, seats, self._standings)
+        slot = sector_in_runs(self._slots, saves % SLOTS)
+        try:
+            used = SLOT_HEAD_SIZE + seats * STANDING_SIZE
+            yield from self._bus.write_sector(slot, self._sector, used)
+        except OSError:
+            self._seats_to_save = max(self._seats_to_save, seats)
+            raise
+        self._saves = saves

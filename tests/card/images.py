@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 from tests.needs import program
 
 MEGABYTE = 1 << 20
+BASIC_DATA = "EBD0A0A2-B9E5-4433-87C0-68B6B72699C7"
 PARTITION_START = 2048  # sectors
 
 
@@ -17,13 +18,15 @@ class CardImage:
     def __init__(self, path, files, fat=16, partitioned=False, cluster_sectors=4, clutter=None):
         """`clutter(image)` may use the card before the files are copied to it."""
         self.path = Path(path)
-        self._offset = PARTITION_START * 512 * partitioned
+        self._offset = PARTITION_START * 512 * (4 if partitioned == "guid" else partitioned)
         size = {12: 2, 16: 3 * cluster_sectors, 32: 34 * cluster_sectors}[fat] * MEGABYTE
         with self.path.open("wb") as image:
             image.truncate(self._offset + size)
         format_options = ["-F", fat, "-s", cluster_sectors, "--offset", self._offset // 512]
         run("mkfs.vfat", *format_options, "-n", "CARD", "--invariant", self.path)
-        if partitioned:
+        if partitioned == "guid":
+            self._add_guid_table(size)
+        elif partitioned:
             kind = 0x0C if fat == 32 else 0x0E
             entry = bytes([0, 0, 0, 0, kind, 0, 0, 0]) + PARTITION_START.to_bytes(4, "little")
             entry += (size // 512).to_bytes(4, "little")
@@ -31,6 +34,16 @@ class CardImage:
         if clutter:
             clutter(self)
         self.add(files)
+
+    def _add_guid_table(self, size):
+        """As a Mac makes it, with an empty FAT system partition ahead of the user's."""
+        os.truncate(self.path, self._offset + size + MEGABYTE)
+        run("mkfs.vfat", "-F", 16, "-s", 1, "--offset", PARTITION_START, self.path, 3 * 1024)
+        table = f"""label: gpt
+            start={PARTITION_START}, size={3 * PARTITION_START}, type=uefi
+            start={self._offset // 512}, size={size // 512}, type={BASIC_DATA}
+        """
+        run("sfdisk", "--quiet", "--wipe-partitions", "never", self.path, stdin=table.encode())
 
     def patch(self, at, data):
         with self.path.open("r+b") as image:
@@ -65,10 +78,12 @@ class CardImage:
         run("fsck.vfat", "-n", self.path)
 
 
-def run(tool, *arguments):
+def run(tool, *arguments, stdin=None):
     command = [program(tool), *map(str, arguments)]
     environment = os.environ | {"MTOOLS_SKIP_CHECK": "1"}
-    return subprocess.run(command, check=True, capture_output=True, env=environment).stdout
+    return subprocess.run(
+        command, check=True, capture_output=True, env=environment, input=stdin
+    ).stdout
 
 
 def fragment(image):
@@ -97,5 +112,6 @@ LAYOUTS = {
     "partitioned FAT32": {"fat": 32, "partitioned": True, "cluster_sectors": 8},
     "fragmented FAT16": {"cluster_sectors": 1, "clutter": fragment},
     "fragmented FAT32": {"fat": 32, "cluster_sectors": 1, "clutter": fragment},
+    "GUID table": {"fat": 32, "partitioned": "guid", "cluster_sectors": 1},
     "macOS": {"fat": 32, "partitioned": True, "cluster_sectors": 1, "clutter": use_on_a_mac},
 }

@@ -119,3 +119,20 @@ def test_play_goes_on_when_nothing_more_can_be_saved(make_image, notice):
     club.play(2)
     club.wait_to_read(notice)
     assert len(club.air.results) >= 6 and len(image.rows()) == 2
+
+
+def test_a_seat_that_is_given_away_in_mid_round_still_has_its_row(image):
+    club = Club(image, players=32, game="bulls")
+    for bot in club.bots:
+        bot.stop()
+    leaver = club.players[0]
+    seat = club.air.seat_of(leaver).seat
+    club.room.run(1000)
+    hold_both(club.room, leaver, 1000)
+    leaver.power_off()
+    newcomer = club.room.add_player()
+    club.room.run_until(lambda: club.air.seat_of(newcomer), 70_000)
+    assert (club.air.seat_of(newcomer).seat, club.air.phase) == (seat, PHASE_PLAYING)
+    club.dealer.tap("button_a")
+    club.room.run(3000)
+    assert sorted(int(row["seat"]) for row in image.rows()) == [*range(1, 33)]

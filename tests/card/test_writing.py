@@ -112,7 +112,7 @@ def test_a_power_cut_in_any_write_of_a_round_loses_nothing_earlier(image, tmp_pa
         assert (rows[-1]["session"], rows[-1]["round"]) == ("1002", "1")
 
 
-def test_a_card_pulled_out_at_any_transfer_is_reported_and_not_trusted_again(image):
+def test_a_card_pulled_out_at_any_transfer_is_reported_and_loses_nothing_once_it_is_back(image):
     for transfers in count(1, 3):
         bench = started(image)
         earlier = image.rows()
@@ -127,9 +127,14 @@ def test_a_card_pulled_out_at_any_transfer_is_reported_and_not_trusted_again(ima
         assert bench.table.card.notice in ("Card not answering", "Card write failed")
         bench.on_transfer = lambda: None
         bench.card.put_in()
-        written = len(bench.card.written)
         bench.play(1)
-        assert len(bench.card.written) == written
+        bench.run(2000)
+        assert bench.table.card.notice == ""
+        rounds = [int(row["round"]) for row in image.rows()[len(earlier) :]]
+        assert rounds == [*range(1, bench.table.round + 1)]
+        standings = bench.standings()
+        bench.start()
+        assert bench.standings() == standings
     assert transfers > 40
     image.check()
 

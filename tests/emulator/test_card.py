@@ -2,7 +2,12 @@
 
 from itertools import pairwise
 
+from itertools import count
+
 import pytest
+from tests.card.images import LAYOUTS
+from tests.boardrig import SdCard
+from tests.emulator.tables import FirmwareRoom
 
 from bittable.simulator.units import MS
 from games.blackjack import total
@@ -126,3 +131,24 @@ def test_a_busy_card_then_a_torn_write_then_a_restart(tmp_path):
     room.run_until(lambda: len(room.air.present()) == 2, 15_000)
     assert standings() == before and image.rows()[:2] == rows
     image.check()
+
+
+def test_a_macs_slow_card_on_a_noisy_lead_is_read_and_is_written_again_when_put_back(tmp_path):
+    image = CardImage(tmp_path / "card.img", sample_files(), **LAYOUTS["GUID table"])
+    room = FirmwareRoom(seed=4)
+    dealer = room.flash("dealer", oled=False)
+    card, reads = SdCard(image.path, clock=lambda: room.ms, busy_bytes=3), count()
+    card.garble = lambda block, data: data if next(reads) % 5 else bytes((data[0] ^ 4,)) + data[1:]
+    dealer.attach_spi(card, select="P16")
+    player = room.add_player()
+    room.start_game(dealer, frames.BULLS, 1)
+    free = dealer.heap()
+    card.pull_out()
+    room.hold_both(player, 1000)
+    room.wait_for_phase(frames.PHASE_RESULTS)
+    room.run(1500)
+    card.put_in()
+    room.run_until(lambda: len(card.written) == 2)
+    assert [row["secret"] for row in image.rows()] == [room.air.results[1, 1].secret]
+    room.run(500)
+    assert dealer.heap() > free - 1000, "the code that checked the card has stayed in the heap"

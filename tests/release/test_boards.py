@@ -16,8 +16,8 @@ KEYS = pytest.mark.parametrize("key", [b"", bytes(range(16))], ids=["open", "loc
 
 
 def flash(room, role, key, old, version=2):
-    hex_text = released.hex_text(role, version, key) if old else None
-    return room.flash(role, Settings(key=key), version, hex_text=hex_text)
+    program = released.program(role, version, key) if old else None
+    return room.flash(role, Settings(key=key), version, program=program)
 
 
 def play_a_hand(room, dealer, players):

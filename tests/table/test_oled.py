@@ -1,4 +1,4 @@
-from bittable.simulator.parts.ssd1306 import Ssd1306
+from bittable.simulator.parts.ssd1306 import Sh1106, Ssd1306
 from boardkit import signs
 from protocol import frames
 from tests.leds import number
@@ -49,7 +49,7 @@ def test_only_pages_that_changed_are_sent(monkeypatch):
     monkeypatch.setattr(table.dealer.oled, "write", sent.append)
     table.room.run(5000)
     assert table.air.phase == frames.PHASE_PLAYING
-    assert [data[1] for data in sent] == [0xB1] * 5  # the timer's row, once a second
+    assert [data[1] for data in sent if data[1:]] == [0xB1] * 5  # the timer's row, once a second
 
 
 def test_the_wiring_check_reports_the_oled_and_the_card():
@@ -61,3 +61,16 @@ def test_the_wiring_check_reports_the_oled_and_the_card():
     table.expect(table.dealer, signs.CARD_ICON, signs.REFUSED_ICON)
     table.press(table.dealer, "button_a")
     table.expect_text("A:next game")
+
+
+def test_an_sh1106_is_not_set_up_again_because_its_pixels_look_like_a_status():
+    table = Scenario(0)
+    screen = table.dealer.i2c_devices[0x3C] = Sh1106()
+    screen.write(b"\x00\xaf")
+    table.dealer.reset()
+    table.room.run(3000)
+    screen.ram[:] = b"\xff" * len(screen.ram)
+    screen.write(b"\x40")
+    assert screen.read(1) == b"\xff"
+    table.room.run(3000)
+    assert set(screen.ram) == {0xFF}  # setting it up would have drawn every page
