@@ -1,13 +1,8 @@
 """The built dealer reads and fills cards made by mkfs.vfat and mtools."""
 
-from itertools import pairwise
-
-from itertools import count
+from itertools import count, pairwise
 
 import pytest
-from tests.card.images import LAYOUTS
-from tests.boardrig import SdCard
-from tests.emulator.tables import FirmwareRoom
 
 from bittable.simulator.units import MS
 from games.blackjack import total
@@ -15,9 +10,11 @@ from games.cards import card_name
 from games.house import DEFAULT_BETS
 from protocol import frames
 from protocol.decode import decode
+from tests.boardrig import SdCard
 from tests.card.images import LAYOUTS, CardImage
 from tests.card.samples import BETS, CONFIG, STICK_TOTAL, pages, sample_files
 from tests.emulator.card_table import CardRoom
+from tests.emulator.tables import FirmwareRoom
 
 
 def card_shown(oled, place):

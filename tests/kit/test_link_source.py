@@ -3,6 +3,9 @@
 from random import Random
 
 import pytest
+from bittable.kit.build import build_hex
+from bittable.kit.linker.rename import WORDS_IN_FLASH
+from bittable.kit.settings import Settings
 
 from bittable.kit.linker.pairs import pack
 from bittable.kit.settings import Settings
@@ -169,3 +172,9 @@ def test_packed_text_unpacks_to_itself():
 
     assert [b"".join(map(expand, each)) for each in packed] == texts
     assert len(packed[-1]) < len(texts[-1]) / 3
+
+
+def test_no_two_of_the_dealers_attributes_share_a_name():
+    spellings = build_hex("dealer", Settings()).names.spellings
+    short = [new for old, new in spellings.items() if old.startswith(".")]
+    assert len(short) == len(set(short)) > 200 and set(short) & set(WORDS_IN_FLASH)

@@ -55,10 +55,11 @@ class Renamer:
             del attributes[name]
         # Types are not known, so any two attributes might meet on one object.
         spoken_for = kept | _SHORT_IN_FIRMWARE | {text for text in strings if isinstance(text, str)}
+        in_flash = [w for w in WORDS_IN_FLASH if w in words and w not in spoken_for | self._taken]
+        spoken_for.update(in_flash)
         free = (word for word in short_words() if word not in spoken_for)
         in_order = _commonest_first(attributes)
         self.attributes = dict(zip(in_order, free, strict=False))
-        in_flash = [w for w in WORDS_IN_FLASH if w in words and w not in spoken_for | self._taken]
         rarest = in_order[len(ascii_letters) :][-len(in_flash) :]
         self.attributes.update(zip(rarest, in_flash, strict=False))
 
