@@ -7,6 +7,8 @@ import microbit
 import radio
 from machine import unique_id
 
+from boardkit.buttons import Buttons
+from boardkit.leds import Leds
 from boardkit.loader_thumb import wipe_stack
 from boardkit.power_on import at_table
 from boardkit.runner import run
@@ -35,7 +37,7 @@ def make_dealer(table: int) -> DealerNode:
     node = DealerNode(microbit, port, table, unique_id(), randrange)
     # There is only ever one of each, and the code that makes them takes 2 KB of the heap.
     del DealerNode.__init__, Table.__init__, DealerLink.__init__
-    del Oled.__init__, DealerButtons.__init__, GameEntry.__init__
+    del Oled.__init__, DealerButtons.__init__, GameEntry.__init__, Buttons.__init__, Leds.__init__
     return node
 
 

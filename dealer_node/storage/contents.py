@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from dealer_node.table import Table
 
     Places = tuple[list[int], int, list[int], int, bytes, bytes]  # what a CardWriter needs
+    Found = tuple[Places | None, list[tuple[int, ...]]]
 
 FOLDER = "im01"
 CONFIG_NAME = "config.txt"
@@ -46,8 +47,8 @@ _SHORT_FOLDER = _SHORT_NAMES[-1]
 _PICTURE_FORMAT = "%ds" % PICTURE_SIZE
 
 
-def load_contents(bus: "CardBus", table: "Table") -> Generator[None, None, "Places | None"]:
-    """Return the places to write in, if the card has any."""
+def load_contents(bus: "CardBus", table: "Table") -> Generator[None, None, "Found"]:
+    """Return the places to write in, if the card has any, and the standings to resume."""
     identity = yield from make_ready(bus)
     volume = FatVolume(bus)
     yield from volume.mount()
@@ -73,9 +74,8 @@ def load_contents(bus: "CardBus", table: "Table") -> Generator[None, None, "Plac
             if len(table.notices) < _MOST_NOTICES:
                 table.notices.append("%-21s%s" % (name + ":", reason))  # two rows
     table.card_status = "Card ready" if loader.log else "Card has no log"
-    if loader.log or loader.slots:
-        return loader.log, loader.log_end, loader.slots, loader.saves, identity, volume.marks
-    return None
+    places = loader.log, loader.log_end, loader.slots, loader.saves, identity, volume.marks
+    return places if loader.log or loader.slots else None, loader.standings
 
 
 class _Loader:
@@ -86,6 +86,7 @@ class _Loader:
         self.log: list[int] = []
         self.slots: list[int] = []
         self.log_end = self.saves = 0
+        self.standings: list[tuple[int, ...]] = []
 
     def load(self, number: int, cluster: int, size: int) -> Generator[None, None, None]:
         table = self._table
@@ -113,7 +114,7 @@ class _Loader:
         if NAMES[number] == CONFIG_NAME:
             table.bets, table.stick_total = parse_config(data)
         elif NAMES[number] == STANDINGS_NAME:
-            self._resume(data)
+            self._read_standings(data)
             self.slots = runs
         else:
             number -= _FIRST_PICTURE
@@ -124,15 +125,9 @@ class _Loader:
                     table.pictures = bytearray(table.pictures)
                 pack_into(_PICTURE_FORMAT, table.pictures, at, pages)
 
-    def _resume(self, data: bytes) -> None:
+    def _read_standings(self, data: bytes) -> None:
         whole = []
         for slot in (data[:SECTOR], data[SECTOR:]):
             if len(data) == SLOTS * SECTOR and not self._bus.crc16(slot, SECTOR):
                 whole.append(slot)
-        self.saves, standings = newest_standings(whole)
-        for standing in standings:
-            seat = self._table.link.add_seat()
-            seat.player, seat.balance, seat.won, seat.lost, seat.wins = standing
-            seat.results = int(any(standing[1:]))  # 0 means a standing still to begin
-            seat.heard_at = self._table.now or 1  # it waits for its board as any seat does
-            self._table.resumed = self._table.link.resumed = True
+        self.saves, self.standings = newest_standings(whole)

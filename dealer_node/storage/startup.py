@@ -8,6 +8,7 @@ from boardkit.settings import CARD_SELECT
 if TYPE_CHECKING:
     from boardkit.hardware import Board
     from dealer_node.storage.bus import CardBus
+    from dealer_node.storage.contents import Found
     from dealer_node.table import Table
 
 # The firmware allows one speed for each boot. The card standard asks for 400 kHz until the card
@@ -39,12 +40,23 @@ def start_card(board: "Board", table: "Table") -> Generator[None, None, None]:
 def _use_card(bus: "CardBus", table: "Table") -> Generator[None, None, None]:
     if not (yield from bus.reset_card()):
         return
-
-    from dealer_node.storage.contents import load_contents
-
+    # The code that reads the card has left the heap before the seats and the writer are made.
+    places, standings = yield from _read_card(bus, table)
     yield
-    places = yield from load_contents(bus, table)
+    for standing in standings:
+        seat = table.link.add_seat()
+        seat.player, seat.balance, seat.won, seat.lost, seat.wins = standing
+        seat.results = int(any(standing[1:]))  # 0 means a standing still to begin
+        seat.heard_at = table.now or 1  # it waits for its board as any seat does
+        table.resumed = table.link.resumed = True
     if places:
         from dealer_node.storage.writer import CardWriter
 
         table.card = CardWriter(bus, *places)
+
+
+def _read_card(bus: "CardBus", table: "Table") -> Generator[None, None, "Found"]:
+    from dealer_node.storage.contents import load_contents
+
+    yield
+    return (yield from load_contents(bus, table))

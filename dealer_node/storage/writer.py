@@ -5,7 +5,7 @@ Its buffers are made once: after a few rounds the heap has plenty free, but only
 
 from collections.abc import Generator
 from struct import pack, pack_into
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from dealer_node.storage.formats import (
     MOST_COUNT,
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 MOST_WAITING_ROWS = 2 * SEATS
 FIRST_RETRY_MS = 1000
 LONGEST_RETRY_MS = 64_000  # each check of a card that is there holds the table up for a moment
+_FIELDS = 3
 _NOTHING_NEW = -1
 _SLOT_FORMAT = SLOT_HEAD_FORMAT + "%ds" % (SECTOR - SLOT_HEAD_SIZE)
 
@@ -54,7 +55,7 @@ class CardWriter:
         self._retry_ms = FIRST_RETRY_MS
         self._loss = ""
         self._rules = (0, 0)  # session and stick total
-        self._results: list[tuple[int, int, bytes]] = []  # seat, balance and result block
+        self._results: list[Any] = []  # seat, balance, result block, seat ...: tuples cost heap
         self._sector = bytearray(SECTOR)
         self._standings = bytearray(SEATS * STANDING_SIZE)  # only the latest matter
         self._seats_to_save = _NOTHING_NEW
@@ -62,11 +63,11 @@ class CardWriter:
 
     def save_result(self, table: "Table", seat: "Seat") -> None:
         self._rules = table.boot, table.stick_total
-        if len(self._results) >= MOST_WAITING_ROWS:
+        if len(self._results) >= _FIELDS * MOST_WAITING_ROWS:
             self._loss = self._loss or "Card %s: hands lost" % ("out" if self.notice else "slow")
             self.notice = self.notice or self._loss
         elif self._log:
-            self._results.append((seat.number, seat.balance, seat.result))
+            self._results += (seat.number, seat.balance, seat.result)
 
     def save_round(self, table: "Table") -> None:
         this_round = pack(">H", table.round)
@@ -144,8 +145,9 @@ class CardWriter:
     def _write_rows(self, sector: int) -> Generator[None, None, None]:
         rows: list[str] = []
         room = SECTOR
-        while len(rows) < len(self._results):
-            row = log_row(*self._rules + self._results[len(rows)])
+        while _FIELDS * len(rows) < len(self._results):
+            at = _FIELDS * len(rows)
+            row = log_row(self._rules[0], self._rules[1], *self._results[at : at + _FIELDS])
             room -= len(row)
             if room < 0:
                 break
@@ -154,7 +156,7 @@ class CardWriter:
         fill_log_sector(self._sector, rows)
         count, rows = len(rows), []
         yield from self._bus.write_sector(sector, self._sector, SECTOR)
-        del self._results[:count]
+        del self._results[: _FIELDS * count]
 
     def _write_standings(self) -> Generator[None, None, None]:
         seats, self._seats_to_save = self._seats_to_save, _NOTHING_NEW

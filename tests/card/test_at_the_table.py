@@ -71,8 +71,8 @@ def test_a_power_cut_voids_the_hand_and_the_lobby_says_how_to_start_afresh(image
     club = Club(image, players=32)
     club.play(2)
     before = club.standings()
-    club.room.run_until(lambda: any(number == 3 for number, _ in club.air.results), 10_000)
-    assert club.air.phase == PHASE_PLAYING and club.standings() != before  # someone is bust
+    club.room.run_until(lambda: club.standings() != before)
+    assert club.air.phase == PHASE_PLAYING  # someone is bust
     club.cut_the_power()
     assert club.standings() == before and len(image.rows()) == 64
     club.wait_to_read("Scores resumed", "to start afresh")

@@ -119,7 +119,7 @@ def the_first_prompt_carries_the_secret(game, real, seat, sign, value):
         game,
         seat,
         sign,
-        int(game.race.secrets[seat.number]) if sign != frames.SIGN_ANSWER else value,
+        int(game.race.secret(seat.number)) if sign != frames.SIGN_ANSWER else value,
     )
 
 

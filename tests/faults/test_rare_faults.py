@@ -52,7 +52,7 @@ def test_a_recording_of_an_older_dealer_does_not_take_spectators_from_a_game():
 def test_a_newcomer_is_not_given_the_win_of_whoever_had_the_seat():
     stage = Stage(players=frames.SEATS).start("bulls")
     winner, number = stage.player, stage.seat().seat
-    stage.type(stage.dealer.node.scene.race.secrets[number].decode() + "D")
+    stage.type(stage.dealer.node.scene.race.secret(number).decode() + "D")
     winner.power_off()
     stage.room.run(AWAY_MS + 2000)
     newcomer = stage.observer.watch_player(stage.room.add_player())

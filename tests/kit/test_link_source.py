@@ -3,11 +3,10 @@
 from random import Random
 
 import pytest
-from bittable.kit.build import build_hex
-from bittable.kit.linker.rename import WORDS_IN_FLASH
-from bittable.kit.settings import Settings
 
+from bittable.kit.build import build_hex
 from bittable.kit.linker.pairs import pack
+from bittable.kit.linker.rename import WORDS_IN_FLASH
 from bittable.kit.settings import Settings
 from gateway.errors import UserError
 from tests.kit.linking import link

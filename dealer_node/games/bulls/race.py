@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from games.bulls import new_secret
+from games.bulls import CODE_LENGTH, new_secret
 from protocol.frames import SEATS, STATE_SOLVED
 
 MOST_TURNS = 255
@@ -11,11 +11,20 @@ MOST_TURNS = 255
 class Race:
     def __init__(self, players: list[int], randrange: Callable[[int], int]) -> None:
         self.players = players  # their seats; ranked, at the end
-        self.secrets = {number: new_secret(randrange) for number in players}
-        self.guesses = {number: b"" for number in players}  # noqa: C420
+        # By seat. The secrets lie end to end, which saves a board a kilobyte at a full table.
+        self._secrets = b"".join(
+            [
+                new_secret(randrange) if seat in players else bytes(CODE_LENGTH)
+                for seat in range(SEATS + 1)
+            ]
+        )
+        self.guesses = [b""] * (SEATS + 1)
         self.turns = bytearray(SEATS + 1)
         self.endings = bytearray(SEATS + 1)  # a state, once the seat has finished
         self.racing = len(players)
+
+    def secret(self, number: int) -> bytes:
+        return self._secrets[CODE_LENGTH * number : CODE_LENGTH * (number + 1)]
 
     def rank(self, number: int) -> int:
         """Lower is better, and equal ranks share a place."""

@@ -75,7 +75,7 @@ class BullsGame(Game):
         elif not is_valid_guess(guess):
             self._ask_for_guess(seat, SIGN_REFUSED, 0)
         else:
-            bulls, cows = bulls_and_cows(self.race.secrets[number], guess)
+            bulls, cows = bulls_and_cows(self.race.secret(number), guess)
             answer = 10 * bulls + cows
             earlier = self.race.guesses[number][-(KEPT_GUESSES - 1) * GUESS_SIZE :]
             self.race.guesses[number] = earlier + guess_entry(guess, answer)
@@ -101,7 +101,7 @@ class BullsGame(Game):
 
     def _finish(self, seat: Seat, state: int) -> None:
         number = seat.number
-        secret, turns = self.race.secrets[number], self.race.turns[number]
+        secret, turns = self.race.secret(number), self.race.turns[number]
         self.race.endings[number] = state
         self.race.racing -= 1
         seat.finish(
