@@ -19,8 +19,8 @@ from protocol import frames
 from tests.emulator.laptop import Laptop
 from tests.emulator.tables import FirmwareRoom
 
-PRESSES = 21
-STAMPEDES = 5
+PRESSES = 11
+STAMPEDES = 3
 
 
 def start(version, key, add_players):
