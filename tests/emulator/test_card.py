@@ -53,6 +53,7 @@ def test_the_cards_settings_and_pictures_are_used_and_the_hand_is_saved(
         assert card_shown(room.dealer.oled, place) == (pages(13 + held // 13), pages(held % 13))
     room.press(room.dealer, "button_b")
     room.wait_for_writes(1)
+    room.run_until(lambda: room.air.results, 200)
 
     assert rules_on_the_air(room) == (BETS, STICK_TOTAL)
     [row], dealer = image.rows(), bytes(room.air.results[1, 1].dealer)
