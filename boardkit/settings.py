@@ -5,6 +5,7 @@ The build replaces these values and leaves out the code that they switch off.
 
 TABLE = 1  # until another is chosen on the board
 KEY = b""  # 16 bytes at a locked table
+GAME_NAMES: tuple[str, ...] = ()  # those that the lobby offers, in order; none for all
 TURN_SECONDS = 30
 ROUNDS = 0  # after so many the podium comes by itself; 0 for no end
 SOUND = False

@@ -16,7 +16,7 @@ from boardkit.signs import (
     number_pictures,
 )
 from dealer_node.display.canvas import COLUMNS
-from dealer_node.games import GAMES, game_numbered
+from dealer_node.games import game_numbered, games_named
 from dealer_node.scene import TO_GAME, TO_SOLO, Scene
 from protocol.frames import (
     BLACKJACK,
@@ -51,6 +51,8 @@ class Lobby(Scene):
     def __init__(self, table: Table) -> None:
         super().__init__(table)
         self._cleared_until = self._asking_until = 0
+        self._games = games_named(table.game_names)
+        self._has_solo = game_numbered(BLACKJACK) in self._games
         table.enter(PHASE_LOBBY, 0)
         for seat in table.link.seats:
             table.ask(seat, WANT_NOTHING, SIGN_WAIT, 0)
@@ -68,12 +70,13 @@ class Lobby(Scene):
                 table.clear_standings()
                 self._cleared_until = table.now + MESSAGE_MS
         elif button == BUTTON_A:
-            GAMES[(GAMES.index(game_numbered(table.game)) + 1) % len(GAMES)].choose(table)
+            games = self._games
+            games[(games.index(game_numbered(table.game)) + 1) % len(games)].choose(table)
         elif button != BUTTON_B:
             self._asking_until = table.now + QUESTION_MS
         elif table.present_seats():
             self.leaving = TO_GAME
-        else:
+        elif self._has_solo:
             game_numbered(BLACKJACK).choose(table)
             self.leaving = TO_SOLO
         table.link.announce()
@@ -94,10 +97,8 @@ class Lobby(Scene):
             messages.append("Scores resumed. Hold A+B to start afresh")
         if messages:
             return messages[table.now // MESSAGE_MS % len(messages)]
-        return "%-21s%s" % (
-            table.card_status,
-            "" if table.present_seats() else "Alone? B deals to you",
-        )
+        alone = "Alone? B deals to you" if self._has_solo else "Waiting for players"
+        return "%-21s%s" % (table.card_status, "" if table.present_seats() else alone)
 
     def draw(self, canvas: Canvas, page: int) -> None:
         table = self.table
@@ -115,7 +116,7 @@ class Lobby(Scene):
         elif page < 7:
             canvas.centred(self._message()[(page - 5) * COLUMNS :][:COLUMNS].strip())
         else:
-            canvas.ends("A:next game", "B:start")
+            canvas.ends("A:next game" if len(self._games) > 1 else "", "B:start")
 
     def _draw_question(self, canvas: Canvas, page: int) -> None:
         if page in (1, 2):

@@ -6,9 +6,10 @@ from struct import pack
 from typing import TYPE_CHECKING
 
 from dealer_node.display.card_art import BUILT_IN_PICTURES
+from dealer_node.games import game_numbered, games_named
 from dealer_node.scene import TO_LOBBY, TO_WIRING_CHECK, Scene
 from dealer_node.storage.startup import start_card
-from protocol.frames import RULES_FORMAT
+from protocol.frames import BLACKJACK, NO_BLOCK, RULES_FORMAT
 
 if TYPE_CHECKING:
     from boardkit.hardware import Board
@@ -27,7 +28,9 @@ class Starting(Scene):
         for _ in self._reading:
             return
         table = self.table
-        table.link.rules = pack(RULES_FORMAT, table.stick_total, *table.bets)
+        table.link.rules = NO_BLOCK
+        if game_numbered(BLACKJACK) in games_named(table.game_names):
+            table.link.rules = pack(RULES_FORMAT, table.stick_total, *table.bets)
         self.leaving = self._next
 
     def draw(self, canvas: Canvas, page: int) -> None:

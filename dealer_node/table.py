@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from struct import pack
 from typing import TYPE_CHECKING, Protocol
 
-from boardkit.settings import ROUNDS, TURN_SECONDS
+from boardkit.settings import GAME_NAMES, ROUNDS, TURN_SECONDS
 from games.house import DEFAULT_BETS, DEFAULT_STICK_TOTAL
 from protocol.blocks import block_state, open_block
 from protocol.dealer_link import SILENT_MS, DealerLink
@@ -66,6 +66,7 @@ class Table:
         self.round = self.shuffles = 0
         self.block = NO_BLOCK
         self._ended = (0, 0, 0)
+        self.game_names = GAME_NAMES
         self.turn_ms = TURN_SECONDS * 1000
         self.rounds_to_play = ROUNDS  # before the podium; 0 for no end
         self.rounds_played = 0  # since the game was started

@@ -26,6 +26,7 @@ from protocol.frames import (
     MAX_UNTAGGED,
     MOVE_FORMAT,
     MOVE_SIZE,
+    NO_BLOCK,
     PAUSED,
     PICK,
     RULES_FRAME,
@@ -80,7 +81,7 @@ class DealerLink:
     def __init__(self, session: bytes, describe_table: Callable[[], bytes]) -> None:
         self.seats: list[Seat] = []
         self.flags = 0
-        self.rules = b""  # the body of RULES. Nobody is admitted until it is set.
+        self.rules = b""  # the body of RULES, or NO_BLOCK for none. Nobody is admitted until then.
         self.changed = False  # set when the seats or flags change; the owner clears it
         self.turned_away_at = -AWAY_MS
         self.dropped = [0, 0, 0]
@@ -284,7 +285,7 @@ class DealerLink:
             self._table_at = now + TABLE_EVERY_MS - (now < JITTER_UNTIL_MS and self._jitter())
             head = pack(LINK_FORMAT, self.flags, now // 1000, len(self.seats))
             return self._frame(TABLE_FRAME, head + self._describe_table())
-        if now >= self._rules_at and self.rules:
+        if now >= self._rules_at and len(self.rules) > len(NO_BLOCK):
             self._rules_at = now + RULES_EVERY_MS
             return self._frame(RULES_FRAME, self.rules)
         if self._asking and self.standing_of:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from bittable.cli.options import Games, chosen_games
 from bittable.messages import say
 from boardkit import settings as defaults
 
@@ -36,8 +37,9 @@ def _settings(
         Path | None,
         _text("FILE", "Lock it with this key file. With --lock, it is made if missing."),
     ] = None,
+    games: Games = None,
     turn_seconds: Annotated[
-        int, typer.Option(min=5, max=240, metavar="N", help="Time to finish a Blackjack hand.")
+        int, typer.Option(min=5, max=240, metavar="N", help="Time for a hand or an answer.")
     ] = defaults.TURN_SECONDS,
     rounds: Annotated[
         int | None,
@@ -71,6 +73,7 @@ def _settings(
             raise ValueError("--card-select takes one pin")
         settings = Settings(
             table=table,
+            games=chosen_games(games),
             turn_seconds=turn_seconds,
             rounds=rounds or defaults.ROUNDS,
             sound=sound,

@@ -66,6 +66,10 @@ AllowHost = Annotated[
     list[str] | None,
     typer.Option(metavar="NAME", help="A further name that the page answers to, as a proxy's."),
 ]
+Games = Annotated[
+    str | None,
+    typer.Option(metavar="NAMES", help="The games to offer, such as bulls,quiz. Default: all."),
+]
 NamesFile = Annotated[
     Path | None,
     typer.Option("--names", metavar="FILE", help="Lines of SEAT,NAME, shown on the page alone."),
@@ -80,6 +84,15 @@ def chosen_broker(mqtt: str | None, ca_file: Path | None) -> "Broker | None":
     if ca_file and not mqtt:
         raise typer.BadParameter("it needs --mqtt mqtts://...", param_hint="--ca-file")
     return parse_broker(mqtt, ca_file) if mqtt else None
+
+
+def chosen_games(text: str | None) -> tuple[str, ...]:
+    from bittable.game_choice import parse_games
+
+    try:
+        return parse_games(text)
+    except ValueError as error:
+        raise typer.BadParameter(str(error), param_hint="--games") from None
 
 
 def chosen_key(path: Path | None) -> bytes:

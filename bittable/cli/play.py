@@ -20,8 +20,8 @@ def play(
         bool, typer.Option("--headless", help="No page: bots play as fast as they can.")
     ] = False,
     game: Annotated[
-        str, typer.Option(metavar="NAME", help="The game to begin with, such as bulls.")
-    ] = "blackjack",
+        str | None, typer.Option(metavar="NAME", help="The game to begin with, such as bulls.")
+    ] = None,
     bots: Annotated[
         int | None,
         typer.Option(
@@ -78,16 +78,20 @@ def play(
     key: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The key of a locked table.")
     ] = None,
+    games: options.Games = None,
 ) -> None:
     """Play at a virtual table in the browser. No micro:bit is needed.
 
     Example: bittable play --bots 5 --loss 0.3
     """
-    from bittable.simulator.headless import GAMES
+    from bittable.game_choice import offered
     from bittable.strategy.skills import Skill
 
-    if game not in GAMES:
-        raise typer.BadParameter(f"it is one of {', '.join(GAMES)}", param_hint="--game")
+    chosen = options.chosen_games(games)
+    on_offer = offered(chosen)
+    game = on_offer[0] if game is None else game
+    if game not in on_offer:
+        raise typer.BadParameter(f"it is one of {', '.join(on_offer)}", param_hint="--game")
     if not 0 <= loss <= 1:
         raise typer.BadParameter("it is a chance from 0 to 1, such as 0.3", param_hint="--loss")
     seed = secrets.randbelow(1_000_000) if seed is None else seed
@@ -110,7 +114,9 @@ def play(
     if not bridge:
         options.refuse_if_given(context, ("no_dealer",), "it needs --bridge")
     if no_dealer:
-        options.refuse_if_given(context, ("game",), "with --no-dealer, the dealer board chooses")
+        options.refuse_if_given(
+            context, ("game", "games"), "with --no-dealer, the dealer board chooses"
+        )
     seat = not bridge if seat is None else seat
     if bots == 32 and seat:
         raise typer.BadParameter("one of the 32 seats is yours: 31 at most", param_hint="--bots")
@@ -138,6 +144,7 @@ def play(
                 host_seat=seat,
                 bridge=bool(bridge),
                 site=check_site(site),
+                games=chosen,
             ),
             bridge_port=None if bridge == "auto" else bridge,
             broker=broker,

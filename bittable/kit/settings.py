@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, dataclass, field
 
+from bittable.game_choice import check_games, offered
 from boardkit import settings as defaults
 
 from .pins import BUSY_ON_DEALER, BUSY_ON_PLAYER, check_pins, parse_pins
@@ -31,8 +32,10 @@ class Settings:
     card_select: str = defaults.CARD_SELECT
     oled_sh1106: bool = defaults.OLED_SH1106
     oled_upside_down: bool = defaults.OLED_UPSIDE_DOWN
+    games: tuple[str, ...] = defaults.GAME_NAMES  # by name; none for all
 
     def __post_init__(self) -> None:
+        check_games(self.games)
         check_pins("the keypad", self.keypad_rows + self.keypad_columns, BUSY_ON_PLAYER)
         check_pins("the card's select line", [self.card_select], BUSY_ON_DEALER)
         rows, columns, legend = len(self.keypad_rows), len(self.keypad_columns), self.keypad_legend
@@ -58,8 +61,12 @@ class Settings:
         """The key that does what `action` does on the usual keypad."""
         return dict(zip(self._actions, self.keypad_legend, strict=True)).get(action)
 
+    def offers(self, game: str) -> bool:
+        return game in offered(self.games)
+
     def constants(self) -> dict[str, object]:
         constants = {name.upper(): value for name, value in asdict(self).items()}
+        constants["GAME_NAMES"] = check_games(constants.pop("GAMES"))
         return constants | {"KEYPAD_LEGEND": self._actions}
 
 

@@ -10,6 +10,11 @@ GAMES = (
 )
 
 
+def games_named(names: tuple[str, ...]) -> list[GameEntry]:
+    """In that order. With no names, all of them."""
+    return [game for name in names for game in GAMES if game.name == name] or list(GAMES)
+
+
 def game_numbered(number: int) -> GameEntry:
     for game in GAMES:
         if game.number == number:

@@ -98,7 +98,7 @@ def test_the_screen_is_the_oled_pixel_for_pixel(lesson, table):
 def test_the_legend_matches_a_real_board(lesson, table):
     start(lesson)
     lesson.run(3000)
-    assert {"leds": table.host.board.leds(), "meaning": "Your guess"} in signs.LEGEND
+    assert {"leds": table.host.board.leds(), "meaning": "Your guess"} in signs.legend([])
 
 
 def test_the_frame_list_shows_a_lost_move_and_its_retries(lesson, table):

@@ -1,7 +1,9 @@
 """The one page that a teacher reads."""
 
+from bittable.game_choice import offered
 from bittable.kit.settings import Settings
 from boardkit import signs
+from gateway.view.commentary import game_title
 
 from .page import page
 from .signs import leds
@@ -13,10 +15,14 @@ PLAYER_CARD = "player-card.html"
 _LOCKED = """<p><b>This table is locked:</b> only boards flashed from this kit can play. The hex
 files hold the key, so keep the kit from the class.</p>"""
 
+_BUTTONS = {"blackjack": "<tr><th>With no players<td>twist<td>stick<td>back to the lobby\n"}
+
 
 def instructions(settings: Settings) -> str:
+    games = offered(settings.games)
+    titles = ", ".join(map(game_title, games))
     body = f"""
-<h1>bittable <small>Blackjack and Bulls and Cows by radio, for up to 32 micro:bits</small></h1>
+<h1>bittable <small>{titles}: by radio, for up to 32 micro:bits</small></h1>
 <p>You need one micro:bit <b>V2</b> (it has notches along its gold edge) as the dealer, and any
 micro:bit for each player. Keypads, the dealer's screen and its SD card are all optional.
 bittable has been tested on an emulator and not yet on physical boards, so try two boards before
@@ -44,8 +50,7 @@ or a cross for its screen and its card.</p>
 <tr><th><th>A<th>B<th>Hold A and B for 2 seconds
 <tr><th>In the lobby<td>choose the game<td>start<td>clear the standings: A says yes, B no
 <tr><th>In play<td>end this round<td>pause, or go on<td>podium, until a button is pressed
-<tr><th>With no players<td>twist<td>stick<td>back to the lobby
-</table>
+{"".join(_BUTTONS.get(game, "") for game in games)}</table>
 <p><b>Several tables in one room:</b> give each its own number. Hold A as you switch on the dealer
 and each of its players; A steps from 1 to 16, and B saves.</p>
 <h2>If something is wrong</h2>
@@ -56,7 +61,7 @@ compare the table numbers that they show.
 flashed from another kit. Copy this player.hex to it.
 <tr><td>The dealer scrolls NEEDS V2<td>That board is a V1. Use it as a player.
 <tr><td>Keys give the wrong digits<td>The keypad's leads are reversed or swapped. Check the wiring.
-<tr><td>A player was switched off<td>Switch it on. It gets its seat and hand back.
+<tr><td>A player was switched off<td>Switch it on. It gets its seat back.
 <tr><td>A board scrolls E0, E1 or E2<td>It met an error, and restarts by itself. If that repeats,
 copy its hex file again.
 <tr><td>FAIL.TXT is on the drive<td>The copy failed. Try again, or use another USB cable.

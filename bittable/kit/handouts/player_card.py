@@ -2,6 +2,7 @@
 
 from html import escape
 
+from bittable.game_choice import offered
 from bittable.kit.settings import Settings
 from boardkit import signs
 from player_node.entry import Entry
@@ -11,6 +12,11 @@ from .page import page
 from .signs import leds
 
 GUESS_ROWS = 10
+_ONLY_IN = {
+    "Your total: 17": "blackjack",
+    "Sitting out": "blackjack",
+    "1 bull, 2 cows": "bulls",
+}
 
 
 def sign_meanings() -> list[tuple[list[int], str, str]]:
@@ -47,20 +53,17 @@ def player_card(settings: Settings) -> str:
         printed = settings.key_for(action)
         return f"<kbd>{escape(printed)}</kbd>" if printed else "&ndash;"
 
+    games = offered(settings.games)
     head = "<tr><th><th>Keypad<th>Buttons"
     sign_list = "\n".join(
         f'<div class="sign">{"".join(map(leds, pictures))}<span><b>{name}</b>{text}</span></div>'
         for pictures, name, text in sign_meanings()
+        if _ONLY_IN.get(name) in (None, *games)
     )
     rows = "".join(f"<tr><th>{turn + 1}{'<td>' * 6}" for turn in range(GUESS_ROWS))
     grid = f'<table><tr><th><th colspan="4">Guess<th>Bulls<th>Cows{rows}</table>\n'
-    body = f"""
-<h1>bittable player's card <small>Name ______________________ Table _____ Seat _____</small></h1>
-<p>Switch on, and your micro:bit finds the table by itself. To change table, hold button A as you
-switch on: A steps, B saves. To see your seat and last answer again, press {key("*")} or touch a
-V2's logo.</p>
-<div class="two">
-<section><h2>Blackjack</h2>
+    sections = {
+        "blackjack": f"""<section><h2>Blackjack</h2>
 <p>Get nearer to 21 than the dealer, without going over. Pictures are 10; an ace is 11 or 1. An ace
 with a picture is blackjack. You may hold five cards. The dealer wins ties.</p>
 <table>{head}
@@ -68,7 +71,8 @@ with a picture is blackjack. You may hold five cards. The dealer wins ties.</p>
 <tr><td><b>Stick</b>: stop here<td>{key("B")}<td>B
 </table>
 <p>You have {settings.turn_seconds} seconds for the whole hand.</p></section>
-<section><h2>Bulls and Cows</h2>
+""",
+        "bulls": f"""<section><h2>Bulls and Cows</h2>
 <p>Find your secret: four different digits from 1 to 9. A <b>bull</b> is a right digit in the right
 place; a <b>cow</b> is a right digit in the wrong place. Fewest guesses wins.</p>
 <table>{head}
@@ -78,13 +82,19 @@ place; a <b>cow</b> is a right digit in the wrong place. Fewest guesses wins.</p
 <tr><td>Give up<td>&ndash;<td>hold A and B
 <tr><td>Play alone (no dealer)<td>{key("D")}<td>B
 </table></section>
-</div>
+""",
+    }
+    grids = f'<h2>Your guesses</h2>\n<div class="grids">\n{grid * 3}</div>\n'
+    body = f"""
+<h1>bittable player's card <small>Name ______________________ Table _____ Seat _____</small></h1>
+<p>Switch on, and your micro:bit finds the table by itself. To change table, hold button A as you
+switch on: A steps, B saves. To see your seat and last answer again, press {key("*")} or touch a
+V2's logo.</p>
+<div class="two">
+{"".join(sections.get(game, "") for game in games)}</div>
 <h2>What the lights mean</h2>
 <div class="signs">
 {sign_list}
 </div>
-<h2>Your guesses</h2>
-<div class="grids">
-{grid * 3}</div>
-"""
+{grids if "bulls" in games else ""}"""
     return page("bittable player's card", body)

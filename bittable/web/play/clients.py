@@ -22,7 +22,8 @@ class Client(Viewer):
         self._keys_down: set[tuple[BoardSlot, str]] = set()
 
     def __enter__(self) -> Self:
-        self.update("welcome", signs=signs.LEGEND, table=self.session.table_id)
+        legend = signs.legend(self.session.games)
+        self.update("welcome", signs=legend, table=self.session.table_id)
         self.session.pages.add(self)
         self.refresh(everything=True)
         return self

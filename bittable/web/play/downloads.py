@@ -7,7 +7,7 @@ from aiohttp import web
 from gateway.errors import UserError
 
 
-def add_downloads(app: web.Application, table: int) -> None:
+def add_downloads(app: web.Application, table: int, games: tuple[str, ...] = ()) -> None:
     built: dict[str, str] = {}
     one_at_a_time = asyncio.Lock()
 
@@ -16,7 +16,7 @@ def add_downloads(app: web.Application, table: int) -> None:
         async with one_at_a_time:
             if role not in built:
                 try:
-                    built[role] = await asyncio.to_thread(_build, role, table)
+                    built[role] = await asyncio.to_thread(_build, role, table, games)
                 except UserError as error:
                     raise web.HTTPInternalServerError(text=f"{role}.hex: {error}") from None
         return web.Response(
@@ -28,9 +28,9 @@ def add_downloads(app: web.Application, table: int) -> None:
     app.router.add_get("/hex/{role:dealer|player|bridge}.hex", send)
 
 
-def _build(role: str, table: int) -> str:
+def _build(role: str, table: int, games: tuple[str, ...]) -> str:
     # Imported here, since most visits never need the build's libraries.
     from bittable.kit.build import build_universal
     from bittable.kit.settings import Settings
 
-    return build_universal(role, Settings(table=table)).hex_text
+    return build_universal(role, Settings(table=table, games=games)).hex_text

@@ -6,7 +6,7 @@ from bittable.simulator.room import Room
 from bittable.web.play.board_slot import BoardSlot
 from bittable.web.play.saved import Settings, Standing, read_settings
 from dealer_node.game import Game, GameEntry
-from dealer_node.games import GAMES, game_numbered
+from dealer_node.games import game_numbered, games_named
 from dealer_node.lobby import Lobby
 from dealer_node.node import DealerNode
 from dealer_node.scene import TO_GAME, TO_LOBBY
@@ -30,13 +30,6 @@ def player_of(board: str) -> int:
     return (int(board[:8], 16) ^ int(board[8:], 16)) >> 2 or 1
 
 
-def game_named(name: str) -> GameEntry:
-    for game in GAMES:
-        if game.name == name:
-            return game
-    raise UserError(f"There is no such game: choose from {', '.join(g.name for g in GAMES)}.")
-
-
 class LaptopDealer:
     """A command that does not fit the moment raises UserError, in words for the host."""
 
@@ -45,6 +38,7 @@ class LaptopDealer:
         slot: BoardSlot,
         room: Room,
         game: str | None,
+        games: tuple[str, ...],
         settings: Settings,
         standings: list[Standing],
     ) -> None:
@@ -52,7 +46,8 @@ class LaptopDealer:
         self.standings = standings
         """As of the last `step`, so that they outlast a power cut."""
         self._slot, self._room = slot, room
-        self._game = game_named(game) if game else GAMES[0]
+        self._games = games_named(games)
+        self._game = self._game_named(game) if game else self._games[0]
         self._leaving: dict[int, float] = {}  # when each was removed, until its seat is emptied
         self._returning = (0, 0.0)  # after a restart: how many players, and until when
         self._air_is_broken = self._paused_for_air = False
@@ -101,7 +96,7 @@ class LaptopDealer:
             "next_round": running and held,
             "podium": in_game,
             "lobby": phase == frames.PHASE_PODIUM,
-            "bets": phase in _BETWEEN_GAMES,
+            "bets": phase in _BETWEEN_GAMES and self._has_bets(),
             "afresh": phase in _BETWEEN_GAMES,
         }
 
@@ -126,7 +121,7 @@ class LaptopDealer:
             game.show_podium()
 
     def choose(self, game: str) -> None:
-        entry, table = game_named(game), self._check("choose")
+        entry, table = self._game_named(game), self._check("choose")
         if table.phase == frames.PHASE_PODIUM:
             self.command("lobby")
         entry.choose(table)
@@ -173,7 +168,8 @@ class LaptopDealer:
     def describe(self) -> Json:
         table = self.table
         return {
-            "games": [{"name": game.name, "title": game_title(game.name)} for game in GAMES],
+            "games": [{"name": game.name, "title": game_title(game.name)} for game in self._games],
+            "has_bets": self._has_bets(),
             "game": self._game.name,
             "phase": PHASES[table.phase] if table else None,
             "allowed": self.allowed(),
@@ -181,6 +177,15 @@ class LaptopDealer:
             "rounds_played": table.rounds_played if table else 0,
             "warning": self._warning(),
         }
+
+    def _has_bets(self) -> bool:
+        return game_numbered(frames.BLACKJACK) in self._games
+
+    def _game_named(self, name: str) -> GameEntry:
+        games = {game.name: game for game in self._games}
+        if name not in games:
+            raise UserError(f"There is no such game: choose from {', '.join(games)}.")
+        return games[name]
 
     def _empty_seats(self, table: Table) -> None:
         for player, removed_at in list(self._leaving.items()):
@@ -232,6 +237,7 @@ class LaptopDealer:
     def _set_up(self, node: DealerNode) -> None:
         """At each boot, as a dealer board does from its SD card."""
         table = node.table
+        table.game_names = tuple(game.name for game in self._games)
         table.bets = self.settings.bets
         self._apply_settings(table)
         self._game.choose(table)

@@ -44,7 +44,7 @@ async def play(
     app = server.new_app(listening)
     routes = PlayRoutes(app, session)
     spectators.add_spectators(app, session.registry, "/watch")
-    add_downloads(app, options.number)  # never locked: they would give the key away
+    add_downloads(app, options.number, options.games)  # never locked: that gives the key away
     async with (
         server.serving(app, listening) as address,
         open_gateway(

@@ -12,6 +12,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Protocol
 
+from bittable.game_choice import offered
 from bittable.simulator.ether import Packet
 from bittable.simulator.relay import Relay
 from bittable.web.names import Names
@@ -31,6 +32,7 @@ from gateway.words import Event, Json
 from protocol import frames
 from protocol.decode import FrameError, decode
 from protocol.messages import TableMessage
+from protocol.results import BLACKJACK_NAME
 
 LONGEST_LEAP_MS = 250  # after a stall, or a laptop's sleep, the room does not catch up
 REFRESH_MS = 100  # of the table view and the console; the boards' LEDs go at every `advance`
@@ -81,7 +83,7 @@ class Session:
         self.dealer: LaptopDealer | None = None
         if slot := self.table.dealer:
             self.dealer = LaptopDealer(
-                slot, self.room, options.game, saved.settings, saved.standings
+                slot, self.room, options.game, options.games, saved.settings, saved.standings
             )
             self._drop_unused_seats(self.dealer, saved)
             self.room.ether.blocks = self._is_kept_out
@@ -135,6 +137,14 @@ class Session:
         """None if the dealer has gone quiet."""
         view = self.gateway.view
         return view.follower.boot.table if view.follower.boot and view.is_heard(self.now) else None
+
+    @property
+    def games(self) -> list[str]:
+        """Those on offer. A dealer board that has no Blackjack sends no RULES."""
+        names = offered(self.options.games)
+        if self.dealer or self.gateway.view.rules:
+            return names
+        return [name for name in names if name != BLACKJACK_NAME]
 
     def hint(self, slot: BoardSlot, has_dealer: bool) -> hints.Hint:
         """`has_dealer` is whether this person can press the dealer's buttons too."""

@@ -2,7 +2,10 @@
 
 from boardkit import signs
 from boardkit.leds import BRIGHT_LEVEL, DIM_LEVEL
+from dealer_node.games import GAMES
+from gateway.view.commentary import game_title
 from protocol.frames import SIGN_FULL, SIGN_SITTING_OUT
+from protocol.results import BLACKJACK_NAME, BULLS_NAME
 
 
 def spell(picture: int) -> str:
@@ -30,10 +33,21 @@ _LEGEND = {
     signs.PAUSED_ICON: "Paused",
     signs.TABLE_ICON: "Table number next",
     signs.SEAT_ICON: "Seat number next",
-    signs.BLACKJACK_ICON: "Blackjack",
-    signs.BULLS_ICON: "Bulls and Cows",
-}
-LEGEND = [{"leds": spell(picture), "meaning": meaning} for picture, meaning in _LEGEND.items()]
+} | {game.icon: game_title(game.name) for game in GAMES}
+_ONLY_IN = {
+    signs.digit_pair(17): BLACKJACK_NAME,
+    signs.ICONS[SIGN_SITTING_OUT]: BLACKJACK_NAME,
+    signs.digit_pair(12) | signs.DIM_RIGHT: BULLS_NAME,
+} | {game.icon: game.name for game in GAMES}
+
+
+def legend(games: list[str]) -> list[dict[str, str]]:
+    return [
+        {"leds": spell(picture), "meaning": meaning}
+        for picture, meaning in _LEGEND.items()
+        if _ONLY_IN.get(picture) in (None, *games)
+    ]
+
 
 _MEANINGS = {
     spell(picture): meaning

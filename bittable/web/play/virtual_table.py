@@ -36,6 +36,8 @@ class TableOptions:
     bridge: bool = False
     """Whether real boards share the air, which makes the console the front page."""
     site: str = "local"
+    games: tuple[str, ...] = ()
+    """Those that the lobby offers, by name; none for all."""
 
 
 class VirtualTable:

@@ -74,7 +74,7 @@ function status({ dealer, seats, heard }) {
   return `${round} · Waiting for ${deciding.map(seatName).join(", ")}`;
 }
 
-function drawControls({ allowed, phase, games, game, settings }) {
+function drawControls({ allowed, phase, games, game, settings, has_bets }) {
   const inGame = [allowed.resume ? "resume" : "pause", allowed.next_round ? "next_round" : "end_round", "podium"];
   for (const button of byId("commands").children) {
     button.hidden = !(COMMANDS[phase ?? "starting"] ?? inGame).includes(button.dataset.do);
@@ -90,6 +90,7 @@ function drawControls({ allowed, phase, games, game, settings }) {
     if (document.activeElement !== byId(id)) byId(id).value = value;
   }
   redraw(byId("waits"), settings.waits, (waits) => void (byId("waits").checked = waits));
+  byId("open-bets").hidden = !has_bets;
   byId("open-bets").disabled = !allowed.bets;
   byId("open-afresh").disabled = !allowed.afresh;
 }
