@@ -52,7 +52,7 @@ from protocol.frames import (
     YIELDING,
 )
 from protocol.seat import NOBODY, Seat
-from protocol.seating import AWAY_MS, own_seat, spare_seat
+from protocol.seating import AWAY_MS, own_seat, player_number, spare_seat
 
 TABLE_EVERY_MS = 500  # a player that has just started waits this long, at most, to join
 RULES_EVERY_MS = 1500
@@ -206,8 +206,7 @@ class DealerLink:
         is_long = len(frame) >= LONG_JOIN_SIZE
         ending = frame[JOIN_SIZE:LONG_JOIN_SIZE] if is_long else _SHORT_JOIN_ENDING
         wants, last_seat, last_seats, last_results = ending
-        # Packed and unpacked, because a board keeps what it gets from long integers long.
-        (player,) = unpack_from(">I", pack(">I", (high ^ low) >> 2 or 1))
+        player = player_number(high, low)
         seat = own_seat(self.seats, player)
         sign = SIGN_WAIT
         if not seat:

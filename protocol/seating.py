@@ -1,10 +1,19 @@
 """Which seat a board gets. docs/protocol.md states the rule."""
 
+from struct import pack, unpack_from
+
 from protocol.frames import NO_BLOCK, SEATS
 from protocol.seat import NOBODY, Seat
 
 AWAY_MS = 60_000  # how long a seat waits for its board, when others want it
 UNCLAIMED_MS = 10_000  # how long an empty one does, when it may be the asker's own
+
+
+def player_number(high: int, low: int) -> int:
+    """By which a dealer knows the board whose unique id is these two words. It is never NOBODY."""
+    # Packed and unpacked, because a board keeps what it gets from long integers long.
+    number: int = unpack_from(">I", pack(">I", (high ^ low) >> 2 or 1))[0]
+    return number
 
 
 def own_seat(seats: list[Seat], player: int) -> Seat | None:

@@ -1,13 +1,14 @@
-"""The table view where counters wrap and clocks matter, on frames made one at a time."""
+"""The table view where counters wrap and frames go missing, on frames made one at a time."""
 
 from struct import pack
 
 import pytest
 
 from dealer_node.table import Table
+from gateway.view.commentary import commentary
 from gateway.view.follower import GONE_SILENCE_MS, UPTIME_SLACK_MS
 from gateway.view.summary import Summary
-from gateway.view.table import TableView
+from gateway.view.table import RESULTS_SHOWN, WAIT_FOR_RESULTS_MS, TableView
 from protocol import blocks, frames
 from tests.gateway.recordings import of_type
 
@@ -75,6 +76,74 @@ def test_rounds_missed_across_the_wrap_are_counted():
     dealer.play(4, heard=False)
     dealer.send()
     assert (dealer.gaps("rounds"), dealer.view.state(0)["round"]) == ([3], 2)
+
+
+def test_the_count_of_visits_wraps_with_one_event_for_each():
+    dealer = Dealer()
+    for _ in range(300):
+        dealer.seat.visit += 1
+        dealer.send()
+    assert [event["type"] for event in dealer.events] == ["joined", "left"] * 150
+
+
+def test_a_long_game_keeps_only_its_latest_results():
+    dealer = Dealer()
+    dealer.play(RESULTS_SHOWN + 5)
+    assert [event["round"] for event in dealer.view.state(0)["results"]] == [*range(6, 38)]
+
+
+def deal(dealer, state=frames.STATE_PLAYING):
+    dealer.seat.play = blocks.generic_play_block(15, state, dealer.table.round, 4)
+    dealer.send()
+
+
+def test_a_generic_round_is_told_and_a_pick_is_not_known_before_its_result():
+    dealer = Dealer()
+    dealer.table.begin_round(1000)
+    deal(dealer)
+    deal(dealer, frames.STATE_ANSWERED)
+    (seat,) = dealer.view.state(0)["seats"]
+    assert (seat["state"], seat["scores"], seat["generic_result"]) == (
+        "answered",
+        {"coin": 4},
+        None,
+    )
+    dealer.seat.finish(blocks.generic_result_block(15, "coin", 8, 1, 2, 2, -1, 3))
+    dealer.send()
+    (seat,) = dealer.view.state(0)["seats"]
+    assert seat["generic_result"] == {"choice": 2, "outcome": "lost", "points": -1}
+    assert (seat["result"], seat["scores"]) == (None, {"coin": 3})
+    assert [*map(commentary, dealer.events)] == [
+        "Round 1: Coin.", "Seat 1 has picked.", "Seat 1 picked 2 and loses 1 point. Score 3.",
+    ]  # fmt: skip
+    assert [event["id"].split("-", 2)[2] for event in dealer.events[1:]] == [
+        "r1-s1-pick", "r1-s1-result",
+    ]  # fmt: skip
+
+
+def test_a_round_waits_only_so_long_for_a_result_and_a_result_never_heard_is_a_gap():
+    dealer = Dealer()
+    dealer.table.begin_round(1000)
+    deal(dealer)
+    dealer.table.end_round(frames.ENDED_FINISHED)
+    dealer.send()
+    assert not of_type(dealer.events, "round_ended")
+    for _ in range(WAIT_FOR_RESULTS_MS // 1300 + 1):
+        dealer.send()
+    assert len(of_type(dealer.events, "round_ended")) == 1
+    dealer.seat.give_to(9)  # its result went with its standing
+    dealer.send()
+    assert [(gap["seat"], gap["count"]) for gap in of_type(dealer.events, "gap")] == [(1, None)]
+
+
+def test_a_round_whose_end_was_missed_is_one_gap():
+    dealer = Dealer()
+    dealer.table.begin_round(1000)
+    dealer.send()
+    dealer.play(1, heard=False)
+    dealer.play(2)
+    ends = [gap for gap in of_type(dealer.events, "gap") if gap["missed"] == "round_end"]
+    assert [(gap["round"], gap["count"]) for gap in ends] == [(1, 1)]
 
 
 def table_frame(boot, serial, uptime):

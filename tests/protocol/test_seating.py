@@ -5,12 +5,19 @@ from struct import pack
 import pytest
 
 from protocol import blocks, frames
-from protocol.dealer_link import NEWCOMER_WAIT_MS, PROBE_MS, RETURN_MS, SILENT_MS
+from protocol.dealer_link import (
+    JOIN_WINDOW,
+    NEWCOMER_WAIT_MS,
+    PROBE_MS,
+    RETURN_MS,
+    SILENT_MS,
+    YIELD_MS,
+)
 from protocol.decode import decode
 from protocol.messages import SeatMessage, StandingMessage
 from protocol.seat import Seat
 from protocol.seating import AWAY_MS, UNCLAIMED_MS
-from tests.protocol.test_links import new_dealer
+from tests.protocol.test_links import LOBBY, new_dealer
 
 HAND = blocks.seat_block(frames.BLACKJACK, frames.STATE_PLAYING, 1, b"\1\2")
 
@@ -196,3 +203,43 @@ def test_the_count_of_results_wraps_from_255_to_2():
         seat.finish(frames.NO_BLOCK)
         counts.append(seat.results)
     assert counts == [*range(1, 256), 2, 3, 4]
+
+
+@pytest.mark.parametrize(
+    ("age", "seated"), [(-1, 0), (0, 1), (JOIN_WINDOW - 1, 1), (JOIN_WINDOW, 0)]
+)
+def test_a_join_must_repeat_one_of_the_dealers_latest_serials(age, seated):
+    door = Door()
+    door.wait(150_000)
+    door.sent[-1] = door.sent[-1][:8] + (len(door.sent) - age).to_bytes(4)
+    door.join(1)
+    assert (len(door.dealer.seats), door.dealer.dropped) == (seated, [0, 0, 1 - seated])
+
+
+def test_a_pause_closes_every_prompt_and_hides_its_number():
+    door = Door()
+    door.join(1)
+    door.dealer.seats[0].ask(frames.WANT_CHOICE, frames.SIGN_TOTAL, 15)
+    told = []
+    for paused in (True, False):
+        door.dealer.set_paused(paused)
+        seat = door.wait(0)[-1]
+        told.append((seat.want, seat.sign, seat.value))
+    assert told == [(0, frames.SIGN_PAUSED, 0), (frames.WANT_CHOICE, frames.SIGN_TOTAL, 15)]
+
+
+@pytest.mark.parametrize(
+    ("dealer", "flags", "uptime", "yields"),
+    [(b"\xbe\xef", 1, 5, True), (b"\xbe\xef", 1, 4, False), (b"\xbe\xef", 2, 9, False),
+     (b"\xde\xa1", 1, 9, False)],
+)  # fmt: skip
+def test_a_dealer_yields_to_another_that_is_no_younger_until_that_is_silent(
+    dealer, flags, uptime, yields
+):
+    door = Door(now=5500)
+    body = pack(frames.LINK_FORMAT, flags, uptime, 0) + LOBBY
+    door.send(frames.TABLE_FRAME, body, session=dealer + b"\0\0\7")
+    door.wait(YIELD_MS - 1)
+    assert door.dealer.flags == (frames.YIELDING if yields else frames.ADMITTING)
+    door.wait(600)
+    assert door.dealer.flags == frames.ADMITTING

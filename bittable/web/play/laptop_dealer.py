@@ -17,7 +17,7 @@ from gateway.words import PHASES, Json
 from protocol import frames
 from protocol.blocks import open_block
 from protocol.seat import NOBODY, Seat
-from protocol.seating import own_seat
+from protocol.seating import own_seat, player_number
 
 RETURN_MS = 9000  # boards notice a restart after 4.5 s, and then join again
 RESUME_AFTER_MS = 2000  # after a break in the air, so that no board is still taken for silent
@@ -27,7 +27,7 @@ _BETWEEN_GAMES = (frames.PHASE_LOBBY, frames.PHASE_PODIUM)
 
 def player_of(board: str) -> int:
     """The number by which a dealer knows the board with these 16 hex digits."""
-    return (int(board[:8], 16) ^ int(board[8:], 16)) >> 2 or 1
+    return player_number(int(board[:8], 16), int(board[8:], 16))
 
 
 class LaptopDealer:
