@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from boardkit.settings import ON_BOARD
 from boardkit.signs import TICK_ICON, WAIT_ICON, number_pictures, seat_pictures
 from dealer_node.game import Game, last_deciders
 from protocol.blocks import generic_play_block, generic_result_block
@@ -28,6 +29,8 @@ from protocol.frames import (
     WANT_PICK,
 )
 
+if not ON_BOARD:
+    from dealer_node.game_checks import check_options, check_verdict
 if TYPE_CHECKING:
     from dealer_node.display.canvas import Canvas
     from dealer_node.table import Table
@@ -62,6 +65,8 @@ class GenericGame(Game):
         self.picks = bytearray(SEATS + 1)
         if seats:
             self.options = self.new_round()
+            if not ON_BOARD:
+                check_options(table.game_name, self.options)
             table.begin_round(table.turn_ms)
         else:
             self.wait_for_players()
@@ -103,7 +108,10 @@ class GenericGame(Game):
 
     def _settle(self, seat: Seat, pick: int) -> None:
         table = self.table
-        outcome, points = self.judge(pick) if pick else (OUTCOME_NONE, 0)
+        verdict = self.judge(pick) if pick else (OUTCOME_NONE, 0)
+        if not ON_BOARD:
+            check_verdict(table.game_name, verdict)
+        outcome, points = verdict
         score = max(-MOST_SCORE, min(seat.scores.get(table.game, 0) + points, MOST_SCORE))
         seat.set_score(table.game, score)
         state = STATE_ANSWERED if pick else STATE_TIMED_OUT

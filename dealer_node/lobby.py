@@ -90,7 +90,7 @@ class Lobby(Scene):
             return "To choose another,   hold A at power-on"
         messages = table.notices[:]
         if table.link.flags & SEATS_LOST:
-            messages.append("Old boards may have  changed seats")
+            messages.append("Some boards may have changed seats")
         elif table.link.flags & SCORES_LOST:
             messages.append("Seats are as before. Scores start from 0")
         if table.resumed:

@@ -11,7 +11,7 @@ from dealer_node.buttons import DealerButtons
 from dealer_node.display.canvas import Canvas
 from dealer_node.display.oled import PAGES, Oled
 from dealer_node.games import game_numbered, games_named
-from dealer_node.scene import TO_GAME, TO_LOBBY, TO_PODIUM, TO_SOLO, Scene
+from dealer_node.scene import ARRIVALS_MS, TO_GAME, TO_LOBBY, TO_PODIUM, TO_SOLO, Scene
 from dealer_node.table import Table
 from protocol.frames import PAUSED, SCORES_LOST, SOLO, YIELDING
 from protocol.tuning import tune
@@ -25,7 +25,6 @@ FRAMES_PER_STEP = 12
 CROWD = 4  # frames in one step, at which the screen waits for the radio
 FIRST_PAGE = 2  # of a redraw: a new card matters more than the words above it
 BANNER_MS = 2000
-ARRIVALS_MS = 5000  # those turned away keep asking more often than this
 
 
 class DealerNode:

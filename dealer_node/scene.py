@@ -18,6 +18,8 @@ TO_SOLO = 3
 TO_GAME = 4  # the one in `table.game`
 TO_WIRING_CHECK = 5
 
+ARRIVALS_MS = 5000  # those turned away keep asking more often than this
+
 
 class Scene:
     def __init__(self, table: Table) -> None:

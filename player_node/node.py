@@ -136,7 +136,8 @@ class PlayerNode:
             frame = self._radio.receive_bytes()
             if frame is None:
                 return
-            if self.solo and now < self._joins_at:
+            # A board that has had a seat is wanted back at once, before the seat goes to another.
+            if self.solo and now < self._joins_at and not self._seat:
                 continue
             heard = self.link.receive(frame, now)
             if heard == HEARD_STANDING:

@@ -47,7 +47,7 @@ YIELDING = 0x02  # an earlier dealer has this table number
 PAUSED = 0x04
 SOLO = 0x08  # seat 1 is the dealer's own buttons
 SCORES_LOST = 0x10  # a board has come back from an earlier boot with a standing that is not here
-SEATS_LOST = 0x20  # and one that cannot ask for its old seat has been given any
+SEATS_LOST = 0x20  # a board that may have had another seat before a restart has been seated
 
 BLACKJACK = 1
 BULLS = 2

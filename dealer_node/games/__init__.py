@@ -1,5 +1,6 @@
 """The list of games, in the lobby's order. Each is a folder beside this file."""
 
+from boardkit.settings import ON_BOARD
 from dealer_node.game import GameEntry
 from dealer_node.games.blackjack import BLACKJACK_GAME
 from dealer_node.games.bulls import BULLS_GAME
@@ -8,6 +9,11 @@ GAMES = (
     BLACKJACK_GAME,
     BULLS_GAME,
 )
+
+if not ON_BOARD:
+    from dealer_node.game_checks import check_games
+
+    check_games(GAMES)
 
 
 def games_named(names: tuple[str, ...]) -> list[GameEntry]:

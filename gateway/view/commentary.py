@@ -9,8 +9,8 @@ GAME_TITLES = {"blackjack": "Blackjack", "bulls": "Bulls and Cows"}
 _FACES = {"A": "ace", "J": "jack", "Q": "queen", "K": "king"}
 _SUITS = {"H": "hearts", "C": "clubs", "D": "diamonds", "S": "spades"}
 _LOSSES = {
-    "scores": "The dealer has restarted, and the scores from before are lost.",
-    "seats": "Boards with an older program may have changed seats. Check who is who.",
+    "scores": "The dealer has restarted, and scores from before are lost.",
+    "seats": "Some boards may have changed seats. Check who is who.",
 }
 _ENDINGS = {
     "finished": "is over",

@@ -9,9 +9,10 @@ from collections.abc import Iterable, Iterator
 
 from gateway.log.record import LogRecord, iso_time
 from gateway.view.follower import BOOTS_REMEMBERED, Boot, DealerMessage, Follower
+from gateway.view.losses import SAME_LESSON_MS, Losses
 from gateway.view.rounds import IN_PLAY, EventBuilder, Round, Rounds
 from gateway.view.seat import SeatView
-from gateway.words import LOSSES, PHASES, UNKNOWN, Event, Json, card_names
+from gateway.words import PHASES, UNKNOWN, Event, Json, card_names
 from protocol import frames
 from protocol.messages import RulesMessage, SeatMessage, TableMessage
 
@@ -30,6 +31,7 @@ class _Session:
         self.seats: dict[int, SeatView] = {}
         self.table: TableMessage | None = None
         self.rules: RulesMessage | None = None
+        self.losses = Losses()
         self._losses_told: set[str] = set()
 
     def apply(self, message: DealerMessage, ms: int) -> list[Event]:
@@ -39,12 +41,14 @@ class _Session:
                 if message.seat not in self.seats:
                     self.seats[message.seat] = SeatView(message.seat, self.builder, self.rounds)
                 self.seats[message.seat].apply(message)
+                self.losses.apply_seat(message)
         elif isinstance(message, TableMessage):
             self.table = message
-            self._note_losses(message)
+            self.losses.apply_table(message)
             self.rounds.apply(message)
         else:
             self.rules = message
+        self._note_losses()
         closing = self.rounds.closing
         if closing:
             overdue = ms >= self.rounds.closing_since + WAIT_FOR_RESULTS_MS
@@ -52,8 +56,8 @@ class _Session:
                 self.rounds.close()
         return self.builder.take()
 
-    def _note_losses(self, table: TableMessage) -> None:
-        for loss in _losses(table):
+    def _note_losses(self) -> None:
+        for loss in self.losses.current():
             if loss not in self._losses_told:
                 self._losses_told.add(loss)
                 self.builder.add("lost", f"lost-{loss}", None, None, lost=loss)
@@ -86,7 +90,7 @@ class _Session:
             "seconds_left": seconds,
             "paused": bool(table.flags & frames.PAUSED),
             "solo": bool(table.flags & frames.SOLO),
-            "lost": _losses(table),
+            "lost": self.losses.current(),
             "rules": rules and {"stick_total": rules.stick_total, "bets": list(rules.bets)},
             "dealer": {
                 "cards": card_names(shown.dealer) if shown else [],
@@ -97,10 +101,6 @@ class _Session:
                 for number in sorted(self.seats)
             ],
         }
-
-
-def _losses(table: TableMessage) -> list[str]:
-    return [word for flag, word in LOSSES.items() if table.flags & flag]
 
 
 class TableView:
@@ -122,7 +122,10 @@ class TableView:
         events = []
         if session is None or session.boot is not boot:
             events = session.leave(ms) if session else []
-            session = self._session = self._session_of(boot)
+            before, session = session, self._session_of(boot)
+            self._session = session
+            if before and not session.table and ms < before.boot.heard_at + SAME_LESSON_MS:
+                session.losses.follow_on(before.losses)
         events += session.apply(message, ms)
         self._results.extend(event for event in events if event["type"] == "result")
         self.changes += 1

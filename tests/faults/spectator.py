@@ -57,7 +57,8 @@ class Spectator:
         told.append(event)
         if kind == "lost":
             flag = {"scores": frames.SCORES_LOST, "seats": frames.SEATS_LOST}[event["lost"]]
-            Promise.TRUTH.require(ledger.flags_seen & flag, "the dealer never said so", event)
+            restarted = len(self._observer.ledgers) > 1
+            Promise.TRUTH.require(ledger.flags_seen & flag or restarted, "nothing was", event)
             return
         if kind in ("joined", "left"):
             visits = (ledger.seats[seat].last.visit + (kind == "joined")) // 2

@@ -98,10 +98,10 @@ def test_while_there_is_room_an_away_seat_is_left_alone():
 
 def test_one_returning_board_keeps_every_seat_for_its_owner():
     door = Door()
-    assert door.join(3, 3, 5, 0).seat == 3
+    assert door.join(3, 3, 5, 0).seat == 3 and not door.losses()
     assert (door.join(9).seat, door.join(5, 5, 5, 0).seat, door.join(8, 3, 5, 0).seat) == (6, 5, 7)
-    assert not door.losses()
-    assert door.join(1, 1, 5, 4).seat == 1 and door.losses() == frames.SCORES_LOST
+    assert door.losses() == frames.SEATS_LOST  # a newcomer may be one of those awaited
+    assert door.join(1, 1, 5, 4).seat == 1 and door.losses() & frames.SCORES_LOST
 
 
 @pytest.mark.parametrize("seat", [33, 255])

@@ -71,7 +71,7 @@ def test_released_players_play_at_todays_dealers_table(key):
     room.air.seats.clear()
     room.run_until(lambda: len(room.air.present()) == len(players), 20_000)
     assert room.air.seat_of(players[-1]).seat == own_seat
-    room.run_until(lambda: shows(dealer.oled, "Old boards may have"))
+    room.run_until(lambda: shows(dealer.oled, "Some boards may have"))
 
 
 def test_a_released_player_answers_the_probe_that_tells_it_from_a_silent_one():

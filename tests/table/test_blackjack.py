@@ -131,6 +131,7 @@ def test_alone_the_dealer_deals_to_its_own_buttons_and_arrivals_wait(stack):
     arrival = table.room.add_player()
     table.expect_text("Players wait")
     table.expect(arrival, signs.WAIT_ICON)
+    table.expect(table.dealer, signs.SEAT_ICON, signs.WAIT_ICON, number(15))
     table.room.run(40_000)  # there is no timer
     table.press(table.dealer, "button_a", "button_b")
     table.wait_for_phase(frames.PHASE_RESULTS)

@@ -158,3 +158,73 @@ def test_of_two_dealers_that_start_in_the_same_instant_one_yields(seed):
     room.run(4000)
     flags = sorted(dealer.node.table.link.flags for dealer in dealers)
     assert flags == [frames.ADMITTING, frames.YIELDING]
+
+
+def watched(room):
+    view = TableView(1)
+    room.listen(lambda frame, ms, rssi: view.receive_frame(frame, int(ms)))
+    room.run(2000)
+    return view
+
+
+def test_a_board_that_was_off_during_the_restart_is_owned_up_to():
+    room, dealer, players = class_that_has_played(4)
+    view = watched(room)
+    players[1].power_off()
+    dealer.reset()
+    room.run(10_000)
+    assert view.state(0)["lost"] == ["scores"]
+    players[1].power_on()
+    room.run(3000)
+    assert view.state(0)["lost"] == ["scores", "seats"]
+    dealer.reset()
+    room.run(10_000)
+    assert view.state(0)["lost"] == ["scores", "seats"]
+
+
+@pytest.mark.parametrize(
+    ("has_card", "off_ms", "lost"),
+    [(False, 5000, ["scores"]), (True, 5000, []), (False, 700_000, [])],
+)
+def test_when_every_board_was_off_a_listener_still_knows_what_was_lost(
+    tmp_path, has_card, off_ms, lost
+):
+    files = {"hands.csv": empty_log(sectors=64), "scores.dat": empty_standings()}
+    card = SdCard(CardImage(tmp_path / "card.img", files).path) if has_card else None
+    room, dealer, players = class_that_has_played(3, card=card)
+    view = watched(room)
+    for board in (dealer, *players):
+        board.power_off()
+    room.run(off_ms)
+    for board in (dealer, *players):
+        board.power_on()
+    room.run(8000)
+    assert (len(view.state(0)["seats"]), view.state(0)["lost"]) == (3, lost)
+
+
+def test_a_child_who_plays_alone_through_a_change_of_battery_is_back_at_once():
+    room, dealer, players = class_that_has_played(2)
+    before = seats_of(players)
+    dealer.power_off()
+    room.run(6000)
+    players[0].tap("D")
+    room.run(500)
+    assert players[0].leds() == spelled(signs.ALONE_ICON)
+    dealer.power_on()
+    for _ in range(6):
+        players[0].tap("button_a")
+        room.run(500)
+    assert len(dealer.node.table.present_seats()) == 2 and seats_of(players) == before
+
+
+def test_a_teacher_who_starts_before_the_class_is_back_gets_the_lobby_and_the_class():
+    room, dealer, players = class_that_has_played(3)
+    before = seats_of(players)
+    dealer.reset()
+    room.run(1000)
+    dealer.tap("button_b")
+    room.run(500)
+    assert dealer.node.table.link.flags & frames.SOLO
+    room.run(8000)
+    assert dealer.node.table.phase == frames.PHASE_LOBBY and seats_of(players) == before
+    assert len(dealer.node.table.present_seats()) == 3

@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from boardkit.buttons import BOTH_BUTTONS, BUTTON_A, DOUBLE_TAP_MS
+from boardkit.signs import SEAT_ICON, WAIT_ICON
 from dealer_node.games.blackjack.scene import BlackjackGame
-from dealer_node.scene import TO_LOBBY
+from dealer_node.scene import ARRIVALS_MS, TO_LOBBY
 from protocol.frames import PHASE_PLAYING, SOLO
 from protocol.seat import NOBODY
 
@@ -25,6 +26,7 @@ class SoloBlackjack(BlackjackGame):
         seat.visit += 1
         self._prompt = self._ready_at = 0
         self._quitting = False
+        self._seats_at_start = len(link.seats), seat.heard_at
         super().__init__(table)
         self.step()
 
@@ -33,6 +35,9 @@ class SoloBlackjack(BlackjackGame):
         if self._quitting:
             if not table.link.is_sending(self._seat):
                 self._give_seat_back()
+            return
+        if (len(table.link.seats), self._seat.heard_at) != self._seats_at_start:
+            self.press(BOTH_BUTTONS, 0)  # the class has come back after a restart
             return
         table.rounds_played = 0  # it has no podium
         if table.phase != PHASE_PLAYING:
@@ -51,6 +56,11 @@ class SoloBlackjack(BlackjackGame):
             self.table.link.publish(seat)
         elif seat.want() and down_at >= self._ready_at:
             self.choose(seat, button == BUTTON_A)
+
+    def led_pictures(self) -> list[int]:
+        pictures = super().led_pictures()
+        waiting = self.table.now < self.table.link.turned_away_at + ARRIVALS_MS
+        return pictures + [SEAT_ICON, WAIT_ICON] if waiting else pictures
 
     def _give_seat_back(self) -> None:
         seat = self._seat

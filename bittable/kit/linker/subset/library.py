@@ -44,7 +44,7 @@ def check(tree: Tree, firmware: Firmware, constants: Mapping[str, object]) -> No
             tree.refuse(mentions[0], why, "use it only in annotations")
         if name.isidentifier():
             if name not in firmware.builtins:
-                why = f"{lacks} builtin {name}, and the module does not define it"
+                why = f"{name} is not defined in this module, and {lacks} builtin {name}"
                 tree.refuse(mentions[0], why, "define or import it")
             for mention in mentions:
                 if not tree.unit[mention].module.startswith(LOADER):
@@ -56,6 +56,12 @@ def check(tree: Tree, firmware: Firmware, constants: Mapping[str, object]) -> No
         if call.keywords and isinstance(call.func, ast.Attribute) and call.func.attr in by_position:
             why = f"a board's .{call.func.attr}() takes no keywords"
             tree.refuse(call, why, "pass the arguments by position")
+        match call:
+            case ast.Call(ast.Attribute(attr="startswith" | "endswith" as method), [first, *_]):
+                value = constants.get(first.id) if isinstance(first, ast.Name) else first
+                if isinstance(value, ast.Tuple | tuple) and method not in own:
+                    why = f"a board's .{method}() takes no tuple"
+                    tree.refuse(call, why, "test each in turn, joined by `or`")
     for node, what in _missing(tree, firmware, own):
         tree.refuse(node, f"{lacks} {what}", "do without it, or use it only to work out a constant")
 

@@ -53,7 +53,9 @@ def _values(tree: Tree) -> None:
             tree.refuse(operation, "board code has no @ operator", "call a function")
     for part in tree.all(ast.Slice):
         if part.step:
-            why = "a board slices only lists with a step"
+            why = (
+                "a board cannot slice text, bytes or tuples with a step, so board code has no steps"
+            )
             tree.refuse(part, why, "use reversed(), or a comprehension over a range")
     for star in tree.all(ast.Starred):
         if isinstance(star.ctx, ast.Load) and not isinstance(tree.parent[star], ast.Call):

@@ -11,8 +11,8 @@ const TIMED_PHASES = ["playing", "results"];
 const GUESS_ROWS = [0, 10, 5, 4, 4]; // at most, by the number of rows of seats
 const FEWEST_GUESS_ROWS = 4;
 const LOSSES = {
-  scores: "The dealer has restarted, and the scores from before are lost.",
-  seats: "Boards with an older program may have changed seats.",
+  scores: "The dealer has restarted, and scores from before are lost.",
+  seats: "Some boards may have changed seats.",
 };
 
 function gridFor(seats) {
