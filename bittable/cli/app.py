@@ -13,6 +13,7 @@ from bittable.cli.doctor import doctor
 from bittable.cli.flash import flash
 from bittable.cli.gateway import gateway
 from bittable.cli.lab import lab
+from bittable.cli.one_file import one_file
 from bittable.cli.play import play
 from bittable.cli.replay import replay
 from bittable.cli.watch import watch
@@ -29,6 +30,7 @@ app = typer.Typer(
 )
 for command in (play, build, flash, card, gateway, watch, replay, audit, doctor):
     app.command()(command)
+app.command("app")(one_file)
 app.add_typer(lab, name="lab")
 
 

@@ -1,7 +1,6 @@
 """Reaching an MQTT broker: its URL, TLS, the password, and why a connection failed."""
 
 import os
-import re
 import socket
 import ssl
 from collections.abc import AsyncIterator
@@ -15,6 +14,7 @@ import aiomqtt
 from gateway.errors import UserError
 from gateway.mqtt.topics import LIVE_PREFIX as LIVE_PREFIX
 from gateway.mqtt.topics import REPLAY_PREFIX as REPLAY_PREFIX
+from gateway.mqtt.topics import check_site as check_site
 
 PASSWORD_VARIABLE = "BITTABLE_MQTT_PASSWORD"
 KEEP_ALIVE_S = 15
@@ -79,12 +79,6 @@ def _tls_context(ca_file: Path | None) -> ssl.SSLContext:
         raise UserError(f"{ca_file} holds no certificate in PEM form") from None
     except OSError as error:
         raise UserError(f"cannot read the CA file {ca_file}: {error.strerror}") from None
-
-
-def check_site(site: str) -> str:
-    if not re.fullmatch(r"[A-Za-z0-9_-]{1,32}", site):
-        raise UserError(f"a site is 1 to 32 letters, digits, - or _, which {site!r} is not")
-    return site
 
 
 def retry_wait_s(failures: int) -> float:

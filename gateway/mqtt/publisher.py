@@ -16,12 +16,13 @@ from gateway.loop import first_to_end
 from gateway.mqtt.connection import Broker, BrokerAway, BrokerRefused, connect, retry_wait_s
 from gateway.mqtt.outbox import Outbox
 from gateway.mqtt.radio_topic import describe_frame
+from gateway.mqtt.topics import EVENTS_IN_FLIGHT as EVENTS_IN_FLIGHT
+from gateway.mqtt.topics import FRAMES_WAITING as FRAMES_WAITING
+from gateway.mqtt.topics import STATE_EVERY_S as STATE_EVERY_S
+from gateway.mqtt.topics import STATUS_EVERY_S as STATUS_EVERY_S
+from gateway.mqtt.topics import status_topic, table_topic
 from gateway.words import Json
 
-EVENTS_IN_FLIGHT = 20  # paho's own window
-FRAMES_WAITING = 256
-STATE_EVERY_S = 0.1
-STATUS_EVERY_S = 5
 _QUIET_CHECK_S = 0.5
 
 
@@ -43,8 +44,8 @@ class Publisher:
         self._source = source
         self._broker = broker
         self._notify = notify
-        self._table_topic = f"{root}/table/{source.table}"
-        self._status_topic = f"{root}/gateway/{source.id}/status"
+        self._table_topic = table_topic(root, source.table)
+        self._status_topic = status_topic(root, source.id)
         # The same at each reconnection, so that the broker drops a dead connection at once.
         self._identifier = f"bittable{secrets.token_hex(6)}"
         self._frames: deque[LogRecord] = deque(maxlen=FRAMES_WAITING)

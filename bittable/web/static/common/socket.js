@@ -1,4 +1,4 @@
-// A WebSocket that comes back by itself.
+// A page's connection to the Python behind it: a server, or the Worker of the one-file app.
 
 const SILENCE_MS = 15000; // the server sends a pulse every five seconds
 const FIRST_WAIT_MS = 300;
@@ -6,6 +6,22 @@ const LONGEST_WAIT_MS = 4000;
 
 /** `handlers` has a function for each type of message, and `connection(isUp)`. */
 export function connect(path, handlers) {
+  const openInApp = window.frameElement?.openConnection;
+  if (!openInApp) return overWebSocket(path, handlers);
+  queueMicrotask(() => handlers.connection?.(true));
+  const { close, send } = openInApp(path, (batch) => dispatch(batch, handlers));
+  return { close, send: (message) => send(JSON.stringify(message)) };
+}
+
+function dispatch(batch, handlers) {
+  for (const line of batch.split("\n")) {
+    const message = JSON.parse(line);
+    handlers[message.type]?.(message);
+  }
+}
+
+/** It comes back by itself. */
+function overWebSocket(path, handlers) {
   const url = new URL(path, location.href);
   url.protocol = url.protocol.replace("http", "ws");
   let socket;
@@ -37,10 +53,7 @@ export function connect(path, handlers) {
     socket.onmessage = ({ data }) => {
       wait = FIRST_WAIT_MS;
       expectMore();
-      for (const line of data.split("\n")) {
-        const message = JSON.parse(line);
-        handlers[message.type]?.(message);
-      }
+      dispatch(data, handlers);
     };
     expectMore();
   }

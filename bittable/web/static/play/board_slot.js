@@ -35,7 +35,8 @@ export function boardSlot({ id, role }, page) {
       screen && screen.element,
       role === "player" && keypad(press)),
     page.invite && html(".switches", {}, role === "player" && choose, power,
-      hosted && role === "player" && small("Open on a phone", () => page.invite(latest)),
+      hosted && role === "player" &&
+        html("button.button.small.for-phones", { type: "button", onclick: () => page.invite(latest) }, "Open on a phone"),
       hosted && small("Remove", () => command("remove"))));
   return {
     element,

@@ -1,0 +1,1 @@
+"""bittable.html: the whole project in one page. `worker/` is what runs inside it."""

@@ -1,0 +1,40 @@
+"""The Python that goes into the app: this project, and the libraries that its Worker imports."""
+
+from collections.abc import Iterator
+from importlib.util import find_spec
+from io import BytesIO
+from pathlib import Path
+from zipfile import ZipFile, ZipInfo
+
+PROJECT = (
+    "bittable", "boardkit", "bridge_node", "dealer_node", "games", "gateway", "player_node",
+    "protocol",
+)  # fmt: skip
+# All pure Python. The first draws QR codes, and the rest make hex files.
+LIBRARIES = (
+    "segno", "intelhex", "micropython_microbit_fs", "packaging", "python_minifier", "universal_hex",
+)  # fmt: skip
+_SUFFIXES = (".py", ".html", ".css", ".js", ".svg", ".txt", ".json", ".hex")
+
+
+def python_zip() -> bytes:
+    """Not compressed, since the whole of it will be; and undated, so that builds agree."""
+    packed = BytesIO()
+    with ZipFile(packed, "w") as archive:
+        for package in (*PROJECT, *LIBRARIES):
+            for name, content in sorted(_files(package)):
+                entry = ZipInfo(name)
+                entry.create_system = 3
+                archive.writestr(entry, content)
+    return packed.getvalue()
+
+
+def _files(package: str) -> Iterator[tuple[str, bytes]]:
+    spec = find_spec(package)
+    assert spec and spec.origin
+    folder = Path(spec.origin).parent
+    for path in folder.rglob("*"):
+        # A hex file in the project is somebody's build, and may hold a key.
+        is_stray = package in PROJECT and path.suffix == ".hex"
+        if path.suffix in _SUFFIXES and not is_stray and not path.name.startswith("."):
+            yield path.relative_to(folder.parent).as_posix(), path.read_bytes()

@@ -1,0 +1,75 @@
+"""The Worker's one door. `static/app/worker.js` hands it the page's calls, and ticks it.
+
+Everything crosses as JSON. A call is `{id, name, args}`, and is answered if it has an id. The
+answer, like any news, is posted as `[kind, data]`.
+"""
+
+import json
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from bittable.app.worker.jobs import JOBS
+from bittable.app.worker.wording import for_the_app
+from gateway.errors import UserError
+from gateway.log.record import Clock
+from gateway.words import Json
+
+if TYPE_CHECKING:
+    from bittable.app.worker.activity import Activity
+
+
+class Calls:
+    def __init__(self, send: Callable[[str], None], clock: Callable[[], int] | None = None) -> None:
+        self._send, self._clock = send, clock or Clock()
+        self._activity: Activity | None = None
+        self._calls: dict[str, Callable[..., Any]] = JOBS | {
+            "start_table": self._start_table,
+            "start_class": self._start_class,
+            "start_watching": self._start_watching,
+            "stop": self._stop,
+        }
+
+    def receive(self, text: str) -> None:
+        """A call for an activity that has stopped does nothing."""
+        call = json.loads(text)
+        known = self._calls | (self._activity.calls if self._activity else {})
+        answer: Json
+        try:
+            answer = {"value": known.get(call["name"], lambda *_: None)(*call["args"])}
+        except UserError as error:
+            answer = {"refusal": for_the_app(str(error))}
+        if "id" in call:
+            self._post("answer", answer | {"id": call["id"]})
+
+    def tick(self) -> int:
+        """Returns the ms until the next one, or 0 if nothing is running."""
+        if not self._activity:
+            return 0
+        self._activity.tick()
+        return self._activity.tick_ms
+
+    def _post(self, kind: str, data: Any) -> None:
+        self._send(json.dumps([kind, data]))
+
+    def _start_table(self, options: Json) -> None:
+        from bittable.app.worker.table import Table
+
+        self._stop()
+        self._activity = Table(self._post, self._clock, options)
+
+    def _start_class(self, options: Json, saved: Json | None, gateway: str | None) -> None:
+        from bittable.app.worker.classroom import Classroom
+
+        self._stop()
+        self._activity = Classroom(self._post, self._clock, options, saved, gateway)
+
+    def _start_watching(self) -> None:
+        from bittable.app.worker.spectator import Spectator
+
+        self._stop()
+        self._activity = Spectator(self._post, self._clock)
+
+    def _stop(self) -> None:
+        if self._activity:
+            self._activity.close()
+        self._activity = None

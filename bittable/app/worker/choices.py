@@ -1,0 +1,36 @@
+"""The build's settings, as the app's form has them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from bittable.kit.settings import TELEPHONE_LAYOUT, Settings, parse_keypad
+from gateway.errors import UserError
+from protocol.frames import TABLES
+
+_RANGES = {"table": (1, TABLES), "turn_seconds": (5, 240), "rounds": (0, 999)}
+_SWITCHES = ("sound", "oled_sh1106", "oled_upside_down")
+
+
+def describe_choices() -> dict[str, Any]:
+    """The defaults, for which the hex files are ready made, and the range of each number."""
+    usual = Settings()
+    defaults = {name: getattr(usual, name) for name in (*_RANGES, *_SWITCHES)}
+    return {"defaults": defaults | {"telephone_keypad": False, "key": ""}, "ranges": _RANGES}
+
+
+def settings_from(choices: Mapping[str, Any]) -> Settings:
+    for name, (low, high) in _RANGES.items():
+        if type(choices[name]) is not int or not low <= choices[name] <= high:
+            raise UserError(f"{name.replace('_', ' ')} is a whole number from {low} to {high}")
+    layout = TELEPHONE_LAYOUT if choices["telephone_keypad"] else None
+    rows, columns, legend = parse_keypad(None, None, layout)
+    try:
+        return Settings(
+            key=bytes.fromhex(choices["key"]),
+            keypad_rows=rows,
+            keypad_columns=columns,
+            keypad_legend=legend,
+            **{name: choices[name] for name in (*_RANGES, *_SWITCHES)},
+        )
+    except ValueError as error:
+        raise UserError(str(error)) from None

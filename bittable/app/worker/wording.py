@@ -1,0 +1,23 @@
+"""The app has no command line, so advice that names an option is put in the app's own terms."""
+
+_IN_THE_APP = {
+    "Flash it again: bittable flash bridge": "Copy bridge.hex to it again, from Set up.",
+    "choose another --table, or let it deal with --no-dealer": (
+        "or stop this class and choose another table, or let the board deal"
+    ),
+    "check --table": "check the table's number",
+    "with this --key": "with this key",
+    "(or give theirs with --key)": "(or stop this class and load their key)",
+    "Give its key with --key.": "Stop this class, and load its key.",
+    "Leave out --key.": "Stop this class, and untick the lock.",
+    "the one in --key": "the one loaded here",
+    "`bittable build --lock` makes one": "it is the bittable.key that you saved when you set up",
+    "--key": "Load a key file",
+    "upgrade bittable": "get a newer bittable.html",
+}
+
+
+def for_the_app(message: str) -> str:
+    for in_a_terminal, in_the_app in _IN_THE_APP.items():
+        message = message.replace(in_a_terminal, in_the_app)
+    return message

@@ -1,0 +1,87 @@
+// The app's first screen, and the way from one screen to another.
+
+import { byId, html, setText } from "../common/dom.js";
+import { openClass } from "./class_form.js";
+import { closePages } from "./frames.js";
+import { chooseLogs, openLog } from "./logs.js";
+import { facts, partText } from "./parts.js";
+import { drawBoards } from "./pictures.js";
+import { news, startPython, tell } from "./python.js";
+import { openSetup } from "./setup.js";
+import { ask, complain, setTools, showScreen } from "./shell.js";
+import { openVirtualTable } from "./virtual_table.js";
+import { openWatch } from "./watch.js";
+
+async function openAbout() {
+  showScreen("about", "Privacy and licences");
+  const licences = JSON.parse(await partText("licences.json"));
+  byId("licences").replaceChildren(...licences.map(({ title, text }) =>
+    html("details", {}, html("summary", {}, title), html("pre", {}, text))));
+}
+
+const SCREENS = { try: openVirtualTable, setup: openSetup, class: openClass, log: openLog, watch: openWatch, about: openAbout };
+
+/** One stay on a screen. While it has a `warning`, leaving it or closing the tab asks first. */
+function newVisit() {
+  const undoings = [];
+  return {
+    address: location.hash,
+    warning: null,
+    isOver: false,
+    /** What is started after the visit has ended is undone at once. */
+    onLeave(undo) {
+      if (this.isOver) undo();
+      else undoings.unshift(undo);
+    },
+    async end() {
+      this.isOver = true;
+      this.warning = null;
+      for (const undo of undoings.splice(0)) await Promise.resolve().then(undo).catch(complain);
+    },
+    /** Something within the visit that can be undone alone. */
+    part() {
+      const part = newVisit();
+      this.onLeave(() => part.end());
+      return part;
+    },
+    again: () => go(true),
+  };
+}
+
+let visit;
+let going = Promise.resolve();
+
+async function change(again) {
+  if (visit?.address === location.hash && !again) return;
+  if (visit?.warning && !(await ask("Stop this table?", visit.warning, "Stop it"))) {
+    history.replaceState(null, "", visit.address);
+    return;
+  }
+  complain(null);
+  if (visit) {
+    await visit.end();
+    tell("stop");
+  }
+  closePages();
+  setTools();
+  const mine = (visit = newVisit());
+  const [name, query] = location.hash.slice(1).split("?");
+  if (!Object.hasOwn(SCREENS, name)) return showScreen("home", "");
+  Promise.resolve(SCREENS[name](mine, new URLSearchParams(query))).catch((error) => mine.isOver || complain(error));
+}
+
+const go = (again) => (going = going.then(() => change(again)).catch(complain));
+
+news.fault = complain;
+addEventListener("hashchange", () => go(false));
+addEventListener("beforeunload", (event) => visit?.warning && event.preventDefault());
+// A file dropped anywhere is a log to open. Left to itself, the browser would leave the app for it.
+addEventListener("dragover", (event) => event.preventDefault());
+addEventListener("drop", (event) => {
+  event.preventDefault();
+  if (event.dataTransfer.files.length) chooseLogs(event.dataTransfer.files);
+});
+setText(byId("version"), facts.version);
+drawBoards();
+go(false);
+startPython().catch(complain);

@@ -1,0 +1,68 @@
+// Run a class: the choices before it starts, and what is saved of earlier lessons.
+
+import { byId, html, setText } from "../common/dom.js";
+import { brokerAddress } from "./broker.js";
+import { keyControl, keyDigits } from "./key.js";
+import { runLesson } from "./lesson.js";
+import { chooseLogs } from "./logs.js";
+import { facts } from "./parts.js";
+import { drawSaved } from "./saved_lists.js";
+import { choosePort, serialTrouble } from "./serial.js";
+import { tableOptions } from "./setup.js";
+import { fillForm, onSubmit, readForm, recall, remember, showScreen } from "./shell.js";
+
+const FIELDS = ["table", "dealer", "game", "lock", "publish", "broker", "user", "site"];
+const form = byId("class-form");
+
+function showTrouble(reason) {
+  setText(byId("no-serial-reason"), reason);
+  byId("no-serial").hidden = !reason;
+}
+
+function drawChoices() {
+  const { lock, publish, broker, dealer } = form.elements;
+  byId("class-key").hidden = !lock.checked;
+  byId("class-broker").hidden = byId("class-broker").disabled = !publish.checked;
+  byId("class-games").hidden = dealer.value !== "laptop";
+  broker.required = publish.checked;
+}
+
+async function start(visit) {
+  const { name, ...choices } = readForm(form, ["name", ...FIELDS].filter((field) => field !== "dealer"));
+  choices.dealer = form.elements.dealer.value;
+  if (choices.lock && !keyDigits()) throw new Error("Load the key file that these boards were set up with");
+  if (choices.publish) choices.broker = brokerAddress(choices.broker);
+  else choices.broker = ""; // it has not been checked, and might hold a password
+  showTrouble("");
+  let port;
+  try {
+    port = await choosePort();
+  } catch (error) {
+    showTrouble(error.message);
+    return byId("no-serial").scrollIntoView({ block: "nearest" });
+  }
+  remember("class", name);
+  await runLesson(visit, port, name, choices, { key: choices.lock ? keyDigits() : "", password: form.elements.password.value });
+}
+
+export async function openClass(visit) {
+  showScreen("class", "Run a class");
+  showTrouble(serialTrouble());
+  form.hidden = Boolean(serialTrouble());
+  onSubmit(form, () => start(visit));
+  const { table = 1, lock = false } = recall("setup") ?? {};
+  fillForm(form, { table, lock, name: recall("class") ?? "My class" });
+  drawChoices();
+  const classes = await drawSaved(byId("saved-classes"), chooseLogs);
+  byId("class-names").replaceChildren(...classes.map(({ name }) => html("option", { value: name })));
+  form.elements.name.oninput = () => {
+    fillForm(form, classes.find(({ name }) => name === form.elements.name.value.trim())?.choices);
+    drawChoices();
+  };
+  form.elements.name.oninput();
+}
+
+form.elements.table.append(...tableOptions());
+form.elements.game.append(...facts.games.map(({ name, title }) => html("option", { value: name }, title)));
+form.onchange = drawChoices;
+keyControl(byId("class-key"));

@@ -1,0 +1,103 @@
+// Shows the installed command's own pages, in a frame or a window, and connects them to the Worker.
+
+import { byId, html, setText } from "../common/dom.js";
+import { call, news, tell } from "./python.js";
+import { attempt, showScreen } from "./shell.js";
+
+const PAGES = {
+  "/table": { name: "play/play", title: "Virtual micro:bits" },
+  "/console": { name: "play/console", title: "Console" },
+  "/projector": { name: "play/projector", title: "Projector" },
+  "/watch": { name: "watch/watch", title: "Spectator" },
+};
+const BLOCKED = "The browser blocked the new window. Allow pop-ups for this page, and try again.";
+
+const connections = new Map();
+const windows = new Map();
+let lastNumber = 0;
+
+news.pages = (batches) => {
+  tell("pages_delivered");
+  for (const [number, batch] of Object.entries(batches)) connections.get(Number(number))?.receive(batch);
+};
+
+function disconnect(number) {
+  if (connections.delete(number)) tell("close_page", number);
+}
+
+function disconnectFrame(frame) {
+  for (const [number, connection] of connections) if (connection.frame === frame) disconnect(number);
+}
+
+/** A link to another of the server's pages leads to its place in the app. */
+function followLink(event) {
+  const link = event.target.closest?.("a[href^='/'], a[href='#build']");
+  if (!link) return;
+  event.preventDefault();
+  const path = link.getAttribute("href").split("?")[0];
+  if (!PAGES[path]) location.hash = "#setup";
+  else attempt(() => (link.target ? openWindow(path) : showPage(path)))();
+}
+
+/** common/socket.js looks for `openConnection` on the frame that its page is in. */
+function makeFrame(owner, title, page) {
+  const frame = Object.assign(owner.createElement("iframe"), { title, srcdoc: page });
+  frame.openConnection = (path, receive) => {
+    const number = ++lastNumber;
+    connections.set(number, { frame, receive });
+    tell("open_page", number, path);
+    return { send: (text) => tell("page_text", number, text), close: () => disconnect(number) };
+  };
+  frame.onload = () => {
+    frame.contentDocument?.addEventListener("click", followLink);
+    frame.contentWindow.addEventListener("pagehide", () => disconnectFrame(frame));
+    frame.contentWindow.focus();
+    frame.dispatchEvent(new Event("ready"));
+  };
+  return frame;
+}
+
+/** Puts anything on the stage, in place of what was there. */
+export function showOnStage(...parts) {
+  for (const frame of byId("stage-screen").querySelectorAll("iframe")) disconnectFrame(frame);
+  byId("stage-screen").replaceChildren(...parts.filter(Boolean));
+}
+
+export function showWaiting(title, words) {
+  showScreen("stage", title);
+  const status = html("p", { role: "status" });
+  showOnStage(html(".waiting", {}, html("span.spinner"), status));
+  setText(status, words);
+}
+
+export const pageFrame = (title, page) => makeFrame(document, title, page);
+
+export async function showPage(path) {
+  const { name, title } = PAGES[path];
+  const frame = pageFrame(title, await call("page", name));
+  if (document.body.dataset.screen === "stage") showOnStage(frame);
+  return frame;
+}
+
+/** A window of its own, which can be dragged to the projector. */
+export async function openWindow(path) {
+  if (windows.get(path)?.closed === false) return windows.get(path).focus();
+  const opened = open("", "", "popup,width=1280,height=720");
+  if (!opened) throw new Error(BLOCKED);
+  windows.set(path, opened);
+  const { name, title } = PAGES[path];
+  opened.document.title = `${title} · bittable`;
+  opened.document.body.style.cssText = "margin: 0; background: #0c1215";
+  const frame = makeFrame(opened.document, title, await call("page", name));
+  frame.style.cssText = "position: fixed; width: 100%; height: 100%; border: 0";
+  opened.document.body.append(frame);
+}
+
+export function closePages() {
+  for (const opened of windows.values()) opened.close();
+  windows.clear();
+  showOnStage();
+  connections.clear();
+}
+
+addEventListener("pagehide", closePages);

@@ -1,0 +1,99 @@
+// Carries bytes between the bridge's serial port and the relay, and reopens a port that was lost.
+
+import { facts } from "./parts.js";
+import { news, tell } from "./python.js";
+
+const RETRY_MS = 500;
+const BUFFER_BYTES = 65536; // five seconds of the line, in case the page is held up
+const BUSY = "The bridge's port could not be opened. Close any other tab or program that is using the micro:bit, such as MakeCode, and try again";
+const BLOCKED = "Web Serial is blocked here, most likely by your school's policy for this browser.";
+
+const [usbVendorId, usbProductId] = facts.serial.usb;
+
+/** Why this page cannot use a serial port, if that can be known before trying. */
+export function serialTrouble() {
+  if (!isSecureContext) return "A browser allows Web Serial only to a page that was opened from a file or by https, and this one came by http.";
+  if (!navigator.serial) return "This browser has no Web Serial, or your school has switched it off. Chrome and Edge have it, on a laptop or a Chromebook.";
+  return document.featurePolicy?.allowsFeature("serial") === false ? "The site that shows this page has blocked Web Serial. Open bittable.html in a tab of its own." : "";
+}
+
+/** Throws an error that `isNoPort` if the browser gave none. */
+export async function choosePort() {
+  try {
+    return await navigator.serial.requestPort({ filters: [{ usbVendorId, usbProductId }] });
+  } catch (error) {
+    // Chrome answers a policy's ban just as it does a list that was closed.
+    const reason = error.name === "SecurityError" ? BLOCKED
+      : "No bridge was chosen. If the list was empty, plug the bridge in with a cable that carries data. If no list appeared, your school has blocked Web Serial.";
+    throw Object.assign(new Error(reason), { isNoPort: true });
+  }
+}
+
+const openPort = (port) => port.open({ baudRate: facts.serial.baud, bufferSize: BUFFER_BYTES });
+
+/** Opens the port. Nothing is read until `serve`. */
+export async function openBridge(chosen) {
+  await openPort(chosen).catch(() => Promise.reject(new Error(BUSY)));
+  const others = new Set((await navigator.serial.getPorts()).filter((each) => each !== chosen));
+  let port = chosen;
+  let reader;
+  let serving;
+  let wake;
+  let isClosed = false;
+
+  /** A damaged byte ends one stream, and the port then has another. Unplugged, it has none. */
+  async function pump() {
+    const writer = port.writable.getWriter();
+    news.serial = (bytes) => writer.write(new Uint8Array(bytes)).catch(() => {});
+    tell("plug_in");
+    for (let isDone = false; port.readable && !isDone && !isClosed; reader.releaseLock()) {
+      reader = port.readable.getReader();
+      try {
+        for (let read; !(read = await reader.read()).done;) tell("serial_bytes", [...read.value]);
+        isDone = true;
+      } catch {
+        // The loop's own test tells which it was.
+      }
+    }
+    news.serial = null;
+    tell("unplug");
+    await writer.abort().catch(() => {});
+    writer.releaseLock();
+  }
+
+  /** A board that is plugged in again comes back as a new port. Other boards are left alone. */
+  async function reopen() {
+    while (!isClosed) {
+      await new Promise((resolve) => {
+        wake = navigator.serial.onconnect = resolve; // a hidden tab's timers may wait a minute
+        setTimeout(resolve, RETRY_MS);
+      });
+      for (const each of await navigator.serial.getPorts()) {
+        if (!isClosed && !others.has(each) && (await openPort(each).then(() => true, () => false))) return each;
+      }
+    }
+    return null;
+  }
+
+  async function serve() {
+    while (port) {
+      if (port.writable) await pump();
+      await port.close().catch(() => {});
+      port = await reopen();
+    }
+  }
+
+  const restart = () => reader?.cancel().catch(() => {});
+  return {
+    serve: () => void (serving = serve()),
+    restart,
+    /** After the user has picked a port again. */
+    allow: (picked) => others.delete(picked),
+    async close() {
+      isClosed = true;
+      wake?.();
+      restart();
+      await (serving ?? port.close().catch(() => {}));
+    },
+  };
+}

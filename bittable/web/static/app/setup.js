@@ -1,0 +1,79 @@
+// Set up my micro:bits: the choices, the three hex files and the player's card.
+
+import { byId, html, range } from "../common/dom.js";
+import { keyControl, keyDigits, makeKeyIfNone, makeSureKeyIsKept } from "./key.js";
+import { facts, partText } from "./parts.js";
+import { call } from "./python.js";
+import { attempt, download, fillForm, readForm, recall, remember, showScreen } from "./shell.js";
+
+const { defaults, ranges } = facts.choices;
+const FIELDS = Object.keys(defaults).filter((name) => name !== "key");
+const form = byId("setup-form");
+const downloads = [...document.querySelectorAll("[data-hex]")];
+
+export const tableOptions = () => range(ranges.table[1]).map((index) => html("option", {}, index + 1));
+
+async function choices() {
+  if (!form.checkValidity()) byId("more-choices").open = true;
+  if (!form.reportValidity()) throw new Error("One of the choices needs correcting first");
+  const isLocked = form.elements.lock.checked;
+  if (isLocked) await makeKeyIfNone();
+  return { ...readForm(form, FIELDS), key: isLocked ? keyDigits() : "" };
+}
+
+const areDefault = (chosen) => Object.keys(defaults).every((name) => String(chosen[name]) === String(defaults[name]));
+
+async function downloadHex(place) {
+  const role = place.dataset.hex;
+  const chosen = await choices();
+  const text = areDefault(chosen) ? await partText(`${role}.hex`) : await call("hex_file", role, chosen);
+  if (JSON.stringify(chosen) !== JSON.stringify(await choices())) {
+    throw new Error(`The choices changed while ${role}.hex was being made. Download it again`);
+  }
+  download(`${role}.hex`, text);
+  if (chosen.key) makeSureKeyIsKept();
+  place.closest(".board-card").classList.add("done");
+}
+
+/** Files that were downloaded before a change no longer match. */
+function untick() {
+  for (const place of downloads) place.closest(".board-card").classList.remove("done");
+}
+
+async function drawWiring() {
+  if (!byId("wiring").open || !form.checkValidity()) return;
+  const pictures = await call("wiring", { ...readForm(form, FIELDS), key: "" });
+  byId("wiring-pictures").replaceChildren(...pictures.map((picture, index) =>
+    html("img", { src: `data:image/svg+xml,${encodeURIComponent(picture)}`, alt: `How to wire ${["a player", "the dealer"][index]}` })));
+}
+
+async function printCard() {
+  const frame = html("iframe.unseen", { id: "card-frame", title: "The player's card", srcdoc: await call("player_card", await choices()) });
+  frame.onload = () => frame.contentWindow.print();
+  byId("card-frame")?.remove();
+  document.body.append(frame);
+}
+
+async function noteChange() {
+  remember("setup", readForm(form, [...FIELDS, "lock"]));
+  byId("setup-key").hidden = !form.elements.lock.checked;
+  untick();
+  if (form.elements.lock.checked) await makeKeyIfNone();
+  await drawWiring();
+}
+
+export function openSetup() {
+  showScreen("setup", "Set up my micro:bits");
+}
+
+form.elements.table.append(...tableOptions());
+for (const name of ["turn_seconds", "rounds"]) [form.elements[name].min, form.elements[name].max] = ranges[name];
+fillForm(form, { ...defaults, ...recall("setup") });
+byId("setup-key").hidden = !form.elements.lock.checked;
+keyControl(byId("setup-key"), { canMake: true, onChange: untick });
+form.onchange = ({ target }) => target.name && attempt(noteChange)();
+form.onsubmit = (event) => event.preventDefault();
+for (const place of downloads) place.onclick = attempt(() => downloadHex(place));
+byId("wiring").ontoggle = () => attempt(drawWiring)();
+byId("print-card").onclick = attempt(printCard);
+byId("save-card").onclick = attempt(async () => download("player-card.html", await call("player_card", await choices())));

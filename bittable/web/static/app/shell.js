@@ -1,0 +1,90 @@
+// What every screen shares: the bar, questions, messages, downloads and remembered choices.
+
+import { byId, html, setText } from "../common/dom.js";
+import { memory } from "../play/session.js";
+
+const DOWNLOAD_KEPT_MS = 60_000;
+
+export const sentence = (text) => (/^[\w-]+\.\w/.test(text) || text.startsWith("bittable") ? text : text[0].toUpperCase() + text.slice(1)).replace(/([^.?!])$/, "$1.");
+
+export function complain(error) {
+  setText(byId("problem-text"), error ? sentence(error.message ?? error) : "");
+  byId("problem").hidden = !error;
+}
+
+/** Wraps a handler, so that a failure is shown and its button cannot be pressed twice. */
+export const attempt = (work) => async (event) => {
+  const button = event?.submitter ?? event?.currentTarget;
+  if (button?.ariaBusy) return;
+  complain(null);
+  if (button) button.ariaBusy = "true";
+  try {
+    await work(event);
+  } catch (error) {
+    complain(error);
+  } finally {
+    if (button) button.ariaBusy = null;
+  }
+};
+
+export function onSubmit(form, work) {
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    attempt(work)(event);
+  };
+}
+
+export const button = (label, work, more = "") => html(`button.button${more}`, { type: "button", onclick: attempt(work) }, label);
+
+export const setTools = (...tools) => byId("tools").replaceChildren(...tools.filter(Boolean));
+
+export function showScreen(id, title) {
+  for (const screen of document.querySelectorAll(".screen")) screen.hidden = screen.id !== `${id}-screen`;
+  document.body.dataset.screen = id;
+  setText(byId("where"), title);
+  document.title = title ? `${title} · bittable` : "bittable";
+  scrollTo(0, 0);
+}
+
+/** Not `confirm`, which would hold up the bridge's bytes for as long as it was open. */
+export function ask(question, detail, yes) {
+  setText(byId("question-title"), question);
+  setText(byId("question-detail"), detail);
+  setText(byId("question-yes"), yes);
+  const dialog = byId("question");
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue === "yes")));
+}
+
+for (const choice of byId("question").querySelectorAll("button")) choice.onclick = () => byId("question").close(choice.value);
+byId("problem-close").onclick = () => complain(null);
+
+export function download(name, ...pieces) {
+  const href = URL.createObjectURL(new Blob(pieces, { type: "application/octet-stream" }));
+  html("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_KEPT_MS);
+}
+
+export function recall(name) {
+  try {
+    return JSON.parse(memory.get(`app.${name}`));
+  } catch {
+    return null;
+  }
+}
+
+export const remember = (name, value) => memory.set(`app.${name}`, JSON.stringify(value));
+
+/** A form's named fields: a number, a tick or text for each. */
+export function readForm(form, names) {
+  const read = ({ type, checked, value, dataset }) => (type === "checkbox" ? checked : type === "number" || "number" in dataset ? Number(value) : value.trim());
+  return Object.fromEntries(names.map((name) => [name, read(form.elements[name])]));
+}
+
+export function fillForm(form, values) {
+  for (const [name, value] of Object.entries(values ?? {})) {
+    const field = form.elements[name];
+    if (field) field[field.type === "checkbox" ? "checked" : "value"] = value;
+  }
+}
