@@ -17,6 +17,7 @@ from bittable.web.static_files import read
 from boardkit import signs
 from dealer_node.games import GAMES
 from gateway.bridge.ports import BAUD, MICROBIT_USB_ID
+from gateway.view.commentary import game_title
 
 APP_NAME = "bittable.html"
 _PYODIDE_FILES = (
@@ -56,7 +57,7 @@ def _facts() -> dict[str, object]:
     """What the first screens need to know before Python has started."""
     return {
         "version": own_version(),
-        "games": [{"name": game.name, "title": game.title.title()} for game in GAMES],
+        "games": [{"name": game.name, "title": game_title(game.name)} for game in GAMES],
         "choices": describe_choices(),
         "serial": {"usb": MICROBIT_USB_ID, "baud": BAUD},
         "leds": {

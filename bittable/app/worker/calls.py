@@ -33,9 +33,10 @@ class Calls:
         """A call for an activity that has stopped does nothing."""
         call = json.loads(text)
         known = self._calls | (self._activity.calls if self._activity else {})
+        function = known.get(call["name"])
         answer: Json
         try:
-            answer = {"value": known.get(call["name"], lambda *_: None)(*call["args"])}
+            answer = {"value": function(*call["args"]) if function else None}
         except UserError as error:
             answer = {"refusal": for_the_app(str(error))}
         if "id" in call:

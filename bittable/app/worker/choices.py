@@ -15,7 +15,8 @@ def describe_choices() -> dict[str, Any]:
     """The defaults, for which the hex files are ready made, and the range of each number."""
     usual = Settings()
     defaults = {name: getattr(usual, name) for name in (*_RANGES, *_SWITCHES)}
-    return {"defaults": defaults | {"telephone_keypad": False, "key": ""}, "ranges": _RANGES}
+    defaults |= {"telephone_keypad": False, "key": "", "games": usual.games}
+    return {"defaults": defaults, "ranges": _RANGES}
 
 
 def settings_from(choices: Mapping[str, Any]) -> Settings:
@@ -27,6 +28,7 @@ def settings_from(choices: Mapping[str, Any]) -> Settings:
     try:
         return Settings(
             key=bytes.fromhex(choices["key"]),
+            games=tuple(choices["games"]),
             keypad_rows=rows,
             keypad_columns=columns,
             keypad_legend=legend,

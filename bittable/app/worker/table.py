@@ -36,6 +36,7 @@ class Table(Activity):
         """`options` are those of `TableOptions`, with the key in hexadecimal."""
         options = options | {
             "key": bytes.fromhex(options.get("key", "")),
+            "games": tuple(options.get("games", ())),
             "seed": secrets.randbelow(1_000_000),
         }
         self.clock = clock

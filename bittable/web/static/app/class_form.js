@@ -2,16 +2,16 @@
 
 import { byId, html, setText } from "../common/dom.js";
 import { brokerAddress } from "./broker.js";
+import { chooseGames, chosenGames, gameChoice } from "./games.js";
 import { keyControl, keyDigits } from "./key.js";
 import { runLesson } from "./lesson.js";
 import { chooseLogs } from "./logs.js";
-import { facts } from "./parts.js";
 import { drawSaved } from "./saved_lists.js";
 import { choosePort, serialTrouble } from "./serial.js";
 import { tableOptions } from "./setup.js";
 import { fillForm, onSubmit, readForm, recall, remember, showScreen } from "./shell.js";
 
-const FIELDS = ["table", "dealer", "game", "lock", "publish", "broker", "user", "site"];
+const FIELDS = ["name", "table", "dealer", "lock", "publish", "broker", "user", "site"];
 const form = byId("class-form");
 
 function showTrouble(reason) {
@@ -28,8 +28,7 @@ function drawChoices() {
 }
 
 async function start(visit) {
-  const { name, ...choices } = readForm(form, ["name", ...FIELDS].filter((field) => field !== "dealer"));
-  choices.dealer = form.elements.dealer.value;
+  const { name, ...choices } = { ...readForm(form, FIELDS), games: chosenGames() };
   if (choices.lock && !keyDigits()) throw new Error("Load the key file that these boards were set up with");
   if (choices.publish) choices.broker = brokerAddress(choices.broker);
   else choices.broker = ""; // it has not been checked, and might hold a password
@@ -56,13 +55,15 @@ export async function openClass(visit) {
   const classes = await drawSaved(byId("saved-classes"), chooseLogs);
   byId("class-names").replaceChildren(...classes.map(({ name }) => html("option", { value: name })));
   form.elements.name.oninput = () => {
-    fillForm(form, classes.find(({ name }) => name === form.elements.name.value.trim())?.choices);
+    const { games, ...rest } = classes.find(({ name }) => name === form.elements.name.value.trim())?.choices ?? {};
+    fillForm(form, rest);
+    if (games) chooseGames(games);
     drawChoices();
   };
   form.elements.name.oninput();
 }
 
 form.elements.table.append(...tableOptions());
-form.elements.game.append(...facts.games.map(({ name, title }) => html("option", { value: name }, title)));
+gameChoice(byId("class-games"));
 form.onchange = drawChoices;
 keyControl(byId("class-key"));

@@ -79,7 +79,7 @@ async function start(visit, port, name, choices, { key, password }, onEnd) {
   const bridge = await openBridge(port);
   onEnd(bridge.close);
   const laptopDeals = choices.dealer === "laptop";
-  const options = { number: choices.table, game: choices.game, dealer: laptopDeals, key, site: choices.publish ? choices.site : "local" };
+  const options = { number: choices.table, games: laptopDeals ? choices.games : [], dealer: laptopDeals, key, site: choices.publish ? choices.site : "local" };
   const earlier = await savedClass(name).catch(() => null);
   if (visit.isOver) return;
   await call("start_class", options, earlier?.saved ?? null, choices.publish ? gatewayId() : null);

@@ -1,13 +1,14 @@
 // Set up my micro:bits: the choices, the three hex files and the player's card.
 
 import { byId, html, range } from "../common/dom.js";
+import { chosenGames, gameChoice } from "./games.js";
 import { keyControl, keyDigits, makeKeyIfNone, makeSureKeyIsKept } from "./key.js";
 import { facts, partText } from "./parts.js";
 import { call } from "./python.js";
 import { attempt, download, fillForm, readForm, recall, remember, showScreen } from "./shell.js";
 
 const { defaults, ranges } = facts.choices;
-const FIELDS = Object.keys(defaults).filter((name) => name !== "key");
+const FIELDS = Object.keys(defaults).filter((name) => !["key", "games"].includes(name));
 const form = byId("setup-form");
 const downloads = [...document.querySelectorAll("[data-hex]")];
 
@@ -18,7 +19,7 @@ async function choices() {
   if (!form.reportValidity()) throw new Error("One of the choices needs correcting first");
   const isLocked = form.elements.lock.checked;
   if (isLocked) await makeKeyIfNone();
-  return { ...readForm(form, FIELDS), key: isLocked ? keyDigits() : "" };
+  return { ...readForm(form, FIELDS), games: chosenGames(), key: isLocked ? keyDigits() : "" };
 }
 
 const areDefault = (chosen) => Object.keys(defaults).every((name) => String(chosen[name]) === String(defaults[name]));
@@ -42,7 +43,7 @@ function untick() {
 
 async function drawWiring() {
   if (!byId("wiring").open || !form.checkValidity()) return;
-  const pictures = await call("wiring", { ...readForm(form, FIELDS), key: "" });
+  const pictures = await call("wiring", { ...defaults, ...readForm(form, FIELDS) });
   byId("wiring-pictures").replaceChildren(...pictures.map((picture, index) =>
     html("img", { src: `data:image/svg+xml,${encodeURIComponent(picture)}`, alt: `How to wire ${["a player", "the dealer"][index]}` })));
 }
@@ -69,6 +70,7 @@ export function openSetup() {
 form.elements.table.append(...tableOptions());
 for (const name of ["turn_seconds", "rounds"]) [form.elements[name].min, form.elements[name].max] = ranges[name];
 fillForm(form, { ...defaults, ...recall("setup") });
+gameChoice(byId("setup-games"));
 byId("setup-key").hidden = !form.elements.lock.checked;
 keyControl(byId("setup-key"), { canMake: true, onChange: untick });
 form.onchange = ({ target }) => target.name && attempt(noteChange)();

@@ -78,7 +78,7 @@ export const remember = (name, value) => memory.set(`app.${name}`, JSON.stringif
 
 /** A form's named fields: a number, a tick or text for each. */
 export function readForm(form, names) {
-  const read = ({ type, checked, value, dataset }) => (type === "checkbox" ? checked : type === "number" || "number" in dataset ? Number(value) : value.trim());
+  const read = ({ type, checked, value, dataset = {} }) => (type === "checkbox" ? checked : type === "number" || "number" in dataset ? Number(value) : value.trim());
   return Object.fromEntries(names.map((name) => [name, read(form.elements[name])]));
 }
 

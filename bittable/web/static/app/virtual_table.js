@@ -1,27 +1,31 @@
 // Try it now: the virtual table, with bots.
 
-import { html } from "../common/dom.js";
+import { byId } from "../common/dom.js";
 import { closePages, showPage, showWaiting } from "./frames.js";
-import { facts } from "./parts.js";
+import { chosenGames, gameChoice } from "./games.js";
 import { call } from "./python.js";
-import { attempt, setTools } from "./shell.js";
+import { attempt, button, setTools } from "./shell.js";
 
 const BOTS = 2;
+const dialog = byId("try-games");
 
-export async function openVirtualTable(visit, query) {
-  const game = html("select", { "aria-label": "Game" }, facts.games.map(({ name, title }) => html("option", { value: name }, title)));
-  if (facts.games.some(({ name }) => name === query.get("game"))) game.value = query.get("game");
-
+export async function openVirtualTable(visit) {
   async function start() {
     closePages();
     showWaiting("Try it now", "Switching the virtual micro:bits on…");
-    await call("start_table", { bots: BOTS, game: game.value });
+    await call("start_table", { bots: BOTS, games: chosenGames() });
     if (visit.isOver) return;
     visit.warning = "A virtual table's scores are not kept.";
-    setTools(html("label", {}, html("span.wide", {}, "Start again with "), game));
+    setTools(button("Choose the games", () => dialog.showModal(), ".small"));
     await showPage("/table");
   }
 
-  game.onchange = attempt(start);
+  byId("try-again").onclick = attempt(() => {
+    dialog.close();
+    return start();
+  });
   await start();
 }
+
+gameChoice(byId("try-game-list"));
+byId("try-close").onclick = () => dialog.close();

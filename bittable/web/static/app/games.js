@@ -1,0 +1,33 @@
+// The choice of games. One choice serves every screen, so a school that allows no bets makes it once.
+
+import { html } from "../common/dom.js";
+import { facts } from "./parts.js";
+import { recall, remember } from "./shell.js";
+
+const ALL = facts.games.map(({ name }) => name);
+const boxes = [];
+let chosen;
+
+/** As `Settings.games` has them: no names stands for every game. */
+export const chosenGames = () => (chosen.length === ALL.length ? [] : chosen);
+
+export function chooseGames(names) {
+  const known = ALL.filter((name) => names?.includes(name));
+  chosen = known.length ? known : ALL;
+  for (const box of boxes) {
+    box.checked = chosen.includes(box.value);
+    box.disabled = box.checked && chosen.length === 1;
+  }
+}
+
+export function gameChoice(place) {
+  function onchange({ target }) {
+    chooseGames(target.checked ? [...chosen, target.value] : chosen.filter((name) => name !== target.value));
+    remember("games", chosenGames());
+  }
+  place.append(...facts.games.map(({ name, title }) => {
+    boxes.push(html("input", { type: "checkbox", name: "games", value: name, onchange }));
+    return html("label", {}, boxes.at(-1), title);
+  }));
+  chooseGames(chosen ?? recall("games"));
+}
