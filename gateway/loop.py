@@ -2,9 +2,13 @@
 
 import asyncio
 import signal
-from collections.abc import Coroutine
+import threading
+import time
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from typing import Any
+
+TIDYING_SECONDS = 3
 
 
 def _report_unless_cancelled(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
@@ -13,15 +17,44 @@ def _report_unless_cancelled(loop: asyncio.AbstractEventLoop, context: dict[str,
         loop.default_exception_handler(context)
 
 
+class _CtrlC:
+    """The first stops the command. More would break into its tidying up, so they must wait."""
+
+    def __init__(self, stop: Callable[[], object]) -> None:
+        self.pressed_at: float | None = None
+        self._stop = stop
+
+    def __call__(self, *_: object) -> None:
+        if self.pressed_at is None:
+            self.pressed_at = time.monotonic()
+            self._stop()
+        elif time.monotonic() > self.pressed_at + TIDYING_SECONDS:
+            signal.signal(signal.SIGINT, signal.SIG_DFL)
+            signal.raise_signal(signal.SIGINT)
+
+
 def run(main: Coroutine[Any, Any, None]) -> None:
     """Until it ends. Ctrl-C or a request to terminate cancels it, and is not an error."""
 
+    takes_ctrl_c = (
+        threading.current_thread() is threading.main_thread()
+        and signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    )
+
     async def until_stopped() -> None:
-        asyncio.get_running_loop().set_exception_handler(_report_unless_cancelled)
+        loop = asyncio.get_running_loop()
+        loop.set_exception_handler(_report_unless_cancelled)
         task = asyncio.ensure_future(main)
         with suppress(NotImplementedError, RuntimeError):  # on Windows, or off the main thread
-            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
-        await task
+            loop.add_signal_handler(signal.SIGTERM, task.cancel)
+        ctrl_c = _CtrlC(lambda: loop.call_soon_threadsafe(task.cancel))
+        if takes_ctrl_c:
+            signal.signal(signal.SIGINT, ctrl_c)
+        try:
+            await task
+        finally:
+            if takes_ctrl_c and ctrl_c.pressed_at is None:
+                signal.signal(signal.SIGINT, signal.default_int_handler)
 
     # aiomqtt needs add_reader, which the default loop on Windows lacks.
     runner = asyncio.Runner(loop_factory=asyncio.SelectorEventLoop)

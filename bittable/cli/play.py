@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from bittable.cli import options
+from bittable.messages import say
 
 HEADLESS_ROUNDS = 10
 BOTS = 2
@@ -89,8 +90,7 @@ def play(
 
     chosen = options.chosen_games(games)
     on_offer = offered(chosen)
-    game = on_offer[0] if game is None else game
-    if game not in on_offer:
+    if game is not None and game not in on_offer:
         raise typer.BadParameter(f"it is one of {', '.join(on_offer)}", param_hint="--game")
     if not 0 <= loss <= 1:
         raise typer.BadParameter("it is a chance from 0 to 1, such as 0.3", param_hint="--loss")
@@ -107,6 +107,7 @@ def play(
         options.refuse_if_given(
             context, (*_FOR_THE_PAGE, *_FOR_THE_AIR), "it is of no use with --headless"
         )
+        game = game or on_offer[0]
         play_headless(game, bots, rounds or HEADLESS_ROUNDS, loss, seed, log, Skill(skill))
         return
     if rounds:
@@ -123,13 +124,14 @@ def play(
 
     from bittable.web.names import read_names
     from bittable.web.play import serve
-    from bittable.web.play.state_file import default_path
+    from bittable.web.play.state_file import claimed
     from bittable.web.play.virtual_table import TableOptions
     from bittable.web.server import Listening
     from gateway import loop
     from gateway.mqtt.connection import check_site
 
     broker, seat_names = options.chosen_broker(mqtt, ca_file), read_names(names)
+    state = context.with_resource(claimed(state, table, say))
     loop.run(
         serve.play(
             TableOptions(
@@ -149,7 +151,7 @@ def play(
             bridge_port=None if bridge == "auto" else bridge,
             broker=broker,
             log=log,
-            state=state or default_path(table),
+            state=state,
             names=seat_names,
             listening=Listening(host, port, allow_host or ()),
             open_browser=open_browser,

@@ -110,6 +110,7 @@ def _seat(seat: Any, game: str | None, table: int, names: SeatNames) -> Json:
         "guesses": [_guess(guess) for guess in _list(seat["guesses"], GUESSES_SHOWN)],
         "result": _result(seat["result"]) if seat["result"] is not None else _generic_result(seat),
         "score": _score(seat, game),
+        "place": None if seat.get("place") is None else _number(seat["place"], 0, SEATS),
         "balance": _number(seat["balance"], -_POINTS, _POINTS),
         "wins": _number(seat["wins"], 0, 255),
     }
@@ -157,7 +158,9 @@ def _generic_result(seat: Any) -> Json | None:
 def _score(seat: Any, game: str | None) -> int | None:
     """What the game ranks by, or None for a seat that has nothing to be ranked by yet."""
     if game == "blackjack":
-        has_played = seat.get("history") or seat["balance"]
+        # Frames do not say which game a resumed seat has played, but the dealer's place does.
+        resumed = seat.get("resumed") if seat.get("place") is None else seat["place"]
+        has_played = seat.get("history") or seat["balance"] or resumed
         return _number(seat["balance"], -_POINTS, _POINTS) if has_played else None
     if game == "bulls":
         return _number(seat["wins"], 0, 255) or None

@@ -78,6 +78,11 @@ def _explain(name: str, error: BaseException) -> UserError:
             f"there is no serial port {name}. Plug the bridge in, or leave out --serial "
             "to have it found."
         )
+    if code == errno.EISDIR or isinstance(error.__context__, PORT_ERRORS[1:]):  # from termios
+        return UserError(
+            f"{name} is not a serial port. Name one such as /dev/ttyACM0 or COM3, "
+            "or leave out --serial to have it found."
+        )
     return UserError(f"cannot open {name}: {os.strerror(code) if code else error}")
 
 

@@ -49,6 +49,7 @@ class SeatView:
         self._last_round = 0  # the table's, when that message came
         self._balances: deque[tuple[int, int]] = deque(maxlen=BALANCES_SHOWN)
         self._scores: dict[str, int] = {}  # of generic games, by name
+        self._resumed = False  # its standing dates from before the dealer's boot
 
     def awaits_result(self, of: Round) -> bool:
         return self.part is not None and self.part.round is of and self.part.result is None
@@ -66,6 +67,8 @@ class SeatView:
             self.part = None  # a void hand, or a standing that has started afresh
         if not present:
             self._add_visits(message.visit)
+        if message.results <= 1:
+            self._resumed = message.results == 1 and not message.result
         self._last = message
         self._last_round = self._rounds.latest.number if self._rounds.latest else 0
 
@@ -194,6 +197,13 @@ class SeatView:
             )
         part.turns = max(turns, part.turns)
 
+    def final_place(self) -> int | None:
+        """On the podium, a SEAT frame's value is the dealer's place for it, or 0 for none."""
+        last = self._last
+        if not last or last.play or last.sign not in (frames.SIGN_WAIT, frames.SIGN_WON):
+            return None
+        return last.value if last.value <= frames.SEATS else None
+
     def describe(self, shown: Round | None, bets: tuple[int, ...] | None) -> Json:
         """The seat in `state`, with its part in the round that is `shown`."""
         last = self._last
@@ -215,6 +225,7 @@ class SeatView:
             "generic_result": _picked(result, "choice", "outcome", "points"),
             "balance": last.balance,
             "wins": last.wins,
+            "resumed": self._resumed,
             "scores": dict(self._scores),
             "history": [list(point) for point in self._balances],
         }

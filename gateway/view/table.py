@@ -97,8 +97,9 @@ class _Session:
                 "total": shown and shown.dealer_total,
             },
             "seats": [
-                self.seats[number].describe(shown, rules.bets if rules else None)
-                for number in sorted(self.seats)
+                seat.describe(shown, rules.bets if rules else None)
+                | {"place": seat.final_place() if phase == frames.PHASE_PODIUM else None}
+                for _, seat in sorted(self.seats.items())
             ],
         }
 

@@ -49,6 +49,7 @@ class ConsoleClient(ProjectorClient):
                 {"board": board, "name": session.roster.names.get(board)}
                 for board in sorted(session.removed)
             ],
+            waiting=self._waiting(),
             full=session.table.full,
             results=len(session.results.rows),
             results_cut=len(session.results.rows) == RESULTS_KEPT,
@@ -71,13 +72,21 @@ class ConsoleClient(ProjectorClient):
             case {"do": "remove", "board": str(board)}:
                 session.remove_board(self._seated(board))
             case {"do": "let_in", "board": str(board)} if board in session.removed:
-                session.let_in(board)
+                session.removed.remove(board)
             case {"do": "add_bot"} if not session.table.full:
                 session.table.add("bot")
             case {"do": "afresh", "new_class": bool(new_class)}:
                 session.start_afresh(new_class)
             case {"do": "results"}:
                 self.tell(encode("results", csv=session.results.csv()))
+
+    def _waiting(self) -> list[str]:
+        """The phones that are on and have no seat."""
+        session = self.session
+        seated = {session.roster.boards.get(seat["seat"]) for seat in session.seats}
+        phones = [s.board for s in session.table.with_role("phone") if s.board.powered]
+        boards = [phone.unique_id.hex() for phone in phones]
+        return [session.roster.names.get(b, "a phone") for b in boards if b not in seated]
 
     def _dealer(self) -> LaptopDealer:
         if not self.session.dealer:

@@ -9,7 +9,7 @@ from dealer_node.game import Game, GameEntry
 from dealer_node.games import game_numbered, games_named
 from dealer_node.lobby import Lobby
 from dealer_node.node import DealerNode
-from dealer_node.scene import TO_GAME, TO_LOBBY
+from dealer_node.scene import TO_GAME, TO_LOBBY, TO_PODIUM
 from dealer_node.table import Table
 from gateway.errors import UserError
 from gateway.view.commentary import game_title
@@ -59,6 +59,10 @@ class LaptopDealer:
         return node.table if node else None
 
     @property
+    def game(self) -> str:
+        return self._game.name
+
+    @property
     def asks_to_clear(self) -> bool:
         node = self._slot.board.node
         return bool(node and isinstance(node.scene, Lobby) and node.scene.is_asking())
@@ -85,8 +89,7 @@ class LaptopDealer:
         in_game = self._game_scene() is not None and not flags & frames.SOLO
         running = in_game and not flags & frames.PAUSED
         ready = bool(table.heard_seats() and flags & frames.ADMITTING) and not self._is_returning()
-        last_round = 0 < table.rounds_to_play <= table.rounds_played
-        held = phase == frames.PHASE_RESULTS and not table.may_go_on() and not last_round
+        held = phase == frames.PHASE_RESULTS and self._waits_for_host(table)
         return {
             "choose": phase in _BETWEEN_GAMES,
             "start": phase == frames.PHASE_LOBBY and ready,
@@ -140,6 +143,7 @@ class LaptopDealer:
 
     def clear_standings(self) -> None:
         self._check("afresh").clear_standings()
+        self._rank_again()
         self.step()
 
     def remove(self, player: int) -> None:
@@ -150,8 +154,23 @@ class LaptopDealer:
             self._empty_seats(self.table)
         self.standings = [Standing() if s.player == player else s for s in self.standings]
 
-    def readmit(self, player: int) -> None:
-        self._leaving.pop(player, None)
+    def is_leaving(self, player: int) -> bool:
+        """Until its seat is emptied it must not join again, or it would get its score back."""
+        return player in self._leaving
+
+    def correct(self, state: Json) -> None:
+        """Adds to a listener's `state` what the frames do not tell."""
+        table = self.table
+        if not table or state["session"] != table.boot:
+            return
+        seats = {seat.number: seat for seat in table.link.seats if not self.has_left(seat)}
+        state["seats"] = [seen for seen in state["seats"] if seen["seat"] in seats]
+        if table.phase == frames.PHASE_RESULTS and self._waits_for_host(table):
+            state["seconds_left"] = 0
+        for seen in state["seats"] if state["game"] == table.game_name else ():
+            seen["place"], score = table.standing_of(seats[seen["seat"]])
+            if seen["place"] and table.game >= frames.FIRST_GENERIC_GAME:
+                seen["scores"].setdefault(table.game_name, score)
 
     def has_left(self, seat: Seat) -> bool:
         return not seat.is_present() and (seat.player == NOBODY or seat.player in self._leaving)
@@ -178,6 +197,16 @@ class LaptopDealer:
             "warning": self._warning(),
         }
 
+    @staticmethod
+    def _waits_for_host(table: Table) -> bool:
+        return not table.may_go_on() and not 0 < table.rounds_to_play <= table.rounds_played
+
+    def _rank_again(self) -> None:
+        """A podium's places are fixed when it goes up."""
+        node = self._slot.board.node
+        if node and node.table.phase == frames.PHASE_PODIUM and not node.scene.leaving:
+            node.scene.leaving = TO_PODIUM
+
     def _has_bets(self) -> bool:
         return game_numbered(frames.BLACKJACK) in self._games
 
@@ -199,6 +228,7 @@ class LaptopDealer:
                 seat.give_to(NOBODY)
                 seat.heard_at = 0  # so that the next newcomer takes it
                 table.link.publish(seat)
+                self._rank_again()
 
     def _warning(self) -> str:
         table = self.table

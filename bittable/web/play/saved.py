@@ -21,6 +21,7 @@ MOST_ROUNDS = 999
 
 _BOARD = re.compile(r"[0-9a-f]{16}")
 _NAME = re.compile(rf"[^\x00-\x1f]{{0,{MAX_NAME}}}")
+_GAME = re.compile(r"[a-z0-9]{0,16}")
 _CODE = re.compile(r"[0-9]{0,8}")
 _ROW = re.compile(r"[ -~]{1,400}")
 _BIG = (1 << 30) - 1
@@ -54,6 +55,8 @@ class Standing:
 class SavedTable:
     runs: int = 0
     settings: Settings = Settings()
+    game: str = ""
+    """The one that was chosen last."""
     standings: list[Standing] = field(default_factory=list)
     seats: dict[int, str] = field(default_factory=dict)
     """The board that has each seat."""
@@ -91,6 +94,7 @@ def read_saved(data: Any) -> SavedTable:
     readers: dict[str, Callable[[Any], Any]] = {
         "runs": lambda runs: _number(runs, 0, _BIG),
         "settings": read_settings,
+        "game": lambda game: _text(game, _GAME),
         "standings": lambda seats: _list(seats, _standing, SEATS),
         "seats": lambda seats: {
             _number(int(seat), 1, SEATS): _text(board, _BOARD) for seat, board in seats.items()
@@ -105,6 +109,7 @@ def read_saved(data: Any) -> SavedTable:
         "phones": lambda tokens: _list(tokens, _token),
         "results": lambda rows: _list(rows, lambda row: _text(row, _ROW)),
     }
+    data = {"game": ""} | data  # which earlier files lack
     fields = {}
     for name, read in readers.items():
         try:

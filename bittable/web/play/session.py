@@ -82,8 +82,9 @@ class Session:
         """As the `state` topic has them, but without those that have been given up."""
         self.dealer: LaptopDealer | None = None
         if slot := self.table.dealer:
+            game = options.game or (saved.game if saved.game in offered(options.games) else None)
             self.dealer = LaptopDealer(
-                slot, self.room, options.game, options.games, saved.settings, saved.standings
+                slot, self.room, game, options.games, saved.settings, saved.standings
             )
             self._drop_unused_seats(self.dealer, saved)
             self.room.ether.blocks = self._is_kept_out
@@ -155,6 +156,8 @@ class Session:
             if slot is self.table.dealer or not powered:
                 return dealer
         hint = hints.for_player(slot.board, table, dealer)
+        if self.dealer and self.dealer.is_leaving(player_of(slot.board.unique_id.hex())):
+            return hint._replace(situation="You will get a new seat after this round.")
         if slot.refusal and hint.move:
             return hint._replace(situation=f"{slot.refusal} {hint.situation}")
         return hint
@@ -176,14 +179,8 @@ class Session:
                 self.remove_slot(min(gone, key=lambda phone: phone.held_at))
             taken = any(other.token == token for other in self.table.slots.values())
             slot = self.table.add("phone", token if TOKEN.fullmatch(token) and not taken else None)
-        self.let_in(slot.board.unique_id.hex())
         self.roster.set_name(slot.board.unique_id.hex(), name)
         return slot
-
-    def let_in(self, board: str) -> None:
-        self.removed.discard(board)
-        if self.dealer:
-            self.dealer.readmit(player_of(board))
 
     def slot_of(self, board: str) -> BoardSlot | None:
         return next(
@@ -237,6 +234,7 @@ class Session:
         )
         if self.dealer:
             saved.settings, saved.standings = self.dealer.settings, self.dealer.standings
+            saved.game = self.dealer.game
         self.table.save_to(saved)
         return saved.to_data()
 
@@ -257,12 +255,13 @@ class Session:
 
     def _is_kept_out(self, packet: Packet, receiver: str) -> bool:
         dealer, frame = self.table.dealer, packet.data
-        if not self.removed or not dealer or receiver != dealer.board.name:
+        if not self.dealer or not dealer or receiver != dealer.board.name:
             return False
         is_join = (
             len(frame) >= frames.JOIN_SIZE and frame[frames.KIND_AT] & ~frames.LOCKED == frames.JOIN
         )
-        return is_join and frame[frames.WANT_AT : frames.JOIN_SIZE].hex() in self.removed
+        board = frame[frames.WANT_AT : frames.JOIN_SIZE].hex()
+        return is_join and (board in self.removed or self.dealer.is_leaving(player_of(board)))
 
     def _switch_off_absent_phones(self) -> None:
         """The dealer then stops waiting for them, and keeps their seats as any board's."""
@@ -275,9 +274,8 @@ class Session:
             if (seat := hints.seat_state(slot.board) if slot.seat else None) and seat.seat:
                 self.roster.seat(seat.seat, slot.board.unique_id.hex())
         state = self.gateway.state(self.now)
-        if self.dealer and (table := self.dealer.table):
-            left = {seat.number for seat in table.link.seats if self.dealer.has_left(seat)}
-            state["seats"] = [seat for seat in state["seats"] if seat["seat"] not in left]
+        if self.dealer:
+            self.dealer.correct(state)
         self.seats = state["seats"]
         self.registry.apply_own_state(state, self.now / 1000)
         self.registry.tick(self.now / 1000)

@@ -2,7 +2,12 @@
 
 import json
 import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
+
+from filelock import FileLock, Timeout
 
 from bittable.web.play.saved import SavedTable, read_saved
 from gateway.errors import UserError
@@ -12,8 +17,32 @@ DEFAULT_FOLDER = Path("saved-tables")
 LARGEST_FILE = 8 * 1024 * 1024
 
 
-def default_path(table: int) -> Path:
-    return DEFAULT_FOLDER / f"table{table}.json"
+@contextmanager
+def claimed(given: Path | None, table: int, notify: Callable[[str], None]) -> Iterator[Path]:
+    """The file to save in, which no other command can have until the block or the process ends."""
+    usual = path = given or DEFAULT_FOLDER / f"table{table}.json"
+    for number in count(2):
+        real = Path(os.path.realpath(path))
+        lock = FileLock(real.parent / f".{real.name}.lock", blocking=False)
+        try:
+            lock.acquire()
+        except Timeout:
+            if given:
+                raise UserError(
+                    f"another `bittable play` is saving its table in {given}. "
+                    "Stop that one, or give another file with --state."
+                ) from None
+            path = usual.with_stem(f"{usual.stem}-{number}")
+            continue
+        except (OSError, NotImplementedError):
+            pass  # the game goes on, and saving will say if the folder cannot be written
+        break
+    if path != usual:
+        notify(f"Another `bittable play` has {usual}, so this one uses {path}. See --state.")
+    try:
+        yield path
+    finally:
+        lock.release()
 
 
 def read_state(path: Path) -> SavedTable:

@@ -10,6 +10,7 @@ import { openSession, passKeyOn } from "./session.js";
 const FACES = "A 2 3 4 5 6 7 8 9 10 J Q K".split(" ");
 const NAMED_DECIDERS = 3;
 const TOAST_MS = 6000;
+const SECOND_TAP_MS = 600;
 // In each phase the same buttons stay in the same places, greyed while they cannot be used.
 const COMMANDS = { lobby: ["start"], starting: ["start"], podium: ["lobby"] };
 
@@ -17,6 +18,7 @@ let host = null;
 let table = null;
 let bridgeTrouble = "";
 let toastTimer;
+let justCommanded = false;
 
 const send = openSession(`/console/socket${location.search}`, {
   console(message) {
@@ -36,7 +38,10 @@ const send = openSession(`/console/socket${location.search}`, {
     byId("local").hidden = message.shared || !message.open;
     drawInvitation(byId("invitation"), message);
   },
-  refused: ({ reason }) => toast(reason),
+  refused({ reason }) {
+    toast(reason);
+    if (host?.dealer) drawNumbers(host.dealer.settings, null);
+  },
   results({ csv }) {
     const href = URL.createObjectURL(new Blob([csv], { type: "text/csv" }));
     html("a", { href, download: `table${host.table}-results.csv` }).click();
@@ -74,11 +79,17 @@ function status({ dealer, seats, heard }) {
   return `${round} · Waiting for ${deciding.map(seatName).join(", ")}`;
 }
 
+function drawNumbers(settings, beingTyped) {
+  for (const [id, value] of [["rounds", settings.rounds || ""], ["turn", settings.turn_seconds]]) {
+    if (byId(id) !== beingTyped) byId(id).value = value;
+  }
+}
+
 function drawControls({ allowed, phase, games, game, settings, has_bets }) {
   const inGame = [allowed.resume ? "resume" : "pause", allowed.next_round ? "next_round" : "end_round", "podium"];
   for (const button of byId("commands").children) {
     button.hidden = !(COMMANDS[phase ?? "starting"] ?? inGame).includes(button.dataset.do);
-    button.disabled = !allowed[button.dataset.do];
+    button.disabled = justCommanded || !allowed[button.dataset.do];
   }
   redraw(byId("games"), games, () => games.map(({ name, title }) =>
     html("button.button", { type: "button", value: name, onclick: () => send({ do: "choose", game: name }) }, title)));
@@ -86,9 +97,7 @@ function drawControls({ allowed, phase, games, game, settings, has_bets }) {
     button.ariaPressed = String(button.value === game);
     button.disabled = !allowed.choose;
   }
-  for (const [id, value] of [["rounds", settings.rounds || ""], ["turn", settings.turn_seconds]]) {
-    if (document.activeElement !== byId(id)) byId(id).value = value;
-  }
+  drawNumbers(settings, document.activeElement);
   redraw(byId("waits"), settings.waits, (waits) => void (byId("waits").checked = waits));
   byId("open-bets").hidden = !has_bets;
   byId("open-bets").disabled = !allowed.bets;
@@ -107,6 +116,7 @@ function draw() {
   setText(byId("players-title"), plural(seats.length, "player"));
   for (const part of document.querySelectorAll("[data-dealing]")) part.hidden = !dealer;
   byId("nobody").hidden = seats.length > 0;
+  setText(byId("waiting"), host.waiting.length ? `Waiting for a seat: ${host.waiting.join(", ")}` : "");
   byId("add-bot").disabled = host.full;
   byId("download").disabled = !host.results;
   if (dealer) drawControls(dealer);
@@ -118,12 +128,30 @@ function draw() {
 
 const change = (settings) => send({ do: "settings", settings });
 const changeNumber = (id, name) => (byId(id).onchange = ({ target }) =>
-  target.reportValidity() && change({ [name]: Number(target.value) }));
+  change({ [name]: target.validity.badInput ? null : Number(target.value) })); // the server says what is wrong
+
+// A click may put another button under the pointer, so the second of a double click does nothing.
+document.addEventListener("click", (event) => {
+  if (event.detail < 2 || !event.target.closest("button:not(#add-bot)")) return;
+  event.preventDefault();
+  event.stopPropagation();
+}, { capture: true });
+
+/** Not every browser counts a finger's taps, so the commands also rest for a moment. */
+function command(name) {
+  const rest = (resting) => {
+    justCommanded = resting;
+    draw();
+  };
+  send({ do: name });
+  rest(true);
+  setTimeout(rest, SECOND_TAP_MS, false);
+}
 
 passKeyOn();
 for (const button of byId("commands").children) {
   button.hidden = true;
-  button.onclick = () => send({ do: button.dataset.do });
+  button.onclick = () => command(button.dataset.do);
 }
 for (const button of document.querySelectorAll("[data-close]")) {
   button.addEventListener("click", () => button.closest("dialog").close());

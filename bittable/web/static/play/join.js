@@ -4,6 +4,9 @@ import { byId, setText } from "../common/dom.js";
 import { memory, openSession } from "./session.js";
 
 const codeInLink = new URLSearchParams(location.search).get("code") ?? "";
+// A second player in one browser gets a new token, and the browser goes on remembering the first.
+const isGuest = location.hash === `#not=${memory.get("token")}`;
+const own = isGuest ? { get: () => "", set() {} } : memory;
 let hasCode = Boolean(codeInLink);
 let needsCode = true;
 
@@ -12,7 +15,7 @@ const showCodeField = () => (byId("code-field").hidden = !needsCode || hasCode);
 const send = openSession("/join/socket", {
   connection(up) {
     byId("take").disabled = !up;
-    if (up && memory.get("token")) send({ do: "return", token: memory.get("token") });
+    if (up && own.get("token")) send({ do: "return", token: own.get("token") });
   },
   joining({ open, needs_code: needed, table }) {
     needsCode = needed;
@@ -27,18 +30,18 @@ const send = openSession("/join/socket", {
     showCodeField();
   },
   seated({ token }) {
-    memory.set("token", token);
+    own.set("token", token);
     location.replace(`/seat/${token}`);
   },
 });
 
-byId("name").value = memory.get("name");
+byId("name").value = own.get("name");
 byId("code").value = codeInLink;
 byId("form").onsubmit = (event) => {
   event.preventDefault();
   const [name, code] = [byId("name").value, byId("code").value];
-  memory.set("name", name);
+  own.set("name", name);
   setText(byId("refusal"), "");
   byId("take").disabled = true; // a double tap must not take two seats
-  send({ do: "join", name, code, token: memory.get("token") });
+  send({ do: "join", name, code, token: own.get("token") });
 };

@@ -95,6 +95,7 @@ const fromMenu = (id, act = () => {}) => (byId(id).onclick = () => {
   act();
   byId("menu").close();
 });
+byId("another").hash = `not=${location.pathname.split("/").at(-1)}`;
 byId("open-menu").onclick = () => byId("menu").showModal();
 byId("take-back").onclick = () => send({ do: "hold", page, insist: true });
 fromMenu("close-menu");

@@ -30,7 +30,7 @@ function progress(table) {
 function podium({ game, top }) {
   return top.map((seat) => html("li", { "data-place": seat.place, "--height": 4 - seat.place },
     html("h3", {}, nameTag(seat)),
-    html("p", {}, drawingOf(game).podium(seat.score)),
+    html("p", {}, seat.score !== null && drawingOf(game).podium(seat.score)),
     html("b", {}, seat.place)));
 }
 
@@ -40,7 +40,8 @@ function besidePodium(game, top) {
   const places = [...new Set(top.slice(STEPS).map(({ place }) => place))];
   return places.map((place) => {
     const tied = top.slice(STEPS).filter((seat) => seat.place === place);
-    return `Also ${["1st", "2nd", "3rd"][place - 1]}, with ${drawingOf(game).podium(tied[0].score)}: ${tied.map(seatName).join(", ")}.`;
+    const score = tied[0].score === null ? "" : `, with ${drawingOf(game).podium(tied[0].score)}`;
+    return `Also ${["1st", "2nd", "3rd"][place - 1]}${score}: ${tied.map(seatName).join(", ")}.`;
   }).join(" ");
 }
 

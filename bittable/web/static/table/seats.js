@@ -24,7 +24,11 @@ export const nameTag = (seat) => [
 ];
 
 /** Best first, each with its `place`. Equal scores share a place, and those with no score have none. */
-export function ranked({ seats }) {
+export function ranked({ seats, phase }) {
+  if (phase === "podium" && seats.every(({ place }) => place !== null)) { // the dealer has said
+    return seats.map((seat) => ({ ...seat, place: seat.place || null }))
+      .sort((one, other) => (one.place ?? Infinity) - (other.place ?? Infinity) || one.seat - other.seat);
+  }
   const scored = seats.filter(({ score }) => score !== null);
   scored.sort((one, other) => other.score - one.score || one.seat - other.seat);
   return [
