@@ -11,6 +11,7 @@ from benchmarks.targets import Targets
 from bittable.kit.card.files import LOG_SECTORS, prepared_files
 from bittable.kit.settings import Settings
 from bittable.simulator.bots import Bot
+from dealer_node.games.quiz import QUIZ
 from protocol import frames
 from tests.card.images import CardImage
 from tests.card.samples import sample_files
@@ -20,6 +21,8 @@ from tests.emulator.tables import FirmwareRoom
 MOST_START_MS = 5000
 MOST_KEPT_KB = 7
 LEAST_HEAP_KB = 12
+LEAST_QUIZ_HEAP_KB = 10
+QUESTIONS = 3
 SAMPLE_MS = 100
 
 AS_SOLD = {"fat": 32, "partitioned": True, "cluster_sectors": 64}
@@ -50,7 +53,17 @@ def least_heap_kb(image: CardImage) -> dict[str, float]:
         saving = least_until(lambda old=standings: image.read("im01/scores.dat") != old)
         least[name] = min(playing, saving)
         room.back_to_lobby(room.dealer)
-    assert len(image.rows()) >= 2 * frames.SEATS
+    room.start_game(room.dealer, QUIZ, frames.SEATS)
+    for question in range(QUESTIONS):
+        if question:
+            room.ask(room.dealer)
+        standings = image.read("im01/scores.dat")
+        picking = least_until(lambda: room.air.phase == frames.PHASE_DEALER)
+        room.mark(room.dealer, 1)
+        saving = least_until(lambda old=standings: image.read("im01/scores.dat") != old)
+        least["Quiz"] = min(picking, saving, least.get("Quiz", picking))
+    room.back_to_lobby(room.dealer)
+    assert len(image.rows()) >= (2 + QUESTIONS) * frames.SEATS
 
     room.dealer.reset()
     room.wait_for_phase(frames.PHASE_STARTING)
@@ -75,7 +88,8 @@ def main() -> int:
         slow = CardImage(Path(scratch, "slow.img"), sample_files(LOG_SECTORS), **SMALLEST_CLUSTERS)
         targets.at_most("Heap that the card keeps", heap_kept_kb(sold), "KB", MOST_KEPT_KB)
         for name, free in least_heap_kb(sold).items():
-            targets.at_least(f"Least free heap, 32 seats, {name}", free, "KB", LEAST_HEAP_KB)
+            least = LEAST_QUIZ_HEAP_KB if name == "Quiz" else LEAST_HEAP_KB
+            targets.at_least(f"Least free heap, 32 seats, {name}", free, "KB", least)
         for name, image, settings in (
             ("prepared card, 32 seats resumed", sold, Settings()),
             ("the same, locked table", sold, Settings(key=bytes(range(16)))),

@@ -32,7 +32,8 @@ class GameEntry:
     """What the dealer knows of a game that is not loaded.
 
     `load` imports the game's scene, which the build makes an overlay. `score` gives a seat's
-    score, or None if it has none yet; a generic game leaves that out.
+    score, or None if it has none yet; a generic game may leave that out. Pages never show the
+    picks or the scores of single seats in a `private` game, other than on its podium.
     """
 
     def __init__(
@@ -44,6 +45,7 @@ class GameEntry:
         load: Callable[[Table], Game],
         score: Callable[[Seat], int | None] | None = None,
         score_format: str = "%d",
+        private: bool = False,
     ) -> None:
         self.number = number
         self.name = name
@@ -52,21 +54,25 @@ class GameEntry:
         self.load = load
         self.score = score or (lambda seat: seat.scores.get(number))
         self.score_format = score_format
+        self.block = name_block(name, private) if number >= FIRST_GENERIC_GAME else NO_BLOCK
 
     def choose(self, table: Table) -> None:
         table.game = self.number
         table.game_name = self.name
         table.score_of = self.score
-        table.block = name_block(self.name) if self.number >= FIRST_GENERIC_GAME else NO_BLOCK
+        table.block = self.block
         table.link.announce()
 
 
 class Game(Scene):
     """A subclass starts and ends rounds when it is told to, and takes the moves between."""
 
+    waits_for_teacher = False  # before every round, whatever the table's setting
+
     def __init__(self, table: Table) -> None:
         super().__init__(table)
         table.rounds_played = 0
+        table.told_to_go_on = False
         self._block = table.block
         self._check_at = 0
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from boardkit.settings import ON_BOARD
 from boardkit.signs import TICK_ICON, WAIT_ICON, number_pictures, seat_pictures
 from dealer_node.game import Game, last_deciders
+from dealer_node.scores import set_score
 from protocol.blocks import generic_play_block, generic_result_block
 from protocol.frames import (
     ENDED_FINISHED,
@@ -15,8 +16,10 @@ from protocol.frames import (
     MOVE_SIZE,
     NO_BLOCK,
     OUTCOME_NONE,
+    PHASE_DEALER,
     PHASE_PLAYING,
     PHASE_RESULTS,
+    PRIVATE,
     SEATS,
     SIGN_LOST,
     SIGN_PICK,
@@ -45,6 +48,7 @@ class GenericGame(Game):
 
     def __init__(self, table: Table) -> None:
         super().__init__(table)
+        self._privacy = table.block[-1] & PRIVATE
         self.options = self.players = self.answers = 0
         self.picks = bytearray(SEATS + 1)  # by seat; 0 for none
         self.start_round(table.heard_seats())
@@ -99,12 +103,30 @@ class GenericGame(Game):
         self.close(ENDED_TIMEOUT)
 
     def close(self, reason: int) -> None:
+        """A game that cannot judge yet calls `stop_picking` instead, and `settle` later."""
+        self.settle(reason, PICK_RESULTS_MS)
+
+    def stop_picking(self) -> None:
+        table = self.table
+        table.enter(PHASE_DEALER, 0)
+        for seat in table.link.seats:
+            if seat.play != NO_BLOCK and not self.picks[seat.number]:
+                score = seat.scores.get(table.game, 0)
+                seat.play = generic_play_block(table.game, STATE_TIMED_OUT, table.round, score)
+                table.ask(seat, WANT_NOTHING, SIGN_WAIT, 0)
+
+    def show_tally(self, options: int, right: int, counts: bytes) -> None:
+        """In TABLE, for listeners. There are no counts until the picking has stopped."""
+        body = bytes(self.table.game_name, "ascii") + bytes((0, self._privacy, options, right))
+        self.table.block = bytes((len(body) + len(counts),)) + body + counts
+
+    def settle(self, reason: int, results_ms: int) -> None:
         table = self.table
         for seat in table.link.seats:
             if seat.play != NO_BLOCK:
                 self._settle(seat, self.picks[seat.number])
         table.end_round(reason)
-        table.enter(PHASE_RESULTS, PICK_RESULTS_MS)
+        table.enter(PHASE_RESULTS, results_ms)
 
     def _settle(self, seat: Seat, pick: int) -> None:
         table = self.table
@@ -113,11 +135,12 @@ class GenericGame(Game):
             check_verdict(table.game_name, verdict)
         outcome, points = verdict
         score = max(-MOST_SCORE, min(seat.scores.get(table.game, 0) + points, MOST_SCORE))
-        seat.set_score(table.game, score)
+        set_score(seat, table.game, score, table.link.seats)
         state = STATE_ANSWERED if pick else STATE_TIMED_OUT
+        told = outcome | self._privacy
         seat.finish(
             generic_result_block(
-                table.game, table.game_name, state, table.round, pick, outcome, points, score
+                table.game, table.game_name, state, table.round, pick, told, points, score
             )
         )
         table.ask(seat, WANT_NOTHING, _SIGN_OF_OUTCOME[outcome], 0)

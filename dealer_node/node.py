@@ -10,7 +10,7 @@ from boardkit.signs import PAUSED_ICON, TABLE_ICON, number_pictures
 from dealer_node.buttons import DealerButtons
 from dealer_node.display.canvas import Canvas
 from dealer_node.display.oled import PAGES, Oled
-from dealer_node.games import game_numbered, games_named
+from dealer_node.games import game_numbered
 from dealer_node.scene import ARRIVALS_MS, TO_GAME, TO_LOBBY, TO_PODIUM, TO_SOLO, Scene
 from dealer_node.table import Table
 from protocol.frames import PAUSED, SCORES_LOST, SOLO, YIELDING
@@ -40,7 +40,6 @@ class DealerNode:
 
         tune(radio, table, QUEUE)
         self.table = Table(table, unique_id, randrange)
-        games_named(self.table.game_names)[0].choose(self.table)
         self._radio = radio
         self._buttons = DealerButtons(board)
         self._leds = Leds(board.display)

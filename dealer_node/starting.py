@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 class Starting(Scene):
     def __init__(self, table: Table, board: Board) -> None:
         super().__init__(table)
+        games_named(table.game_names)[0].choose(table)
         table.pictures = BUILT_IN_PICTURES  # in flash, until the card has one that differs
         self._reading = start_card(board, table)
         self._next = TO_WIRING_CHECK if board.button_b.is_pressed() else TO_LOBBY

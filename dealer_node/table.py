@@ -70,7 +70,7 @@ class Table:
         self.turn_ms = TURN_SECONDS * 1000
         self.rounds_to_play = ROUNDS  # before the podium; 0 for no end
         self.rounds_played = 0  # since the game was started
-        self.waits_between_rounds = self._told_to_go_on = False
+        self.waits_between_rounds = self.told_to_go_on = False
         # The SD card may replace these at start.
         self.bets: Sequence[int] = DEFAULT_BETS
         self.stick_total = DEFAULT_STICK_TOTAL
@@ -150,14 +150,14 @@ class Table:
 
     def start_next_round(self) -> None:
         """For a table that waits between rounds."""
-        self._told_to_go_on = True
+        self.told_to_go_on = True
 
     def may_go_on(self) -> bool:
-        return self._told_to_go_on or not self.waits_between_rounds
+        return self.told_to_go_on or not self.waits_between_rounds
 
     def begin_round(self, duration_ms: int) -> None:
         self.moved_at = self.clock
-        self._told_to_go_on = False
+        self.told_to_go_on = False
         self.round = self.round % LAST_ROUND + 1
         self.enter(PHASE_PLAYING, duration_ms)
 

@@ -16,6 +16,7 @@ from protocol.frames import (
     MAX_UNTAGGED,
     NO_BLOCK,
     PLAYER_WON,
+    PRIVATE,
     SEAT_SIZE,
     SHOE_FORMAT,
     STATE_PLAYING,
@@ -97,9 +98,10 @@ def open_bulls_result(body: bytes) -> tuple[int, int, bytes]:
     return secret, turns, body[_GUESSES_AT:]
 
 
-def name_block(name: str) -> bytes:
+def name_block(name: str, private: bool = False) -> bytes:
     """A generic game's block in TABLE."""
-    return bytes((len(name),)) + bytes(name, "ascii")
+    body = bytes(name, "ascii") + (bytes((0, PRIVATE)) if private else b"")
+    return bytes((len(body),)) + body
 
 
 def generic_play_block(game: int, state: int, round_number: int, score: int) -> bytes:
@@ -121,6 +123,6 @@ def generic_result_block(
 
 
 def open_generic_result(body: bytes) -> tuple[int, int, int, int, bytes]:
-    """The choice, outcome, points and score, and the game's name."""
+    """The choice, outcome with its flag, points and score, and the game's name."""
     choice, outcome, points, score = unpack_from(GENERIC_RESULT_FORMAT, body)
     return choice, outcome, points, score, body[_NAME_AT:]

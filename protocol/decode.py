@@ -24,6 +24,7 @@ from protocol.messages import (
     ShoeState,
     StandingMessage,
     TableMessage,
+    Tally,
     UnknownMessage,
 )
 from protocol.results import BULLS_NAME
@@ -126,10 +127,21 @@ def _table(header: Header, frame: bytes) -> TableMessage:
         _, packs, shuffles = struct.unpack_from(frames.SHOE_FORMAT, block)
         shoe = ShoeState(packs, shuffles, _cards(block[_SHOE_CARDS_AT:], 0))
     name = _game_name(block[1:]) if game >= frames.FIRST_GENERIC_GAME else None
+    more = block[1:].partition(b"\0")[2] if name else b""
+    private = bool(more and more[0] & frames.PRIVATE)
     return TableMessage(
         header, flags, uptime, seats, table, game, phase, number, seconds,
-        ended, ended_game, reason, shoe, name,
+        ended, ended_game, reason, shoe, name, private, _tally(more[1:]),
     )  # fmt: skip
+
+
+def _tally(data: bytes) -> Tally | None:
+    """None too for bytes that a later release gives another meaning."""
+    if len(data) < 2:
+        return None
+    options, right, counts = data[0], data[1], tuple(data[2:][: data[0]])
+    fits = max(2, right) <= options <= frames.MOST_PICKS and len(counts) in (0, options)
+    return Tally(options, right, counts) if fits and sum(counts) <= frames.SEATS else None
 
 
 def _seat(header: Header, frame: bytes) -> SeatMessage:
@@ -170,8 +182,9 @@ def _result(block: bytes) -> Result | None:
     if game >= frames.FIRST_GENERIC_GAME and len(body) > _GENERIC_RESULT_SIZE:
         choice, outcome, points, score, rest = open_generic_result(body)
         if name := _game_name(rest):
+            private, outcome = bool(outcome & frames.PRIVATE), outcome & ~frames.PRIVATE
             _require(outcome <= frames.OUTCOME_LOST, "outcome")
-            return GenericResult(number, state, game, name, choice, outcome, points, score)
+            return GenericResult(number, state, game, name, choice, outcome, points, score, private)
     return None
 
 

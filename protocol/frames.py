@@ -152,3 +152,6 @@ MOST_SCORE = 0x7FFF
 OUTCOME_NONE = 0
 OUTCOME_WON = 1
 OUTCOME_LOST = 2
+# Pages must not show what one seat picked or scored. It is added to a result's outcome. A generic
+# game's block in TABLE has it too: name, zero, flags; then options, the right one, and counts.
+PRIVATE = 0x80

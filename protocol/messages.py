@@ -21,6 +21,15 @@ class ShoeState:
 
 
 @dataclass(frozen=True, slots=True)
+class Tally:
+    options: int
+    right: int
+    """0 until the round has been marked, and for a vote."""
+    counts: tuple[int, ...]
+    """Of each option's picks; none while the players are picking."""
+
+
+@dataclass(frozen=True, slots=True)
 class TableMessage:
     header: Header
     flags: int
@@ -37,7 +46,9 @@ class TableMessage:
     ended_reason: int
     shoe: ShoeState | None
     name: str | None = None
-    """Of a generic game."""
+    """Of a generic game, as the next two are."""
+    private: bool = False
+    tally: Tally | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,6 +125,7 @@ class GenericResult:
     points: int
     score: int
     """The seat's sum of points in this game, with these counted."""
+    private: bool = False
 
 
 Result = HandResult | BullsResult | GenericResult

@@ -6,7 +6,7 @@ from protocol.frames import NO_BLOCK, PROMPT_BITS, SEAT_FORMAT, SIGN_PAUSED, SIG
 
 NOBODY = 0
 _PROMPT_MASK = (1 << PROMPT_BITS) - 1
-_NO_SCORES: dict[int, int] = {}  # shared, to spare the heap; `set_score` never changes it
+_NO_SCORES: dict[int, int] = {}  # shared, to spare the heap; a seat's are replaced, never changed
 
 
 class Seat:
@@ -33,10 +33,6 @@ class Seat:
         self.scores = _NO_SCORES  # of generic games, by their numbers
         self.results = 0
         self.result = NO_BLOCK
-
-    def set_score(self, game: int, score: int) -> None:
-        self.scores = dict(self.scores)
-        self.scores[game] = score
 
     def is_present(self) -> int:
         return self.visit & 1
@@ -65,8 +61,8 @@ class Seat:
             self.prompt & _PROMPT_MASK if closed else self.prompt,
             self.number,
             self.answered,
-            SIGN_PAUSED if paused else self.sign,
-            0 if paused else self.value,
+            SIGN_PAUSED if paused else self.sign if understood else SIGN_WAIT,
+            0 if closed else self.value,
             self.visit & 255,
             self.results,
             min(self.wins, 255),

@@ -81,7 +81,9 @@ def _libraries() -> Iterator[tuple[str, str]]:
 
 def _installed_licence(library: metadata.Distribution) -> str:
     """Its licence files; or, where it ships none, what it says of itself."""
-    files = sorted(file for file in library.files or () if file.name.startswith("LICENSE"))
+    files = sorted(
+        file for file in library.files or () if file.name.startswith(("LICENSE", "LICENCE"))
+    )
     if files:
         return "\n\n".join(file.read_text(encoding="utf-8") for file in files)
     fields = ("Author", "Author-email", "License", "License-Expression", "Classifier")

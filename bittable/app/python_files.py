@@ -10,9 +10,10 @@ PROJECT = (
     "bittable", "boardkit", "bridge_node", "dealer_node", "games", "gateway", "player_node",
     "protocol",
 )  # fmt: skip
-# All pure Python. The first draws QR codes, and the rest make hex files.
+# All pure Python. The first draws QR codes, the last two read .xlsx, and the rest make hex files.
 LIBRARIES = (
     "segno", "intelhex", "micropython_microbit_fs", "packaging", "python_minifier", "universal_hex",
+    "openpyxl", "et_xmlfile",
 )  # fmt: skip
 _SUFFIXES = (".py", ".html", ".css", ".js", ".svg", ".txt", ".json", ".hex")
 

@@ -2,17 +2,29 @@
 
 import secrets
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from bittable.cli import options
 from bittable.messages import say
 
+if TYPE_CHECKING:
+    from bittable.quiz.questions import Question
+
 HEADLESS_ROUNDS = 10
 BOTS = 2
 _FOR_THE_AIR = ("bridge", "no_dealer", "seat", "key")
-_FOR_THE_PAGE = ("table", "mqtt", "ca_file", "site", "names", "state", *options.PAGE_OPTIONS)
+_FOR_THE_PAGE = (
+    "table",
+    "questions",
+    "mqtt",
+    "ca_file",
+    "site",
+    "names",
+    "state",
+    *options.PAGE_OPTIONS,
+)
 
 
 def play(
@@ -80,6 +92,10 @@ def play(
         Path | None, typer.Option(metavar="FILE", help="The key of a locked table.")
     ] = None,
     games: options.Games = None,
+    questions: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="A quiz, as CSV or .xlsx; `sample` is one to try."),
+    ] = None,
 ) -> None:
     """Play at a virtual table in the browser. No micro:bit is needed.
 
@@ -90,6 +106,10 @@ def play(
 
     chosen = options.chosen_games(games)
     on_offer = offered(chosen)
+    if questions and "quiz" not in on_offer:
+        raise typer.BadParameter("--games leaves out the quiz", param_hint="--questions")
+    if questions and game is None:
+        game = "quiz"
     if game is not None and game not in on_offer:
         raise typer.BadParameter(f"it is one of {', '.join(on_offer)}", param_hint="--game")
     if not 0 <= loss <= 1:
@@ -116,7 +136,7 @@ def play(
         options.refuse_if_given(context, ("no_dealer",), "it needs --bridge")
     if no_dealer:
         options.refuse_if_given(
-            context, ("game", "games"), "with --no-dealer, the dealer board chooses"
+            context, ("game", "games", "questions"), "with --no-dealer, the dealer board chooses"
         )
     seat = not bridge if seat is None else seat
     if bots == 32 and seat:
@@ -155,5 +175,16 @@ def play(
             names=seat_names,
             listening=Listening(host, port, allow_host or ()),
             open_browser=open_browser,
+            questions=_read_questions(questions) if questions else None,
         )
     )
+
+
+def _read_questions(path: Path) -> "tuple[str, list[Question]]":
+    from bittable.quiz.questions import MOST_FILE_BYTES, read_questions
+    from bittable.quiz.sample import SAMPLE, SAMPLE_NAME
+
+    if str(path) == "sample" and not path.exists():
+        return SAMPLE_NAME, read_questions(SAMPLE_NAME, SAMPLE)
+    with path.open("rb") as file:
+        return path.name, read_questions(str(path), file.read(MOST_FILE_BYTES + 1))

@@ -9,9 +9,10 @@ from bittable.simulator.room import DealerBoard, Room
 from bittable.strategy.skills import Skill
 from dealer_node import games
 from dealer_node.buttons import BOTH_HOLD_MS
+from dealer_node.game import Game
 from dealer_node.table import Table
 from gateway.errors import UserError
-from protocol.frames import PHASE_LOBBY, PHASE_RESULTS
+from protocol.frames import PHASE_DEALER, PHASE_LOBBY, PHASE_PLAYING, PHASE_RESULTS
 
 GAMES = {game.name: game.number for game in games.GAMES}
 
@@ -19,6 +20,7 @@ _HOLD_MARGIN_MS = 200
 _SEATING_MS = 60_000
 _LONGEST_ROUND_MS = 3_600_000
 _LAST_REPEATS_MS = 5000
+_TEACHER_THINKS_MS = 3000
 
 
 def table_of(dealer: DealerBoard) -> Table:
@@ -65,9 +67,32 @@ def start_game(room: Room, dealer: DealerBoard, game: str, players: int) -> None
 
 def finish_round(room: Room, dealer: DealerBoard) -> None:
     """Run to the results of the round in play, or of the next if none is."""
-    table = table_of(dealer)
+    table, scene = table_of(dealer), dealer.node and dealer.node.scene
+    if isinstance(scene, Game) and scene.waits_for_teacher:
+        _ask_and_mark(room, dealer)
+        return
     _wait(room, lambda: table.phase != PHASE_RESULTS, _LONGEST_ROUND_MS, "no round began")
     _wait(room, lambda: table.phase == PHASE_RESULTS, _LONGEST_ROUND_MS, "a round never ended")
+
+
+def _ask_and_mark(room: Room, dealer: DealerBoard) -> None:
+    """As a teacher who steps to any number of answers, and then to any right one, or none."""
+    table = table_of(dealer)
+    random = room.random(f"teacher/{table.round}")
+
+    def choose() -> None:
+        room.run(_TEACHER_THINKS_MS)
+        for _ in range(random.randrange(5)):
+            press(room, dealer, "button_a")
+        press(room, dealer, "button_b")
+
+    def has_closed() -> bool:
+        if table.phase not in (PHASE_PLAYING, PHASE_DEALER):
+            choose()
+        return table.phase == PHASE_DEALER
+
+    _wait(room, has_closed, _LONGEST_ROUND_MS, "a question never closed")
+    choose()
 
 
 def play_rounds(

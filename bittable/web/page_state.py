@@ -9,9 +9,10 @@ from gateway.view.commentary import commentary, game_title
 from gateway.view.seat import BALANCES_SHOWN, GUESSES_SHOWN
 from gateway.words import CARDS, GAMES, LOSSES, OUTCOMES, PHASES, STATES, WON_BY, Json
 from protocol.decode import is_generic_name
-from protocol.frames import MOST_SCORE, SEATS
+from protocol.frames import MOST_PICKS, MOST_SCORE, SEATS
 
 MAX_COMMENT = 200
+PODIUM_PLACES = 3
 
 _CARD_IDS = {name: card for card, name in enumerate(CARDS)}
 _SEAT_STATES = {*STATES.values(), "waiting", "sitting_out"}
@@ -30,7 +31,9 @@ def table_state(payload: Any, table: int, names: SeatNames) -> Json:
         seats = [_seat(seat, game, table, names) for seat in _list(payload["seats"], SEATS)]
         if len({seat["seat"] for seat in seats}) < len(seats):
             raise Junk
-        rules = payload["rules"]
+        rules, private = payload["rules"], payload.get("private") is True
+        if private:
+            _keep_private(seats, payload["phase"] == "podium")
         return {
             "game": game,
             "game_title": game and game_title(game),
@@ -41,10 +44,42 @@ def table_state(payload: Any, table: int, names: SeatNames) -> Json:
             "seconds_left": _number(payload["seconds_left"], 0, _ROUNDS),
             "stick_total": None if rules is None else _number(rules["stick_total"], 0, 255),
             "dealer": _hand(payload["dealer"]),
+            "private": private,
+            "tally": _tally(payload.get("tally")),
             "seats": seats,
         }
     except (LookupError, TypeError):
         raise Junk from None
+
+
+def _keep_private(seats: list[Json], on_podium: bool) -> None:
+    """A score that stands still tells who was wrong, so only the podium's are given."""
+    scores = sorted((seat["score"] or 0 for seat in seats), reverse=True)
+    lowest = max(1, min(scores[:PODIUM_PLACES], default=0))
+    for seat in seats:
+        if seat["place"] is None:
+            is_honoured = (seat["score"] or 0) >= lowest
+        else:
+            is_honoured = 0 < seat["place"] <= PODIUM_PLACES
+        if not (on_podium and is_honoured):
+            seat["score"], seat["place"] = None, seat["place"] and 0
+
+
+def _tally(tally: Any) -> Json | None:
+    if tally is None:
+        return None
+    options, counts, right = (
+        _number(tally["options"], 2, MOST_PICKS),
+        tally["counts"],
+        tally["right"],
+    )
+    return {
+        "options": options,
+        "counts": None
+        if counts is None
+        else [_number(n, 0, SEATS) for n in _list(counts, options)],
+        "right": None if right is None else _number(right, 1, options),
+    }
 
 
 def game_word(value: Any) -> str | None:
@@ -82,11 +117,14 @@ def chart(by_seat: dict[int, Any], latest_round: int) -> Json:
     return {"rounds": [0, *rounds] if from_the_start else rounds, "balances": lines}
 
 
-def comment(event: Any, table: int, names: SeatNames) -> Json:
+def comment(event: Any, table: int, names: SeatNames) -> Json | None:
+    """None for an event that is not for showing."""
     try:
         seat = _number(event.get("seat", 0), 0, SEATS)
     except AttributeError:
         raise Junk from None
+    if event.get("private"):
+        return None
     name = names.of(table, seat)
     try:
         text = commentary(event, {seat: name} if name else None)
@@ -109,7 +147,7 @@ def _seat(seat: Any, game: str | None, table: int, names: SeatNames) -> Json:
         "turns": _number(seat["turns"], 0, 255),
         "guesses": [_guess(guess) for guess in _list(seat["guesses"], GUESSES_SHOWN)],
         "result": _result(seat["result"]) if seat["result"] is not None else _generic_result(seat),
-        "score": _score(seat, game),
+        "score": score_of(seat, game),
         "place": None if seat.get("place") is None else _number(seat["place"], 0, SEATS),
         "balance": _number(seat["balance"], -_POINTS, _POINTS),
         "wins": _number(seat["wins"], 0, 255),
@@ -146,7 +184,7 @@ def _result(result: Any) -> Json:
 
 def _generic_result(seat: Any) -> Json | None:
     result = seat.get("generic_result")
-    if result is None:
+    if result is None or "private" in result:
         return None
     return {
         "choice": None if result["choice"] is None else _number(result["choice"], 1, 255),
@@ -155,7 +193,7 @@ def _generic_result(seat: Any) -> Json | None:
     }
 
 
-def _score(seat: Any, game: str | None) -> int | None:
+def score_of(seat: Any, game: str | None) -> int | None:
     """What the game ranks by, or None for a seat that has nothing to be ranked by yet."""
     if game == "blackjack":
         # Frames do not say which game a resumed seat has played, but the dealer's place does.

@@ -10,7 +10,6 @@ from aiohttp import WSMsgType, web
 from bittable.web.viewer import Viewer
 
 MAX_VIEWERS = 300 if sys.platform == "win32" else 2000  # its select() takes 512 sockets
-MAX_INCOMING_BYTES = 1024
 STALLED_SECONDS = 20  # a viewer that takes nothing for this long is cut off
 REST_SECONDS = 0.02  # after a send, so that a burst such as a deal goes in few packets
 PULSE_SECONDS = 5  # the page reconnects when it hears nothing for three of these
@@ -37,7 +36,7 @@ class SocketGroup:
             raise web.HTTPServiceUnavailable(text=f"This server is full: {MAX_VIEWERS} viewers.")
         # Compression would be done for each viewer in turn, and is most of the cost of sending.
         socket = web.WebSocketResponse(
-            compress=False, max_msg_size=MAX_INCOMING_BYTES, heartbeat=STALLED_SECONDS
+            compress=False, max_msg_size=viewer.most_incoming_bytes, heartbeat=STALLED_SECONDS
         )
         await socket.prepare(request)
         self._sockets[viewer] = request

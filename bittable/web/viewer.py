@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable
 
 MAX_NEWS = 64  # messages waiting for one viewer; older ones are dropped
+MAX_INCOMING_BYTES = 1024
 
 
 def encode(kind: str, **fields: object) -> bytes:
@@ -14,6 +15,8 @@ def encode(kind: str, **fields: object) -> bytes:
 
 class Viewer:
     """One open page. Its transport sets `on_waiting`, and calls `take`."""
+
+    most_incoming_bytes = MAX_INCOMING_BYTES
 
     def __init__(self) -> None:
         self.on_waiting: Callable[[], None] = lambda: None

@@ -4,10 +4,12 @@ from boardkit.settings import ON_BOARD
 from dealer_node.game import GameEntry
 from dealer_node.games.blackjack import BLACKJACK_GAME
 from dealer_node.games.bulls import BULLS_GAME
+from dealer_node.games.quiz import QUIZ_GAME
 
 GAMES = (
     BLACKJACK_GAME,
     BULLS_GAME,
+    QUIZ_GAME,
 )
 
 if not ON_BOARD:

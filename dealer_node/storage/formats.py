@@ -20,6 +20,13 @@ SLOT_HEAD_SIZE = 9
 STANDING_FORMAT = ">IiHHH"  # player, balance, hands won, hands lost, rounds of Bulls and Cows won
 STANDING_SIZE = 14
 MOST_COUNT = 0xFFFF
+# Generic games' scores may follow the CRC, where release 1.0 does not look: a version; a count
+# of games; for each its number and 12 bits for each seat; and another CRC.
+CRC_SIZE = 2
+SCORES_HEAD_FORMAT = ">HBB"  # from the first CRC
+SCORES_HEAD_SIZE = 4
+SCORES_VERSION = 1
+SCORE_BIAS = 2048  # added to a score, so that 0 can stand for none
 
 # Kept only in memory: a sector, a place in it and a size, and then the bytes that were there.
 MARK_FORMAT = ">IHB"

@@ -5,7 +5,7 @@ from struct import pack_into
 from dealer_node.storage.formats import SECTOR
 from games.cards import card_name
 from protocol.blocks import open_block, open_bulls_result, open_generic_result, open_hand_result
-from protocol.frames import BLACKJACK, BULLS, STATE_SOLVED
+from protocol.frames import BLACKJACK, BULLS, PRIVATE, STATE_SOLVED
 from protocol.results import BLACKJACK_NAME, BULLS_NAME, WINNERS, WON_BY
 
 _SPACES = " " * 32
@@ -21,7 +21,7 @@ def log_row(session: int, stick_total: int, seat: int, balance: int, result: byt
     else:
         choice, outcome, points, score, spelling = open_generic_result(body)
         name = str(spelling, "ascii")
-        cells = ",%s,,,,,%s,,%d,%d,,," % (choice or "", WINNERS[outcome], points, score)
+        cells = ",%s,,,,,%s,,%d,%d,,," % (choice or "", WINNERS[outcome & ~PRIVATE], points, score)
     return "%d,%d,%s,%d,%s\r\n" % (session, round_number, name, seat, cells)
 
 

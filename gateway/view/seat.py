@@ -139,6 +139,8 @@ class SeatView:
                 "points": result.points,
                 "score": result.score,
             }
+            if result.private:
+                fields["private"] = True
             self._scores[result.name] = result.score
         fields["state"] = STATES.get(result.state, UNKNOWN)
         part.result = self._builder.add("result", "result", part.round, self.number, **fields)
@@ -222,7 +224,7 @@ class SeatView:
             "turns": part.turns if part else 0,
             "guesses": [_guess_fields(guess) for guess in part.guesses] if part else [],
             "result": _picked(result, "winner", "by", "winnings", "secret", "solved"),
-            "generic_result": _picked(result, "choice", "outcome", "points"),
+            "generic_result": _picked(result, "choice", "outcome", "points", "private"),
             "balance": last.balance,
             "wins": last.wins,
             "resumed": self._resumed,

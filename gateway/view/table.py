@@ -14,7 +14,7 @@ from gateway.view.rounds import IN_PLAY, EventBuilder, Round, Rounds
 from gateway.view.seat import SeatView
 from gateway.words import PHASES, UNKNOWN, Event, Json, card_names
 from protocol import frames
-from protocol.messages import RulesMessage, SeatMessage, TableMessage
+from protocol.messages import RulesMessage, SeatMessage, TableMessage, Tally
 
 QUIET_MS = 5000
 RESULTS_SHOWN = 32
@@ -32,6 +32,7 @@ class _Session:
         self.table: TableMessage | None = None
         self.rules: RulesMessage | None = None
         self.losses = Losses()
+        self._private: set[str] = set()  # games, by name
         self._losses_told: set[str] = set()
 
     def apply(self, message: DealerMessage, ms: int) -> list[Event]:
@@ -45,6 +46,8 @@ class _Session:
         elif isinstance(message, TableMessage):
             self.table = message
             self.losses.apply_table(message)
+            if message.private and message.name:
+                self._private.add(message.name)
             self.rounds.apply(message)
         else:
             self.rules = message
@@ -78,8 +81,10 @@ class _Session:
         table, latest = self.table, self.rounds.latest
         assert table
         phase, game, seconds = table.phase, self.rounds.name_of(table.game), table.seconds_left
+        tally = table.tally
         if latest and latest.awaited and latest.number != table.round:
             phase, game, seconds = frames.PHASE_PLAYING, latest.game, 0  # a SEAT frame told first
+            tally = None
         shown = latest if phase in (*IN_PLAY, frames.PHASE_RESULTS) else None
         rules = self.rules
         return {
@@ -91,6 +96,8 @@ class _Session:
             "paused": bool(table.flags & frames.PAUSED),
             "solo": bool(table.flags & frames.SOLO),
             "lost": self.losses.current(),
+            "private": game in self._private,
+            "tally": tally and _tally_fields(tally),
             "rules": rules and {"stick_total": rules.stick_total, "bets": list(rules.bets)},
             "dealer": {
                 "cards": card_names(shown.dealer) if shown else [],
@@ -102,6 +109,14 @@ class _Session:
                 for _, seat in sorted(self.seats.items())
             ],
         }
+
+
+def _tally_fields(tally: Tally) -> Json:
+    return {
+        "options": tally.options,
+        "counts": list(tally.counts) or None,
+        "right": tally.right or None,
+    }
 
 
 class TableView:
@@ -165,6 +180,8 @@ class TableView:
             "paused": False,
             "solo": False,
             "lost": [],
+            "private": False,
+            "tally": None,
             "rules": None,
             "dealer": {"cards": [], "total": None},
             "seats": [],

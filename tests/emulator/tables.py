@@ -15,6 +15,8 @@ from bittable.simulator.room import Room
 from bittable.simulator.timeline import Timeline
 from bittable.simulator.units import MS, NEVER
 from dealer_node.buttons import BOTH_HOLD_MS
+from dealer_node.games.quiz import QUIZ
+from dealer_node.games.quiz.scene import NEW_STEP_MS
 from protocol import frames
 from tests import boardrig
 from tests.onlooker import Onlooker
@@ -132,7 +134,22 @@ class FirmwareRoom(Room):
             if self.air.table.game != game:
                 self.press(dealer, "button_a")
         self.press(dealer, "button_b")
+        self.run_until(lambda: self.air.phase != frames.PHASE_LOBBY)
+        if game == QUIZ:
+            self.ask(dealer)
         self.wait_for_phase(frames.PHASE_PLAYING)
+
+    def ask(self, dealer, steps=0):
+        """Steps the number of answers, and opens a question."""
+        self.run(NEW_STEP_MS)
+        self.press(dealer, *["button_a"] * steps, "button_b")
+        self.wait_for_phase(frames.PHASE_PLAYING)
+
+    def mark(self, dealer, right):
+        self.wait_for_phase(frames.PHASE_DEALER)
+        self.run(NEW_STEP_MS)
+        self.press(dealer, *["button_a"] * right, "button_b")
+        self.wait_for_phase(frames.PHASE_RESULTS)
 
     def back_to_lobby(self, dealer):
         self.hold_both(dealer)

@@ -10,7 +10,17 @@ from dataclasses import dataclass, field
 from games.blackjack import outcome, total
 from games.bulls import bulls_and_cows
 from protocol import frames
-from protocol.messages import BullsResult, HandInPlay, HandResult, RulesMessage, TableMessage
+from protocol.messages import (
+    BullsResult,
+    GenericPlay,
+    GenericResult,
+    HandInPlay,
+    HandResult,
+    RulesMessage,
+    TableMessage,
+    Tally,
+)
+from tests.faults import picks
 from tests.faults.promises import Promise
 from tests.faults.seating import Seating
 
@@ -24,7 +34,10 @@ class Part:
     cards: tuple = ()
     guesses: list = field(default_factory=list)
     state: int = frames.STATE_PLAYING
-    result: HandResult | BullsResult | None = None
+    result: HandResult | BullsResult | GenericResult | None = None
+    sent: set = field(default_factory=set)  # its picks: a board that resets may make another
+    pick: int = 0  # the one that counted
+    score: int = 0  # before the result
     balance: int = 0  # after the result
 
 
@@ -34,6 +47,7 @@ class Round:
     packs: int = 0
     dealer: tuple = ()
     reason: int = 0
+    tally: Tally | None = None
     parts: dict = field(default_factory=lambda: defaultdict(Part))
 
 
@@ -44,6 +58,7 @@ class SeatRecord:
     owners: set = field(default_factory=set)  # all that it has had
     balance: int = 0
     balances: set = field(default_factory=set)  # all that it has had
+    score: int | None = None  # in the quiz; None until it has been said
     settled: list = field(default_factory=list)  # rounds; None where the standing began afresh
     moved_ms: float = -1
     settled_ms: float = -1
@@ -90,7 +105,10 @@ class Ledger:
         if table.ended_round:
             self.rounds[table.ended_round].reason = table.ended_reason
         shoe_size = 3 + len(table.shoe.dealer) if table.shoe else 0
-        Promise.SECRET.require(size == frames.TABLE_SIZE + 1 + shoe_size, "stray bytes", table)
+        block_size = picks.table_block_size(table) if table.name else shoe_size
+        if table.tally:
+            picks.see_tally(self.rounds[table.round], table)
+        Promise.SECRET.require(size == frames.TABLE_SIZE + 1 + block_size, "stray bytes", table)
         if table.shoe and table.shoe.dealer:
             this = self.rounds[table.round]
             deciding = any(part.state == frames.STATE_PLAYING for part in this.parts.values())
@@ -106,17 +124,20 @@ class Ledger:
         handed_over = self._check_owner(record, before, now, ms)
         _check_no_leak(now, size)
         settled = now.result if now.result != (before and before.result) else None
-        moves = [move for block in (settled, now.play) if block for move in self._grow(now, block)]
+        blocks = [block for block in (settled, now.play) if block]
+        moves = [move for block in blocks for move in self._grow(now, block, before)]
         if before and not self._is_solo() and self._check_moves(before, now, moves):
             record.moved_ms = ms
         if settled:
             self._settle(record, now)
             record.settled_ms = ms
         elif handed_over or not now.results and ms < self.confirmed_ms + _CLEARING_MS:
-            record.balance = 0
+            record.balance, record.score = 0, None if self._saved or self._is_solo() else 0
             record.settled.append(None)
         Promise.BALANCE.require(now.balance == record.balance, f"not {record.balance}", now)
         Promise.BALANCE.require(now.results or not now.wins, "a win with no result", now)
+        if isinstance(now.play, GenericPlay) and record.score is not None:
+            Promise.BALANCE.require(now.play.score == record.score, f"not {record.score}", now)
         record.balances.add(now.balance)
         if before:
             self._check_kept(before, now)
@@ -138,7 +159,7 @@ class Ledger:
         self._tally["seats handed over"] += handed_over
         return handed_over or resumed_for_another
 
-    def _grow(self, now, block):
+    def _grow(self, now, block, before):
         """Bring the seat's part up to this block, and return the moves that that takes."""
         this = self.rounds[block.round]
         part, moves = this.parts[now.seat], []
@@ -150,6 +171,14 @@ class Ledger:
             if cards != part.cards:
                 part.cards = cards
                 self._count_cards(this)
+        elif isinstance(block, GenericPlay | GenericResult):
+            if isinstance(block, GenericPlay):
+                part.score = block.score
+            if block.state == frames.STATE_ANSWERED and not part.sent:
+                asked = self.asked.get((now.seat, before.prompt), ())
+                part.sent = {pick for kind, pick in asked if kind == frames.PICK}
+                moves.append((frames.PICK, min(part.sent, default=None)))
+                self._tally["picks"] += 1
         else:
             for guess in block.guesses:
                 if guess.turn > len(part.guesses):
@@ -208,6 +237,9 @@ class Ledger:
             paid = (result.player_won, result.by, result.bet, result.player_total, result.dealer)
             Promise.BALANCE.require(paid == due, f"the rules give {due}", now)
             record.balance += result.bet if result.player_won else -result.bet
+        elif isinstance(result, GenericResult):
+            picks.check_result(this, part, now)
+            record.score = result.score
         else:
             for guess in part.guesses:
                 answer = bulls_and_cows(result.secret.encode(), guess.guess.encode())
@@ -225,7 +257,9 @@ def _check_no_leak(seat, size):
     Promise.SECRET.require(size == expected, "stray bytes", seat)
     if isinstance(result, BullsResult):
         Promise.SECRET.require(result.state != frames.STATE_PLAYING, "still being guessed", seat)
-    if play and not isinstance(play, HandInPlay):
+    if isinstance(play, GenericPlay):
+        Promise.SECRET.require(seat.want or not seat.value, "a value beside a pick", seat)
+    elif play and not isinstance(play, HandInPlay):
         answers = {10 * guess.bulls + guess.cows for guess in play.guesses[-1:]}
         Promise.SECRET.require(seat.value in answers | {0}, "a value that is no answer", seat)
 
@@ -237,5 +271,9 @@ def _block_size(block):
         return frames.BLOCK_HEAD_SIZE + len(block.cards)
     if isinstance(block, HandResult):
         return frames.BLOCK_HEAD_SIZE + 5 + len(block.player) + len(block.dealer)
+    if isinstance(block, GenericPlay):
+        return frames.BLOCK_HEAD_SIZE + 2
+    if isinstance(block, GenericResult):
+        return frames.BLOCK_HEAD_SIZE + 6 + len(block.name)
     fixed = 3 if isinstance(block, BullsResult) else 1
     return frames.BLOCK_HEAD_SIZE + fixed + frames.GUESS_SIZE * len(block.guesses)

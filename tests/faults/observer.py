@@ -124,7 +124,8 @@ class Observer:
             ledger.seating.asked_for[message.token] = witness.last_seat()
         elif message.header.kind != frames.ASK_STANDING:
             witness.see_move(message)
-            ledger.asked[message.seat, message.prompt].add((message.header.kind, message.guess))
+            move = message.header.kind, message.guess or message.pick
+            ledger.asked[message.seat, message.prompt].add(move)
 
 
 def _spy(board, method, see):

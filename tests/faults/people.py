@@ -3,6 +3,7 @@
 from bittable.simulator.bots import Bot
 from bittable.simulator.headless import start_holding_both
 from boardkit.signs import NO_DEALER_ICON
+from dealer_node.games.quiz import QUIZ
 from protocol import frames
 from protocol.decode import FrameError
 from tests.faults.witness import lit
@@ -18,6 +19,7 @@ class Teacher:
         self.is_impatient = lambda ledger: False  # for the round to end
         self._observer, self._board = observer, board
         self._round_seen = 0
+        self._random = observer.room.random(f"teacher/{board.name}")
         self._glance()
 
     def _glance(self):
@@ -41,6 +43,8 @@ class Teacher:
             if table.round == self._round_seen and self.is_impatient(ledger):
                 board.tap("button_a")
             self._round_seen = table.round
+        elif table.game == QUIZ:  # steps to a number of answers or to the right one, or goes on
+            board.tap(self._random.choice(("button_a", "button_b")))
         return 0
 
 

@@ -10,6 +10,7 @@ from unittest.mock import patch
 
 from dealer_node.games.blackjack.scene import BlackjackGame
 from dealer_node.games.bulls.scene import BullsGame
+from dealer_node.generic_game import GenericGame
 from games.shoe import Shoe
 from gateway.view.follower import Follower
 from player_node.node import PlayerNode
@@ -45,7 +46,7 @@ def sabotage(name, owner, method, *breaks, needs=()):
 
 def _renumbered(link, frame, when):
     """The move as if it named its seat's open prompt, if `when(seat, prompt)`."""
-    if len(frame) < frames.MOVE_SIZE or not frames.TWIST <= frame[frames.KIND_AT] <= frames.GIVE_UP:
+    if len(frame) < frames.MOVE_SIZE or not frames.TWIST <= frame[frames.KIND_AT] <= frames.PICK:
         return frame
     token, prompt, number = struct.unpack_from(frames.MOVE_FORMAT, frame, frames.HEADER_SIZE)
     if not 0 < number <= len(link.seats) or not when(link.seats[number - 1], prompt):
@@ -123,6 +124,12 @@ def the_first_prompt_carries_the_secret(game, real, seat, sign, value):
     )
 
 
+@sabotage("pick", GenericGame, "move", Promise.ONCE)
+def a_pick_is_in_the_tally_twice(game, real, seat, frame):
+    game.picks[0] = frame[frames.MOVE_SIZE]
+    real(game, seat, frame)
+
+
 @sabotage("spectator", Follower, "_advance", Promise.TRUTH)
 def the_gateway_believes_stale_frames(follower, real, boot, serial, ms):
     return real(follower, boot, serial, ms) or True
@@ -152,4 +159,4 @@ def a_board_that_plays_alone_never_listens(node, real, now):
 
 @sabotage("old-seat", DealerLink, "_join", Promise.RULE, needs=["reset_dealer"])
 def the_dealer_ignores_which_seat_a_board_had(link, real, frame, now):
-    real(link, frame[: frames.JOIN_SIZE], now)
+    real(link, frame[: frames.JOIN_SIZE + 1] + bytes(3), now)  # it keeps the wants that it knows

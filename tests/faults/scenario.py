@@ -12,6 +12,7 @@ from bittable.simulator.parts.sdcard import SdCard
 from bittable.simulator.room import Room
 from bittable.strategy.skills import Skill
 from boardkit.runner import TICKS_MASK
+from dealer_node.games.quiz import QUIZ
 from dealer_node.storage.contents import CONFIG_NAME, LOG_NAME, STANDINGS_NAME
 from protocol import frames
 from tests.card.images import CardImage
@@ -23,6 +24,7 @@ from tests.faults.storm import FAULTS, Storm
 
 # Most faults need only a player or two to show, and a seed costs as much again for each board.
 _PLAYERS = {1: 300, 2: 360, 3: 200, 4: 80, 6: 35, 9: 16, 17: 5, 34: 3, 40: 2}
+_GAMES = {frames.BLACKJACK: "Blackjack", frames.BULLS: "Bulls and Cows", QUIZ: "Quiz"}
 _AWAY_MS = 62_000
 SEATING_MS = 30_000  # a rival's 10 s, a player's loyalty of 12 s, and some to spare
 RECOVERY_MS = 120_000  # a seat whose board was left off waits 60 s before it is given away
@@ -46,7 +48,7 @@ class Plan:
     relay: bool = False
 
     def __str__(self):
-        game = "Blackjack" if self.game == frames.BLACKJACK else "Bulls and Cows"
+        game = _GAMES[self.game]
         options = ("rival", "oled", "card", "late_dealer", "relay")
         extras = [name for name in options if getattr(self, name)]
         return (
@@ -68,7 +70,7 @@ def plan(seed):
     return Plan(
         seed,
         players,
-        game=random.choice((frames.BLACKJACK, frames.BULLS)),
+        game=random.choice(list(_GAMES)),
         key=key,
         loss=random.choice((0, 0.1, 0.3, 0.5, 0.5)),
         duplication=random.choice((0, 0.05, 0.3)),

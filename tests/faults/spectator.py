@@ -1,13 +1,14 @@
 """Runs the gateway's table view on what a bridge hears, and holds what it says to the ledger."""
 
+from dealer_node.games.quiz import QUIZ
 from games.blackjack import total
 from games.cards import card_name
 from gateway.view.table import TableView
 from protocol import frames
-from protocol.messages import HandResult
+from protocol.messages import GenericResult, HandResult
 from tests.faults.promises import Promise
 
-_GAMES = {frames.BLACKJACK: "blackjack", frames.BULLS: "bulls"}
+_GAMES = {frames.BLACKJACK: "blackjack", frames.BULLS: "bulls", QUIZ: "quiz"}
 _REASONS = (None, "finished", "timeout", "void")
 _BY = ("total", "bust", "blackjack")
 _EPOCH_MS = 1_800_000_000_000
@@ -65,7 +66,10 @@ class Spectator:
             Promise.TRUTH.require(len(told) <= visits, "more visits than there were", event)
             return
         this = ledger.rounds.get(event["round"])
-        Promise.TRUTH.require(this and _GAMES[this.game] == event["game"], "no such round", event)
+        # A generic game's round can be heard of before its name, which only a result must have.
+        unnamed = this and this.game == QUIZ and kind != "result" and event["game"] == "unknown"
+        named = this and _GAMES[this.game] == event["game"]
+        Promise.TRUTH.require(named or unnamed, "no such round", event)
         Promise.TRUTH.require(not seat or seat in this.parts, "not in that round", event, this)
         truth = _truth(kind, this, seat, len(told), event)
         Promise.TRUTH.require(truth and truth.items() <= event.items(), "not so", event, truth)
@@ -90,6 +94,9 @@ class Spectator:
         this = ledger.rounds.get(state["round"])
         Promise.TRUTH.require(this or not state["round"], "no such round", state)
         _require_start(state["dealer"]["cards"], this.dealer if this else (), state)
+        if state["tally"] and state["tally"]["counts"]:
+            counts = this.tally and list(this.tally.counts)
+            Promise.TRUTH.require(state["tally"]["counts"] == counts, "another tally", state)
         for seat in state["seats"]:
             number = seat["seat"]
             part = this and this.parts.get(number)
@@ -136,6 +143,7 @@ def _truth(kind, this, seat, count, event):
         return {"card": card_name(cards[count - 1])} if count <= len(cards) else None
     if kind == "move":
         moves = ["twist"] * (len(part.cards) - 2) + ["stick"] * (part.state == frames.STATE_STUCK)
+        moves += ["pick"] * bool(part.sent)
         return {"move": moves[count - 1]} if count <= len(moves) else None
     result = part.result
     if isinstance(result, HandResult):
@@ -150,6 +158,8 @@ def _truth(kind, this, seat, count, event):
             "winnings": result.bet if result.player_won else -result.bet,
             "balance": part.balance,
         }
+    if isinstance(result, GenericResult):
+        return {"choice": part.pick or None, "points": result.points, "score": result.score}
     return result and {
         "secret": result.secret,
         "solved": any(guess.bulls == 4 for guess in part.guesses),

@@ -23,12 +23,12 @@ def test_every_promise_holds_for_the_quick_seeds():
         assert not report, report
         totals += tally
     assert set(totals) >= {*FAULTS, "collisions", "moves", "moves too late", "results", "events"}
-    assert set(totals) >= {"frames relayed", "serial faults", "unplug"}
+    assert set(totals) >= {"frames relayed", "serial faults", "unplug", "picks"}
 
 
 def test_the_quick_seeds_cover_every_kind_of_table():
     plans = [plan(seed) for seed in QUICK_SEEDS]
-    assert len({(each.game, bool(each.key)) for each in plans}) == 4
+    assert len({(each.game, bool(each.key)) for each in plans}) == 6
     for extra in ("rival", "oled", "card", "late_dealer", "relay"):
         assert any(getattr(each, extra) for each in plans), extra
 
@@ -53,7 +53,7 @@ def test_a_bug_put_in_on_purpose_is_caught(name):
 
 
 def test_a_failure_prints_the_command_that_repeats_it(capsys):
-    assert main(["--seeds", "2", "--break", "de-duplication"]) == 1
+    assert main(["--seeds", "8", "--break", "de-duplication"]) == 1
     report = capsys.readouterr().out.split("\n\n")[0]
     assert Promise.ONCE.value in report
     assert main(report.split("python -m tests.faults ")[1].split()) == 1

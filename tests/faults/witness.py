@@ -87,14 +87,15 @@ class Witness:
 
     def see_move(self, move):
         """Each new move needs a press of its own, made while its prompt was showing."""
-        identity = (prompt_of(move), move.header.kind, move.guess)
+        identity = (prompt_of(move), move.header.kind, move.guess, move.pick)
         if identity == self._move:
             return
         self._move = identity
         heard = self._heard.get(prompt_of(move))
         Promise.ONCE.require(heard, f"{self.board.name} never heard that prompt", move)
         earliest = heard + (_DOUBLE_TAP_MS if move.want == frames.WANT_CHOICE else -_LOOP_MS)
-        keys, earlier = _MOVE_KEYS[move.header.kind], []
+        keys = (str(move.pick), "button_b") if move.pick else _MOVE_KEYS[move.header.kind]
+        earlier = []
         while self._presses:
             ms, key = self._presses.popleft()
             earlier.append(key)

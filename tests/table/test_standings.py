@@ -93,7 +93,7 @@ def test_a_tap_of_both_of_the_dealers_buttons_does_nothing(table):
 
 def test_a_tap_counts_even_while_the_dealer_is_too_busy_to_look():
     table = Scenario(1)
-    for taps, game in ((1, frames.BULLS), (2, frames.BULLS), (1, frames.BLACKJACK)):
+    for taps, game in ((1, frames.BULLS), (2, frames.BLACKJACK), (1, frames.BULLS)):
         for _ in range(taps):  # with no step of the dealer's between
             table.dealer.hold("button_a")
             table.dealer.release("button_a")

@@ -4,6 +4,8 @@ import io
 
 import pytest
 
+from bittable.quiz.questions import read_questions
+from bittable.quiz.sample import SAMPLE
 from bittable.simulator.bots import Bot
 from bittable.web.play.saved import SavedTable
 from bittable.web.play.session import PHONE_GONE_MS
@@ -161,6 +163,7 @@ def test_a_removed_player_holds_nobody_up_and_is_dealt_no_hand():
 @pytest.mark.parametrize("game", [game.name for game in GAMES])
 def test_a_round_ends_at_once_when_its_last_player_is_removed(game):
     lesson = Lesson(game=game)
+    lesson.session.set_questions("", read_questions("", SAMPLE))
     lesson.phone()
     lesson.command("start")
     lesson.command("remove", board=lesson.seats[0]["board"])

@@ -15,7 +15,11 @@ PLAYER_CARD = "player-card.html"
 _LOCKED = """<p><b>This table is locked:</b> only boards flashed from this kit can play. The hex
 files hold the key, so keep the kit from the class.</p>"""
 
-_BUTTONS = {"blackjack": "<tr><th>With no players<td>twist<td>stick<td>back to the lobby\n"}
+_BUTTONS = {
+    "blackjack": "<tr><th>With no players<td>twist<td>stick<td>back to the lobby\n",
+    "quiz": "<tr><th>Quiz: ask aloud, then<td>2, 3 or 4 answers<td>open the question<td>podium\n"
+    "<tr><th>Quiz: at the tally<td>step to the right answer, or none<td>mark it<td>podium\n",
+}
 
 
 def instructions(settings: Settings) -> str:

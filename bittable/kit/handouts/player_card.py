@@ -32,7 +32,7 @@ def sign_meanings() -> list[tuple[list[int], str, str]]:
         ([signs.WAIT_ICON], "Wait", "Your turn is coming."),
         ([seventeen], "Your total: 17", "Twist or stick."),
         ([signs.SENDING_ICON], "Sending", "No need to press again."),
-        ([signs.YOUR_GUESS_ICON], "Your guess", "Enter four digits."),
+        ([signs.YOUR_GUESS_ICON], "Your turn", "Enter a guess or an answer."),
         ([entry.picture()], "You pressed 7", "A dot for each digit so far."),
         ([signs.digit_pair(12) | signs.DIM_RIGHT], "1 bull, 2 cows", "Bulls bright, cows dim."),
         ([signs.WON_ICON], "You won", "Your total or turns follow."),
@@ -82,6 +82,11 @@ place; a <b>cow</b> is a right digit in the wrong place. Fewest guesses wins.</p
 <tr><td>Give up<td>&ndash;<td>hold A and B
 <tr><td>Play alone (no dealer)<td>{key("D")}<td>B
 </table></section>
+""",
+        "quiz": f"""<section class="wide"><h2>Quiz</h2>
+<p>At the question mark, press your answer's number, {key("1")} to {key("4")}. With no keypad, A
+steps and B accepts. You cannot change it. A right answer scores one point, however long you take.
+</p></section>
 """,
     }
     grids = f'<h2>Your guesses</h2>\n<div class="grids">\n{grid * 3}</div>\n'

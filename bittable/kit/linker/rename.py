@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from itertools import count, product
 from string import ascii_letters
 
+from .overlays import RESIDENT
 from .program import COMPREHENSIONS, Unit, is_special, names_in, plain, respell, scope_tag, walk
 
 # No global gets one of the first few letters. Most functions can then start their locals at
@@ -60,7 +61,11 @@ class Renamer:
         free = (word for word in short_words() if word not in spoken_for)
         in_order = _commonest_first(attributes)
         self.attributes = dict(zip(in_order, free, strict=False))
-        rarest = in_order[len(ascii_letters) :][-len(in_flash) :]
+        # A resident attribute's word is in the heap from the start; an overlay's, only once used.
+        at_start = [node for unit in units if RESIDENT in unit.homes for node in walk(unit.node)]
+        resident = {node.attr for node in at_start if isinstance(node, ast.Attribute)}
+        longer = sorted(in_order[len(ascii_letters) :], key=resident.__contains__)
+        rarest = longer[-len(in_flash) :]
         self.attributes.update(zip(rarest, in_flash, strict=False))
 
         never = self._taken | set(ascii_letters[:LETTERS_FOR_LOCALS])

@@ -3,11 +3,12 @@
 import json
 from typing import Any, Self
 
-from bittable.web.play import signs
+from bittable.web.play import hints, signs
 from bittable.web.play.board_slot import KEYS, BoardSlot
 from bittable.web.play.hints import Hint
 from bittable.web.play.session import Session
 from bittable.web.viewer import Viewer, encode
+from boardkit.signs import YOUR_GUESS_ICON
 from gateway.errors import UserError
 from gateway.words import Json
 
@@ -119,6 +120,9 @@ class TableClient(Client):
     def _describe(self, slot: BoardSlot) -> Json:
         name = self.session.roster.names.get(slot.board.unique_id.hex())
         described = slot.describe() | {"name": name}
+        if slot.role == "phone" and hints.is_stepping_to_a_pick(slot.board):
+            leds = signs.spell(YOUR_GUESS_ICON)  # the digit is for its own page alone
+            described |= {"leds": leds, "meaning": signs.meaning(leds)}
         if slot.role in ("dealer", "player"):
             described["hint"] = self.describe_hint(slot, self.session.hint(slot, has_dealer=True))
             described["link"] = f"/seat/{slot.token}"

@@ -1,15 +1,20 @@
 """The host's console, and the projector, which has the same news and no controls."""
 
 import base64
+import binascii
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
+from bittable.quiz.questions import MOST_FILE_BYTES, read_questions
+from bittable.quiz.sample import SAMPLE, SAMPLE_NAME
 from bittable.web.play.clients import Client
 from bittable.web.play.laptop_dealer import LaptopDealer
 from bittable.web.play.results import RESULTS_KEPT
 from bittable.web.play.roster import clean_name
 from bittable.web.qr import qr_svg
 from bittable.web.viewer import encode
+from dealer_node.games.quiz import QUIZ_GAME
 from gateway.errors import UserError
 from gateway.words import Json
 
@@ -34,6 +39,8 @@ class ProjectorClient(Client):
 
 
 class ConsoleClient(ProjectorClient):
+    most_incoming_bytes = 2 * MOST_FILE_BYTES  # a file of questions, in base 64
+
     def refresh(self, everything: bool) -> None:
         super().refresh(everything)
         if not everything:
@@ -50,6 +57,7 @@ class ConsoleClient(ProjectorClient):
                 for board in sorted(session.removed)
             ],
             waiting=self._waiting(),
+            quiz=session.quiz.describe() if QUIZ_GAME.name in session.games else None,
             full=session.table.full,
             results=len(session.results.rows),
             results_cut=len(session.results.rows) == RESULTS_KEPT,
@@ -79,6 +87,42 @@ class ConsoleClient(ProjectorClient):
                 session.start_afresh(new_class)
             case {"do": "results"}:
                 self.tell(encode("results", csv=session.results.csv()))
+            case {"do": "questions", "name": str(name), "base64": str(text)}:
+                with suppress(binascii.Error):
+                    self._load_questions(name, binascii.a2b_base64(text.encode(errors="replace")))
+            case {"do": "sample_questions"}:
+                self._load_questions(SAMPLE_NAME, SAMPLE)
+            case {"do": "no_questions"}:
+                session.set_questions("", [])
+            case {"do": "first_question"}:
+                session.set_questions(session.quiz.name, session.quiz.questions)
+            case {"do": "ask", "answers": int(answers)}:
+                session.quiz.ask(answers)
+            case {"do": "mark", "right": int(right)}:
+                session.quiz.mark(right)
+            case {"do": "sample_file"}:
+                self.tell(encode("file", name=SAMPLE_NAME, csv=SAMPLE.decode()))
+            case {"do": "sheet"}:
+                name = f"table{session.options.number}-answers.csv"
+                self.tell(encode("file", name=name, csv=session.quiz.sheet.csv(self._name_of)))
+
+    def _load_questions(self, name: str, data: bytes) -> None:
+        """The faults of a file stay on the page, where a refusal would fade."""
+        try:
+            self.session.set_questions(name, read_questions(name, data))
+        except UserError as error:
+            self.tell(encode("questions", faults=str(error).splitlines()))
+            return
+        self.tell(encode("questions", faults=[]))
+        if self._dealer().allowed().get("choose"):
+            self._dealer().choose(QUIZ_GAME.name)
+
+    def _name_of(self, board: str, seat: int) -> str | None:
+        roster = self.session.roster
+        is_seated = roster.boards.get(seat, board) == board
+        return (
+            roster.of(self.session.options.number, seat) if is_seated else roster.names.get(board)
+        )
 
     def _waiting(self) -> list[str]:
         """The phones that are on and have no seat."""
@@ -109,6 +153,8 @@ class ConsoleClient(ProjectorClient):
             "kind": slot.role if slot else "board",
             "deciding": seat["present"] and seat["state"] == "playing",
             "sitting_out": seat["state"] == "sitting_out",
+            "score": session.scores.get(number),
+            "outdated": session.roster.is_outdated(number, session.room.ms),
             "signal": session.roster.signal(number, session.room.ms),
         }
 

@@ -102,7 +102,7 @@ class FrameList:
                 "sender": title or ("Dealer" if from_dealer else "Real board"),
                 "kind": KINDS.get(message.header.kind, UNKNOWN).upper(),
                 "says": _says(message, is_seated),
-                "bytes": packet.data.hex(" "),
+                "bytes": _spelled(packet.data, message),
                 "attempt": 1 if routine else repeats.tries,
                 "routine": routine,
                 "lost": not arrived,
@@ -144,6 +144,14 @@ def _keep(latest: dict[Any, Any], key: object, value: object) -> None:
         del latest[next(iter(latest))]
 
 
+def _spelled(frame: bytes, message: Message) -> str:
+    """Without a pick, which no page may show while its round is open."""
+    pairs = frame.hex(" ").split()
+    if message.header.kind == frames.PICK:
+        pairs[frames.MOVE_SIZE] = "??"
+    return " ".join(pairs)
+
+
 def _says(message: Message, is_seated: bool) -> str:
     match message:
         case TableMessage():
@@ -167,7 +175,7 @@ def _says(message: Message, is_seated: bool) -> str:
         case MoveMessage() if message.header.kind == frames.ASK_STANDING:
             return "my score and place, please"
         case MoveMessage():
-            answer = message.guess or message.pick or "this"
+            answer = message.guess or "this"
             return f"{answer} is my answer to prompt {message.prompt}"
     return ""
 

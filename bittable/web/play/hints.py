@@ -52,6 +52,24 @@ def seat_state(board: PlayerBoard) -> SeatMessage | None:
     return _seat_message(board.node.link.state) if board.node else None
 
 
+def is_stepping_to_a_pick(board: PlayerBoard) -> bool:
+    seat = seat_state(board)
+    return bool(seat and seat.want == frames.WANT_PICK and board.node and board.node.entry.offer)
+
+
+def _teachers_step(table: TableMessage) -> Hint | None:
+    """In a game whose rounds the teacher opens and marks."""
+    if table.tally and table.phase == frames.PHASE_DEALER:
+        text = "The dealer's [A] steps to the right answer, or none, and its [B] marks it."
+    elif not table.seconds_left and (
+        table.phase == frames.PHASE_WAITING or table.tally and table.phase == frames.PHASE_RESULTS
+    ):
+        text = "The dealer's [A] sets how many answers there are, and its [B] opens the question."
+    else:
+        return None
+    return Hint("", text, (), _DEALER_B)
+
+
 def for_dealer(powered: bool, table: TableMessage | None, asks_to_clear: bool) -> Hint:
     """For someone who has the dealer's buttons."""
     if not powered:
@@ -71,13 +89,14 @@ def for_dealer(powered: bool, table: TableMessage | None, asks_to_clear: bool) -
         return Hint("The game is over.", "The dealer's [B] goes to the lobby.", (), _DEALER_B)
     if table.flags & frames.SOLO:
         return Hint("One-board Blackjack:", "the dealer's [A] twists, [B] sticks, [A+B] leaves.")
-    return Hint("", "The dealer's [A] ends the round, [B] pauses, and holding [A+B] ends the game.")
+    usual = "The dealer's [A] ends the round, [B] pauses, and holding [A+B] ends the game."
+    return _teachers_step(table) or Hint("", usual)
 
 
 def for_player(board: PlayerBoard, table: TableMessage | None, dealer: Hint | None) -> Hint:
     """`dealer` is the dealer's own hint, if this person can press its buttons too."""
     if not board.powered:
-        return Hint("Your board has no power.", "Switch it on, and it gets its seat and hand back.")
+        return Hint("Your board has no power.", "Switch it on, and it gets its seat back.")
     seat = seat_state(board)
     if trouble := _link_trouble(board, seat, table):
         return trouble
@@ -94,8 +113,12 @@ def for_player(board: PlayerBoard, table: TableMessage | None, dealer: Hint | No
         return dealer or Hint(f"You have seat {seat.seat}. {_title(table)} has not started yet.")
     if table.phase == frames.PHASE_PODIUM:
         return (dealer or Hint(""))._replace(situation=_final_place(seat))
+    step = dealer and _teachers_step(table) or Hint("")
     if seat.play:
-        return Hint(_waiting(seat, table))
+        return step._replace(situation=_waiting(seat, table))
+    if _teachers_step(table):
+        outcome = _outcome(seat, table) if table.tally else ""
+        return step._replace(situation=outcome or "Get ready for the next question.")
     outcome = _outcome(seat, table) or "You are in from the next round."
     if table.phase == frames.PHASE_RESULTS and not table.seconds_left:
         where = "Press Next round on the console." if dealer else ""
@@ -182,7 +205,11 @@ def _for_prompt(seat: SeatMessage, digits: bytes, table: TableMessage | None) ->
 
 
 def _waiting(seat: SeatMessage, table: TableMessage) -> str:
+    if seat.play and seat.play.state == frames.STATE_TIMED_OUT and table.tally:
+        return "The question has closed."
     if not isinstance(seat.play, HandInPlay):
+        if table.phase == frames.PHASE_DEALER:
+            return "Your answer is in. Now it is marked."
         return "Your answer is in. Now the others finish."
     if table.phase == frames.PHASE_DEALER:
         return "The dealer is drawing."
@@ -201,7 +228,9 @@ def _outcome(seat: SeatMessage, table: TableMessage) -> str:
         return f"Your secret was {result.secret}."
     if isinstance(result, GenericResult):
         did = f"You picked {result.choice}" if result.choice else "You made no pick"
-        return f"{did}, and have {counted(result.score, 'point')}."
+        right = table.tally.right if table.tally else 0
+        verdict = "Right! " if result.choice == right else f"The answer was {right}. "
+        return f"{verdict if right else ''}{did}, and have {counted(result.score, 'point')}."
     return ""
 
 

@@ -9,7 +9,7 @@ from dealer_node.game import Game, GameEntry
 from dealer_node.games import game_numbered, games_named
 from dealer_node.lobby import Lobby
 from dealer_node.node import DealerNode
-from dealer_node.scene import TO_GAME, TO_LOBBY, TO_PODIUM
+from dealer_node.scene import TO_GAME, TO_LOBBY, TO_PODIUM, Scene
 from dealer_node.table import Table
 from gateway.errors import UserError
 from gateway.view.commentary import game_title
@@ -63,9 +63,13 @@ class LaptopDealer:
         return self._game.name
 
     @property
-    def asks_to_clear(self) -> bool:
+    def scene(self) -> Scene | None:
         node = self._slot.board.node
-        return bool(node and isinstance(node.scene, Lobby) and node.scene.is_asking())
+        return node.scene if node else None
+
+    @property
+    def asks_to_clear(self) -> bool:
+        return isinstance(self.scene, Lobby) and self.scene.is_asking()
 
     def step(self) -> None:
         table = self.table
@@ -255,8 +259,7 @@ class LaptopDealer:
                 self.command("resume")
 
     def _game_scene(self) -> Game | None:
-        node = self._slot.board.node
-        return node.scene if node and isinstance(node.scene, Game) else None
+        return self.scene if isinstance(self.scene, Game) else None
 
     def _check(self, command: str) -> Table:
         if not self.table or not self.allowed().get(command):

@@ -107,6 +107,7 @@ class SeatClient(Client):
             "name": session.roster.of(session.options.number, slot.seat) if slot.seat else typed,
             "hint": self.describe_hint(slot, hint),
             "move": hint.move,
+            "score": session.scores.get(slot.seat or 0),
         }
         if seat and board.node:
             described |= self._play(seat) | {

@@ -10,6 +10,7 @@ from protocol.messages import JoinMessage, Message, MoveMessage, SeatMessage
 
 WEAK_RSSI = -85  # dBm; a micro:bit stops hearing at about -95
 LATE_MS = PROBE_MS + 2000  # a keep-alive has been missed, and asked for again
+LONG_JOIN_MS = 3000  # a later board has sent one by now
 TOKENS_KEPT = 8 * SEATS
 NAMES_KEPT = 500
 
@@ -27,6 +28,8 @@ class _Sender:
     board: str
     heard_at: float
     rssi: float
+    since: float
+    states_wants: bool = False
 
 
 class Roster:
@@ -52,7 +55,7 @@ class Roster:
 
     def apply(self, message: Message, rssi: int, ms: float) -> None:
         if isinstance(message, JoinMessage) and message.token not in self._senders:
-            self._senders[message.token] = _Sender(message.unique_id, ms, rssi)
+            self._senders[message.token] = _Sender(message.unique_id, ms, rssi, ms)
             if len(self._senders) > TOKENS_KEPT:
                 del self._senders[min(self._senders, key=lambda t: self._senders[t].heard_at)]
         elif isinstance(message, JoinMessage | MoveMessage):
@@ -63,6 +66,14 @@ class Roster:
             self._seats[message.seat] = message
             if sender := self._senders.get(message.token):
                 self.seat(message.seat, sender.board)
+        if isinstance(message, JoinMessage) and message.wants is not None:
+            self._senders[message.token].states_wants = True
+
+    def is_outdated(self, seat: int, ms: float) -> bool:
+        """Whether its board runs release 1.0, whose JOINs never say which prompts it knows."""
+        last = self._seats.get(seat)
+        sender = self._senders.get(last.token) if last else None
+        return bool(sender and not sender.states_wants and ms > sender.since + LONG_JOIN_MS)
 
     def seat(self, seat: int, board: str) -> None:
         if self.boards.get(seat) != board:

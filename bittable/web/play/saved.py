@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from typing import Any, TypeVar
 
+from bittable.quiz.quizmaster import Quizmaster
 from bittable.web.names import MAX_NAME
 from bittable.web.play.board_slot import TOKEN
 from boardkit.settings import TURN_SECONDS
@@ -73,6 +74,8 @@ class SavedTable:
     phones: list[str] = field(default_factory=list)
     results: list[str] = field(default_factory=list)
     """Rows of CSV."""
+    quiz: Json | None = None
+    """The questions and the sheet of answers, as the quizmaster has them."""
 
     def to_data(self) -> Json:
         """Only what JSON has: no tuples, and no keys but strings."""
@@ -108,13 +111,14 @@ def read_saved(data: Any) -> SavedTable:
         "bots": lambda tokens: _list(tokens, _token),
         "phones": lambda tokens: _list(tokens, _token),
         "results": lambda rows: _list(rows, lambda row: _text(row, _ROW)),
+        "quiz": lambda quiz: Quizmaster(quiz).saved(),
     }
-    data = {"game": ""} | data  # which earlier files lack
+    data = {"game": "", "quiz": None} | data  # which earlier files lack
     fields = {}
     for name, read in readers.items():
         try:
             fields[name] = read(data[name])
-        except (AttributeError, LookupError, TypeError, ValueError, UserError):
+        except (AttributeError, LookupError, TypeError, ValueError, OverflowError, UserError):
             raise UserError(f'its "{name}" is missing or damaged') from None
     return SavedTable(**fields)
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from bittable.messages import say
+from bittable.quiz.questions import Question
 from bittable.simulator.relay_port import attach_relay, serve_relay
 from bittable.web import server
 from bittable.web.names import Names
@@ -36,11 +37,14 @@ async def play(
     listening: server.Listening,
     open_browser: bool,
     bridge_port: str | None = None,
+    questions: tuple[str, list[Question]] | None = None,
 ) -> None:
     """With `options.bridge` and no `bridge_port`, the bridge is found."""
     bridge = await asyncio.to_thread(attach_relay, bridge_port) if options.bridge else None
     clock = Clock()
     session = Session(options, clock(), read_state(state), names)
+    if questions and questions[1] != session.quiz.questions:  # the same ones go on where they were
+        session.set_questions(*questions)
     app = server.new_app(listening)
     routes = PlayRoutes(app, session)
     spectators.add_spectators(app, session.registry, "/watch")

@@ -13,9 +13,12 @@ from dataclasses import replace
 from typing import Protocol
 
 from bittable.game_choice import offered
+from bittable.quiz.questions import Question
+from bittable.quiz.quizmaster import Quizmaster
 from bittable.simulator.ether import Packet
 from bittable.simulator.relay import Relay
 from bittable.web.names import Names
+from bittable.web.page_state import score_of
 from bittable.web.play import hints
 from bittable.web.play.board_slot import TOKEN, BoardSlot, board_id
 from bittable.web.play.joining import Joining, same_secret
@@ -25,6 +28,7 @@ from bittable.web.play.roster import Roster
 from bittable.web.play.saved import SavedTable
 from bittable.web.play.virtual_table import MOST_PHONES, TableOptions, VirtualTable
 from bittable.web.watch.registry import TableRegistry, table_id
+from dealer_node.games.quiz import QUIZ_GAME
 from gateway.core import GatewayCore
 from gateway.errors import UserError
 from gateway.log.record import LogRecord
@@ -61,6 +65,7 @@ class Session:
         self.roster = Roster(names or Names(), saved.seats, saved.names)
         self.joining = Joining(saved.code, saved.joining)
         self.results = Results(saved.results)
+        self.quiz = Quizmaster(saved.quiz)
         self.table_id = table_id(options.site, options.number)
         self.registry = TableRegistry(names or Names())
         self.registry.add_own_table(options.site, options.number, self.roster)
@@ -80,6 +85,8 @@ class Session:
         self.saving_trouble = ""
         self.seats: list[Json] = []
         """As the `state` topic has them, but without those that have been given up."""
+        self.scores: dict[int, int | None] = {}
+        """By seat, in the game on show. In a private one, the table view leaves them out."""
         self.dealer: LaptopDealer | None = None
         if slot := self.table.dealer:
             game = options.game or (saved.game if saved.game in offered(options.games) else None)
@@ -96,6 +103,7 @@ class Session:
             self.set_bridge_trouble(self.relay.trouble)
         if self.dealer:
             self.dealer.step()
+            self.quiz.step(self.dealer.scene)
         everything = not 0 <= now - self._refreshed_at < REFRESH_MS
         if everything:
             self._refreshed_at = now
@@ -125,6 +133,8 @@ class Session:
             self.registry.apply_own_event(event)
             if event["type"] == "result":
                 self.results.add(event, rules.stick_total if rules else None)
+                if event["game"] == QUIZ_GAME.name:
+                    self._add_to_sheet(event)
 
     def set_bridge_trouble(self, message: str) -> None:
         """A message for the console and projector pauses the laptop's dealer; "" resumes it."""
@@ -209,6 +219,7 @@ class Session:
         if self.dealer:
             self.dealer.clear_standings()
         self.results.rows.clear()
+        self.quiz.start_afresh()
         if new_class:
             for slot in self.table.with_role("phone"):
                 self.remove_slot(slot)
@@ -231,12 +242,25 @@ class Session:
             code=self.joining.code,
             joining=self.joining.is_open,
             results=list(self.results.rows),
+            quiz=self.quiz.saved(),
         )
         if self.dealer:
             saved.settings, saved.standings = self.dealer.settings, self.dealer.standings
             saved.game = self.dealer.game
         self.table.save_to(saved)
         return saved.to_data()
+
+    def set_questions(self, name: str, questions: list[Question]) -> None:
+        if not self.dealer:
+            raise UserError("A dealer board runs this table, so ask the questions aloud.")
+        if QUIZ_GAME.name not in self.games:
+            raise UserError("This table does not offer the quiz.")
+        self.quiz.load(name, questions)
+
+    def _add_to_sheet(self, result: Event) -> None:
+        table, seat = self.last_table_frame, result["seat"]
+        right = table.tally.right if table and table.tally and table.round == result["round"] else 0
+        self.quiz.sheet.add(result, self.roster.boards.get(seat) or f"seat {seat}", right)
 
     def _drop_unused_seats(self, dealer: LaptopDealer, saved: SavedTable) -> None:
         """Those of the last run's bots and host, where this run has fewer."""
@@ -277,5 +301,6 @@ class Session:
         if self.dealer:
             self.dealer.correct(state)
         self.seats = state["seats"]
-        self.registry.apply_own_state(state, self.now / 1000)
+        self.scores = {seat["seat"]: score_of(seat, state["game"]) for seat in self.seats}
+        self.registry.apply_own_state(state, self.now / 1000, self.quiz.question_in(state))
         self.registry.tick(self.now / 1000)

@@ -52,8 +52,8 @@ class _Track:
             return
         for event in events:
             with suppress(page_state.Junk):
-                comment = page_state.comment(event, self._view.table, self._names)
-                step.setdefault("comments", []).append(comment)
+                if comment := page_state.comment(event, self._view.table, self._names):
+                    step.setdefault("comments", []).append(comment)
         if step:
             pause = min(max(ms - self._stepped_ms, 1), LONGEST_PAUSE_MS)
             at = self.steps[-1]["at"] + pause if self.steps else 0

@@ -51,6 +51,7 @@ class Table:
         self.site, self.number, self.replay, self.names = site, number, replay, names
         self.title = f"Table {number}" if site == "local" else f"{site} · Table {number}"
         self.state: Json | None = None
+        self.question: Json | None = None
         self.heard = False
         self.gateway = Gateway(online=False)
         self.quiet: str | None = "gateway"
@@ -124,8 +125,10 @@ class TableRegistry:
         """One that runs in this program. It needs no broker, and the broker's copy is ignored."""
         self._own = table_id(site, number), Table(site, number, False, names)
 
-    def apply_own_state(self, state: Json, now: float) -> None:
+    def apply_own_state(self, state: Json, now: float, question: Json | None = None) -> None:
+        """A question's text is in no payload, so only this program's own table has one."""
         assert self._own
+        self._own[1].question = question
         with suppress(page_state.Junk):
             self._take_state(*self._own, state, "", now)
 
@@ -196,6 +199,7 @@ class TableRegistry:
 
     def _take_state(self, name: str, table: Table, payload: Json, root: str, now: float) -> None:
         state = page_state.table_state(payload, table.number, table.names)
+        state["question"] = table.question if state["tally"] else None
         histories = page_state.histories(payload)
         chart = histories != table.histories and page_state.chart(histories, state["round"])
         self._keep(name, table)
@@ -212,7 +216,7 @@ class TableRegistry:
         if not isinstance(identity, str) or len(identity) > MAX_ID:
             raise page_state.Junk
         self._keep(name, table)
-        if identity not in table.event_ids:
+        if comment and identity not in table.event_ids:
             table.event_ids.append(identity)
             table.comments.append(comment | {"id": next(self._comment_ids)})
             message = encode("comment", comment=table.comments[-1])

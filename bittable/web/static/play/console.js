@@ -2,9 +2,10 @@
 
 import { byId, clock, html, plural, redraw, setText } from "../common/dom.js";
 import { drawingOf } from "../table/games.js";
-import { gameName, phaseName, seatName } from "../table/seats.js";
+import { gameName, phaseName, roundName, seatName } from "../table/seats.js";
 import { drawInvitation } from "./invitation.js";
 import { playerList } from "./player_list.js";
+import { quizPanel } from "./quiz_panel.js";
 import { openSession, passKeyOn } from "./session.js";
 
 const FACES = "A 2 3 4 5 6 7 8 9 10 J Q K".split(" ");
@@ -42,13 +43,28 @@ const send = openSession(`/console/socket${location.search}`, {
     toast(reason);
     if (host?.dealer) drawNumbers(host.dealer.settings, null);
   },
+  questions: ({ faults }) => quiz.showFaults(faults),
+  file: ({ name, csv }) => download(name, csv),
   results({ csv }) {
-    const href = URL.createObjectURL(new Blob([csv], { type: "text/csv" }));
-    html("a", { href, download: `table${host.table}-results.csv` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    download(`table${host.table}-results.csv`, csv);
     if (host.results_cut) toast(`These are the latest ${host.results} results. The radio logs have the rest.`);
   },
 });
+
+const quiz = quizPanel(send);
+
+function download(name, csv) {
+  const href = URL.createObjectURL(new Blob([csv], { type: "text/csv" }));
+  html("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** Only a game of picks asks what such a board does not know. */
+function outdatedBoards({ seats }) {
+  const old = seats.filter(({ outdated }) => outdated);
+  if (!old.length || !drawingOf(table.game).picks) return "";
+  return `${old.map(seatName).join(", ")}: an older program, which sits this game out. It needs flashing again, with a new player.hex.`;
+}
 
 function toast(text) {
   setText(byId("toast"), text);
@@ -71,9 +87,10 @@ function status({ dealer, seats, heard }) {
   const present = seats.filter(({ signal }) => signal !== "gone").length;
   if (table.phase === "lobby") return present ? `In the lobby, with ${plural(present, "player")}` : "Waiting for players";
   if (table.phase === "podium") return "The podium is showing";
+  if (table.phase === "waiting") return phaseName(table);
   const rounds = dealer?.settings.rounds;
   const inPlay = ["playing", "dealer"].includes(table.phase);
-  const round = rounds ? `Round ${dealer.rounds_played + inPlay} of ${rounds}` : `Round ${table.round}`;
+  const round = rounds ? `Round ${dealer.rounds_played + inPlay} of ${rounds}` : roundName(table);
   if (table.paused || table.phase !== "playing" || !deciding.length) return `${round} · ${phaseName(table)}`;
   if (deciding.length > NAMED_DECIDERS) return `${round} · ${deciding.length} still deciding`;
   return `${round} · Waiting for ${deciding.map(seatName).join(", ")}`;
@@ -107,9 +124,9 @@ function drawControls({ allowed, phase, games, game, settings, has_bets }) {
 function draw() {
   if (!host || !table) return;
   const { dealer, seats, removed } = host;
-  const scores = new Map(table.seats.map(({ seat, score }) => [seat, score === null ? "" : drawingOf(table.game).figure(score)]));
+  const { figure } = drawingOf(table.game);
   setText(byId("title"), `Table ${host.table} · ${dealer ? "Console" : "A dealer board runs the game"}`);
-  setText(byId("trouble"), [bridgeTrouble, dealer?.warning, host.saving_trouble].filter(Boolean).join(" "));
+  setText(byId("trouble"), [bridgeTrouble, dealer?.warning, host.saving_trouble, outdatedBoards(host)].filter(Boolean).join(" "));
   setText(byId("game"), gameName(table));
   setText(byId("status"), status(host));
   setText(byId("timer"), table.phase === "playing" && table.seconds_left ? clock(table.seconds_left) : "");
@@ -120,7 +137,8 @@ function draw() {
   byId("add-bot").disabled = host.full;
   byId("download").disabled = !host.results;
   if (dealer) drawControls(dealer);
-  showPlayers(seats.map((seat) => ({ ...seat, score: scores.get(seat.seat) })));
+  quiz.update(host, table);
+  showPlayers(seats.map((seat) => ({ ...seat, score: seat.score === null ? "" : figure(seat.score) })));
   redraw(byId("removed"), removed, () => removed.map(({ board, name }) => html("li", {},
     `${name ?? `Board ${board.slice(0, 4)}`} was removed`,
     html("button.button.small", { type: "button", onclick: () => send({ do: "let_in", board }) }, "Let back in"))));

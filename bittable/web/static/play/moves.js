@@ -8,25 +8,25 @@ const CODE_LENGTH = 4;
 export function moveButtons(element, tap) {
   const button = (kind, key, ...label) =>
     html(`button.big.${kind}`, { type: "button", "data-move": key, onclick: () => tap(key) }, label);
-  const digits = (count, kind) => range(count).map((index) => button(kind, String(index + 1), String(index + 1)));
   const layouts = {
     choice: () => [
       button("go", "A", "Twist", html("small", {}, "take a card")),
       button("stop", "B", "Stick", html("small", {}, "no more cards")),
     ],
     return: () => [button("go", "A", "Play the next hand")],
-    pick: (options) => digits(options, "option"),
+    pick: (options, answers) => range(options).map((index) => button(answers ? "option.worded" : "option", String(index + 1),
+      String(index + 1), answers && html("small", { dir: "auto" }, answers[index]))),
     guess: () => [
       html(".typed", { "aria-hidden": "true" }, range(CODE_LENGTH).map(() => html("span"))),
-      ...digits(9, "digit"), button("delete", "C", "Delete"), button("go", "D", "Guess"),
+      ...[..."123456789"].map((digit) => button("digit", digit, digit)), button("delete", "C", "Delete"), button("go", "D", "Guess"),
     ],
   };
   let last = {};
-  return ({ move, options, digits: typed = "", ready, sending }) => {
+  return ({ move, options, digits: typed = "", ready, sending }, answers) => {
     // The buttons stay, greyed, while a move is on its way, so that nothing jumps under a finger.
-    last = sending ? last : { move, options };
+    last = sending ? last : { move, options, answers };
     element.dataset.move = last.move ?? "";
-    redraw(element, last, () => layouts[last.move]?.(last.options));
+    redraw(element, last, () => layouts[last.move]?.(last.options, last.answers));
     element.querySelectorAll(".typed span").forEach((box, index) => (box.textContent = typed[index] ?? ""));
     for (const each of element.querySelectorAll("button")) {
       each.disabled = !move || !ready;

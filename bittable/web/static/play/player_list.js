@@ -30,8 +30,9 @@ export function playerList(element, host) {
         remove.ariaLabel = remove.title = `Remove ${seatName(seat)}`;
         row.dataset.signal = seat.signal;
         row.classList.toggle("deciding", seat.deciding);
+        row.classList.toggle("outdated", seat.outdated);
         const activity = seat.deciding ? "deciding" : seat.sitting_out && "sitting out";
-        setText(doing, [activity, SIGNALS[seat.signal]].filter(Boolean).join(", ") || KINDS[seat.kind]);
+        setText(doing, [activity, SIGNALS[seat.signal], seat.outdated && "old program"].filter(Boolean).join(", ") || KINDS[seat.kind]);
         setText(score, seat.score ?? "");
       },
     };

@@ -3,7 +3,7 @@
 import { byId, clock, html, keyedList, plural, redraw, setText } from "../common/dom.js";
 import { hand } from "../table/cards.js";
 import { drawingOf } from "../table/games.js";
-import { gameName, nameTag, phaseName, ranked } from "../table/seats.js";
+import { gameName, nameTag, phaseName, ranked, roundName } from "../table/seats.js";
 import { boardSlot, drawLegend } from "./board_slot.js";
 import { keyboard } from "./keyboard.js";
 import { moveButtons } from "./moves.js";
@@ -61,15 +61,20 @@ function guessRow({ turn, guess, bulls, cows }) {
 function drawTable() {
   const row = ranked(table).find(({ seat }) => seat === own.board.seat);
   const drawing = drawingOf(table.game);
-  const inRound = table.round && !["lobby", "podium"].includes(table.phase);
+  const inRound = table.round && !["lobby", "waiting", "podium"].includes(table.phase);
   byId("own").dataset.game = table.game;
-  setText(byId("points"), row ? drawing.figure(row.score ?? 0) : "");
+  setText(byId("points"), row ? drawing.figure(own.score ?? 0) : "");
   setText(byId("unit"), row ? drawing.standings : "");
-  setText(byId("round"), gameName(table) + (inRound ? ` · Round ${table.round}` : ""));
+  setText(byId("round"), gameName(table) + (inRound ? ` · ${roundName(table)}` : ""));
   setText(byId("place"), row?.place ? `${ordinal(row.place)} of ${table.seats.length}` : "");
   setText(byId("timer"), table.phase === "playing" && table.seconds_left ? clock(table.seconds_left) : "");
   showDealersHand(table.dealer.cards, table.dealer.total);
-  setText(byId("idle"), own.cards || own.guesses?.length ? "" : own.move === "guess" ? "? ? ? ?" : phaseName(table));
+  const { question, tally } = table;
+  redraw(byId("question"), [question, tally?.right], () => question && [
+    html("span", {}, question.text),
+    tally.right && html("b", {}, `✓ ${question.answers[tally.right - 1]}`),
+  ]);
+  setText(byId("idle"), question || own.cards || own.guesses?.length ? "" : own.move === "guess" ? "? ? ? ?" : phaseName(table));
 }
 
 function draw() {
@@ -80,7 +85,7 @@ function draw() {
   showOwnHand(own.cards, own.total);
   byId("guesses").hidden = !guesses.length;
   redraw(byId("guesses"), guesses, () => guesses.toReversed().map(guessRow));
-  showMoves(own);
+  showMoves(own, table?.phase === "playing" ? table.question?.answers : null);
   showBoard([board], { selected: board.id, suggested: hint.keys });
   byId("moves").hidden = drawn;
   byId("slots").hidden = !drawn;

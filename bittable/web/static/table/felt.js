@@ -3,7 +3,8 @@
 import { hand } from "./cards.js";
 import { clock, html, keyedList, plural, redraw, setText } from "../common/dom.js";
 import { drawingOf } from "./games.js";
-import { gameName, nameTag, phaseName, ranked, seatName } from "./seats.js";
+import { gameName, nameTag, phaseName, ranked, roundName, seatName } from "./seats.js";
+import { tallyBoard } from "./tally.js";
 
 const NAMED_DECIDERS = 2;
 const STEPS = 3;
@@ -59,12 +60,13 @@ export function felt() {
     html("li", {}, html("i.bull"), html("b", {}, "Bull"), " right digit, right place"),
     html("li", {}, html("i.cow"), html("b", {}, "Cow"), " right digit, wrong place"));
   const loss = html("p.loss", { role: "status" });
+  const board = tallyBoard();
   const places = html("ul.places");
   const winners = html("ol.podium");
   const tied = html("p.tied");
   const element = html("section.felt", { "aria-label": "The table" },
     html("header", {}, html(".game", {}, title, round), dealer, key, html(".progress", {}, timer, doing)),
-    loss, places, winners, tied);
+    loss, board.element, places, winners, tied);
   const showPlaces = keyedList(places, ({ seat, game }) => `${game} ${seat}`,
     ({ game }) => drawingOf(game).place());
 
@@ -78,7 +80,7 @@ export function felt() {
     const guessRows = Math.min(GUESS_ROWS[rows], longest);
     element.style.setProperty("--guess-rows", guessRows);
     setText(title, gameName(table));
-    setText(round, table.round && phase !== "lobby" ? `Round ${table.round}` : plural(table.seats.length, "player"));
+    setText(round, table.round && phase !== "lobby" && (table.tally || !table.private) ? roundName(table) : plural(table.seats.length, "player"));
     setText(loss, table.lost.map((word) => LOSSES[word]).join(" "));
     loss.hidden = !table.lost.length;
     setText(doing, progress(table));
@@ -88,10 +90,12 @@ export function felt() {
     dealerCards.update(table.dealer.cards);
     setText(dealerTotal, table.dealer.total ?? "");
     setText(houseRule, table.stick_total ? `Dealer sticks at ${table.stick_total}` : "Dealer");
-    places.hidden = phase === "podium";
-    winners.hidden = tied.hidden = !places.hidden;
+    element.classList.toggle("private", Boolean(table.private));
+    board.update(table);
+    winners.hidden = tied.hidden = phase !== "podium";
+    places.hidden = phase === "podium" || Boolean(table.private && table.tally?.counts);
     showPlaces(seats.map((seat) => ({ ...seat, game })), { guessRows });
-    if (places.hidden) {
+    if (!winners.hidden) {
       const top = ranked(table).filter(({ place }) => place && place <= STEPS);
       redraw(winners, { game, top: top.slice(0, STEPS) }, podium);
       setText(tied, besidePodium(game, top));

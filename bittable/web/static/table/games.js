@@ -4,7 +4,7 @@ import { plural, signed } from "../common/dom.js";
 import { handPlace, pickPlace, racePlace } from "./places.js";
 
 const GENERIC = {
-  place: pickPlace, doing: "deciding", standings: "points", figure: String, podium: (score) => plural(score, "point"),
+  place: pickPlace, doing: "deciding", standings: "points", figure: String, podium: (score) => plural(score, "point"), picks: true,
 };
 const DRAWINGS = new Map([
   ["blackjack", { place: handPlace, doing: "deciding", standings: "points", figure: signed, podium: signed, cards: true }],

@@ -16,7 +16,14 @@ const PHASES = {
 export const seatColour = (seat) => (seat ? COLOURS[(seat - 1) % COLOURS.length] : "#8fa1aa");
 export const seatName = ({ seat, name }) => name ?? `Seat ${seat}`;
 export const gameName = ({ game_title }) => game_title ?? "bittable";
-export const phaseName = (table) => (table.paused ? "Paused" : PHASES[table.phase] ?? "Listening");
+export const roundName = ({ round, question }) => (question ? `Question ${question.number} of ${question.of}` : `Round ${round}`);
+
+export function phaseName({ paused, phase, tally, seconds_left, seats }) {
+  if (paused) return "Paused";
+  if (phase === "dealer" && tally) return "Marking";
+  if (phase === "waiting" && seconds_left === 0 && seats?.some(({ present }) => present)) return "Get ready";
+  return PHASES[phase] ?? "Listening";
+}
 
 export const nameTag = (seat) => [
   html("span.chip", { "--seat": seatColour(seat.seat), "aria-hidden": !seat.name && "true" }, seat.seat),

@@ -38,9 +38,9 @@ export function stage() {
       lines.element.ariaLive = hushed || state.seats.length > MANY_SEATS ? "off" : "polite";
       const drawing = drawingOf(state.game);
       table.update(state);
-      setText(heading, `Standings: ${drawing.standings}`);
+      setText(heading, state.private && state.phase !== "podium" ? "The leaders are shown at the end" : `Standings: ${drawing.standings}`);
       standings.classList.toggle("long", state.seats.length > MANY_SEATS);
-      const rows = ranked(state).map(({ seat, name, place, score }) =>
+      const rows = ranked(state).filter(({ place }) => place || !state.private).map(({ seat, name, place, score }) =>
         ({ seat, name, place: place ?? "–", score: drawing.figure(score ?? 0) }));
       redraw(standings, rows, standingsRows);
       balances.element.hidden = !drawing.cards;

@@ -1,0 +1,72 @@
+// The console's part in a quiz: the file of questions, asking aloud and marking, and the sheet.
+
+import { byId, html, plural, range, redraw, setText } from "../common/dom.js";
+import { tallyBoard } from "../table/tally.js";
+
+const MOST_FILE_BYTES = 1 << 20;
+
+const base64Of = (file) => new Promise((resolve, reject) => {
+  const reader = new FileReader();
+  reader.onload = () => resolve(reader.result.split(",")[1] ?? "");
+  reader.onerror = reject;
+  reader.readAsDataURL(file);
+});
+
+export function quizPanel(send) {
+  const board = tallyBoard();
+  const button = (label, command) => html("button.button.main", { type: "button", onclick: () => send(command) }, label);
+  const showFaults = (faults) => redraw(byId("faults"), faults, () => faults.map((fault) => html("li", {}, fault)));
+
+  async function load(file) {
+    if (!file) return;
+    if (file.size > MOST_FILE_BYTES) return showFaults([`${file.name}: it is over 1 MB`]);
+    try {
+      send({ do: "questions", name: file.name, base64: await base64Of(file) });
+    } catch {
+      showFaults([`${file.name} cannot be read`]);
+    }
+  }
+
+  byId("asking").append(board.element);
+  for (const each of byId("quiz").querySelectorAll("[data-do]")) {
+    each.onclick = () => {
+      showFaults([]);
+      send({ do: each.dataset.do });
+    };
+  }
+  byId("open-questions").onclick = () => byId("questions-file").click();
+  byId("questions-file").onchange = async ({ target }) => {
+    await load(target.files[0]);
+    target.value = ""; // so that the same file can be chosen again, once it is mended
+  };
+  addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+  addEventListener("drop", (event) => {
+    if (!event.dataTransfer.files.length) return;
+    event.preventDefault();
+    load(event.dataTransfer.files[0]);
+  });
+
+  function update({ quiz, dealer }, table) {
+    board.update(table);
+    byId("quiz").hidden = !quiz;
+    byId("asking").hidden = !table.tally && !quiz?.ask.length;
+    if (!quiz) return;
+    const { name, questions, done, running, ask, mark, answered } = quiz;
+    const begun = done > 0 && !running;
+    setText(byId("questions"), questions
+      ? `${name}: ${plural(questions, "question")}${begun ? `, going on from ${done + 1}` : ""}`
+      : `Ask aloud${dealer ? ", or drop a CSV or .xlsx file on this page" : ""}.`);
+    byId("sample").hidden = !dealer || questions > 0;
+    byId("no-questions").hidden = !dealer || !questions;
+    byId("first-question").hidden = !begun;
+    for (const id of ["open-questions", "sample", "no-questions"]) byId(id).disabled = running;
+    byId("sheet").disabled = !answered;
+    redraw(byId("steps"), { ask, mark }, () => [
+      ...ask.map((answers) => button(`Ask with ${answers} answers`, { do: "ask", answers })),
+      ...range(mark).map((index) => button(`${index + 1} is right`, { do: "mark", right: index + 1 })),
+      mark > 0 && button("It was a vote", { do: "mark", right: 0 }),
+    ]);
+  }
+
+  return { update, showFaults };
+}
