@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from gateway.log.record import iso_time
+from gateway.view.boards import Occupant
 from gateway.words import CARDS, GAMES, REASONS, UNKNOWN, Event
 from protocol import frames
 from protocol.frames import LAST_ROUND
@@ -33,6 +34,7 @@ class EventBuilder:
     def __init__(self, table: int, dealer: int, boot: int) -> None:
         self.ms = 0
         self.events: list[Event] = []
+        self.occupants: dict[int, Occupant] = {}
         self._table = table
         self._boot = boot
         self._prefix = f"t{table}-{dealer:04x}{boot:06x}"
@@ -52,6 +54,8 @@ class EventBuilder:
             event["round"], event["game"] = of.number, of.game
         if seat is not None:
             event["seat"] = seat
+        if seat:
+            event["board"] = self.occupants[seat].board if seat in self.occupants else None
         event.update(more)
         self.events.append(event)
         return event

@@ -3,6 +3,7 @@
 from collections import deque
 from dataclasses import dataclass, field
 
+from gateway.view.boards import Occupant, same_occupant
 from gateway.view.rounds import EventBuilder, Round, Rounds, rounds_between
 from gateway.words import CARDS, FACES, OUTCOMES, STATES, UNKNOWN, WON_BY, Event, Json, card_names
 from protocol import frames
@@ -43,6 +44,7 @@ class SeatView:
     def __init__(self, number: int, builder: EventBuilder, rounds: Rounds) -> None:
         self.number = number
         self.part: SeatRound | None = None
+        self.occupant = builder.occupants[number] = Occupant()
         self._builder = builder
         self._rounds = rounds
         self._last: SeatMessage | None = None
@@ -54,10 +56,17 @@ class SeatView:
     def awaits_result(self, of: Round) -> bool:
         return self.part is not None and self.part.round is of and self.part.result is None
 
-    def apply(self, message: SeatMessage) -> None:
+    @property
+    def token(self) -> int:
+        return self._last.token if self._last else 0
+
+    def apply(self, message: SeatMessage, board: str | None = None) -> None:
+        """`board` is the one that joined with the message's token, if that was heard."""
+        earlier = self.occupant
+        self._identify(message, board)
         present = message.visit & 1
         if present:
-            self._add_visits(message.visit)
+            self._add_visits(message.visit, earlier)
         self._apply_result(message)
         if message.play:
             part = self._follow(message.play)
@@ -66,18 +75,31 @@ class SeatView:
         elif self.part and (self.part.result is None or message.result is None):
             self.part = None  # a void hand, or a standing that has started afresh
         if not present:
-            self._add_visits(message.visit)
+            self._add_visits(message.visit, earlier)
         if message.results <= 1:
             self._resumed = message.results == 1 and not message.result
         self._last = message
         self._last_round = self._rounds.latest.number if self._rounds.latest else 0
 
-    def _add_visits(self, visit: int) -> None:
+    def _identify(self, message: SeatMessage, board: str | None) -> None:
+        known = self.occupant.board
+        if board and known:
+            is_same = board == known
+        else:
+            is_same = not self._last or same_occupant(self._last, message)
+        if not is_same:
+            self.occupant = self._builder.occupants[self.number] = Occupant()
+        self.occupant.board = self.occupant.board or board
+
+    def _add_visits(self, visit: int, earlier: Occupant) -> None:
         before = self._last.visit if self._last else visit - (visit & 1)
         for step in range(1, (visit - before) % 256 + 1):
             count = (before + step) % 256
             kind = "joined" if count & 1 else "left"
-            self._builder.add(kind, f"{kind}{count}", None, self.number)
+            event = self._builder.add(kind, f"{kind}{count}", None, self.number)
+            if earlier is not self.occupant and (visit - count) % 256 > 1 - (visit & 1):
+                # It came before the present occupant's arrival.
+                event["board"] = earlier.board if step == 1 and kind == "left" else None
 
     def _apply_result(self, message: SeatMessage) -> None:
         last, result = self._last, message.result
@@ -216,6 +238,7 @@ class SeatView:
         result = part.result if part and part.result else {}
         return {
             "seat": self.number,
+            "board": self.occupant.board,
             "present": bool(last.visit & 1),
             "state": STATES.get(part.state, UNKNOWN) if part else idle,
             "cards": card_names(cards),

@@ -8,7 +8,9 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 
 from gateway.log.record import LogRecord, iso_time
+from gateway.view.boards import Joins, Occupant, is_join
 from gateway.view.follower import BOOTS_REMEMBERED, Boot, DealerMessage, Follower
+from gateway.view.forgery import is_forged
 from gateway.view.losses import SAME_LESSON_MS, Losses
 from gateway.view.rounds import IN_PLAY, EventBuilder, Round, Rounds
 from gateway.view.seat import SeatView
@@ -24,8 +26,9 @@ WAIT_FOR_RESULTS_MS = 3000  # two repeats of every seat, and less than the pause
 class _Session:
     """What is known of one dealer's boot."""
 
-    def __init__(self, table: int, boot: Boot) -> None:
+    def __init__(self, table: int, boot: Boot, joins: Joins) -> None:
         self.boot = boot
+        self._joins = joins
         self.builder = EventBuilder(table, boot.dealer, boot.number)
         self.rounds = Rounds(self.builder)
         self.seats: dict[int, SeatView] = {}
@@ -41,7 +44,7 @@ class _Session:
             if message.seat:
                 if message.seat not in self.seats:
                     self.seats[message.seat] = SeatView(message.seat, self.builder, self.rounds)
-                self.seats[message.seat].apply(message)
+                self.seats[message.seat].apply(message, self._joins.board(self.boot, message.token))
                 self.losses.apply_seat(message)
         elif isinstance(message, TableMessage):
             self.table = message
@@ -58,6 +61,13 @@ class _Session:
             if overdue or closing.reason == "void" or not self._owes_results(closing):
                 self.rounds.close()
         return self.builder.take()
+
+    def note_boards(self) -> bool:
+        """Whether a JOIN has told us of a seat whose first one was not heard."""
+        unknown = [seat for seat in self.seats.values() if not seat.occupant.board]
+        for seat in unknown:
+            seat.occupant.board = self._joins.board(self.boot, seat.token)
+        return any(seat.occupant.board for seat in unknown)
 
     def _note_losses(self) -> None:
         for loss in self.losses.current():
@@ -125,6 +135,7 @@ class TableView:
         self.follower = Follower(table, key)
         self.changes = 0
         """Steps whenever `state` may have changed, other than by the passing of time."""
+        self._joins = Joins()
         self._sessions: dict[Boot, _Session] = {}
         self._session: _Session | None = None
         self._results: deque[Event] = deque(maxlen=RESULTS_SHOWN)
@@ -133,6 +144,8 @@ class TableView:
         """Take any bytes, heard at `ms` since 1970, and return the events that they prove."""
         message = self.follower.receive_frame(frame, ms, forged)
         boot, session = self.follower.boot, self._session
+        if message is None and is_join(frame):
+            self._take_join(frame, forged)
         if message is None or boot is None:
             return []
         events = []
@@ -147,8 +160,20 @@ class TableView:
         self.changes += 1
         return events
 
+    def _take_join(self, frame: bytes, forged: bool) -> None:
+        key = self.follower.key
+        if not (is_forged(frame, key) if key else forged):
+            self._joins.add(frame)
+            if self._session and self._session.note_boards():
+                self.changes += 1
+
+    def occupant(self, seat: int) -> Occupant:
+        """Of a seat that an event has just spoken of. Its board may be learnt later."""
+        assert self._session
+        return self._session.seats[seat].occupant
+
     def _session_of(self, boot: Boot) -> _Session:
-        session = self._sessions.get(boot) or _Session(self.table, boot)
+        session = self._sessions.get(boot) or _Session(self.table, boot, self._joins)
         self._sessions[boot] = session
         if len(self._sessions) > BOOTS_REMEMBERED:
             del self._sessions[next(iter(self._sessions))]

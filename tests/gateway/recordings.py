@@ -75,9 +75,9 @@ def of_type(events, *types):
 
 
 def facts(events):
-    """By id, without the time at which they were learnt."""
+    """By id, without what depends on the listener: when it heard, and which JOINs."""
     told = [event for event in events if event["type"] != "gap"]
-    by_id = {event["id"]: event | {"time": None} for event in told}
+    by_id = {event["id"]: event | {"time": None, "board": None} for event in told}
     assert len(by_id) == len(told), "an event was told twice"
     return by_id
 
