@@ -38,7 +38,7 @@ def gateway(
 
     Example: bittable gateway --table 3 --mqtt mqtts://club@broker.example.org
     """
-    from bittable.web.names import read_names
+    from bittable.web.names import read_site_names
     from bittable.web.server import Listening
     from bittable.web.watch import routes as spectators
     from gateway import loop
@@ -49,7 +49,7 @@ def gateway(
 
     broker, secret = options.chosen_broker(mqtt, ca_file), options.chosen_key(key)
     check_site(site)
-    seat_names, listening = read_names(names), Listening(host, port, allow_host or ())
+    seat_names, listening = read_site_names(names, site), Listening(host, port, allow_host or ())
     bridge = attach(serial)
     terminal = Terminal()
 

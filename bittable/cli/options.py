@@ -72,7 +72,7 @@ Games = Annotated[
 ]
 NamesFile = Annotated[
     Path | None,
-    typer.Option("--names", metavar="FILE", help="Lines of SEAT,NAME, shown on the page alone."),
+    typer.Option("--names", metavar="FILE", help="A class list, as CSV or .xlsx. See the manual."),
 ]
 Open = Annotated[bool, typer.Option("--open/--no-open", help="Open the page in a browser.")]
 

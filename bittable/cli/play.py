@@ -142,7 +142,7 @@ def play(
     if bots == 32 and seat:
         raise typer.BadParameter("one of the 32 seats is yours: 31 at most", param_hint="--bots")
 
-    from bittable.web.names import read_names
+    from bittable.web.names import read_site_names
     from bittable.web.play import serve
     from bittable.web.play.state_file import claimed
     from bittable.web.play.virtual_table import TableOptions
@@ -150,7 +150,7 @@ def play(
     from gateway import loop
     from gateway.mqtt.connection import check_site
 
-    broker, seat_names = options.chosen_broker(mqtt, ca_file), read_names(names)
+    broker, seat_names = options.chosen_broker(mqtt, ca_file), read_site_names(names, site)
     state = context.with_resource(claimed(state, table, say))
     loop.run(
         serve.play(

@@ -84,13 +84,13 @@ def replay(
         say(f"Replaying to {broker}, under {REPLAY_PREFIX}/{check_site(site)}/")
         loop.run(publish_replay(steps, pacer, broker, site))
     elif web or html:
-        from bittable.web.names import read_names
+        from bittable.web.names import read_site_names
         from bittable.web.replay import export, routes
         from bittable.web.replay.recording import make_recording
         from bittable.web.server import Listening
         from gateway import loop
 
-        recording = make_recording(steps, read_names(names), speed)
+        recording = make_recording(steps, read_site_names(names, None), speed)
         if html:
             export.write_page(recording, html)
             say(f"Wrote {html}")

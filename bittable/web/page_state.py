@@ -125,7 +125,7 @@ def comment(event: Any, table: int, names: SeatNames) -> Json | None:
         raise Junk from None
     if event.get("private"):
         return None
-    name = names.of(table, seat)
+    name = names.of(table, seat, _board(event))
     try:
         text = commentary(event, {seat: name} if name else None)
     except ArithmeticError:  # JSON has infinities
@@ -139,7 +139,7 @@ def _seat(seat: Any, game: str | None, table: int, names: SeatNames) -> Json:
     number = _number(seat["seat"], 1, SEATS)
     return {
         "seat": number,
-        "name": names.of(table, number),
+        "name": names.of(table, number, _board(seat)),
         "present": seat["present"] is True,
         "state": _word(seat["state"], _SEAT_STATES),
         **_hand(seat),
@@ -152,6 +152,11 @@ def _seat(seat: Any, game: str | None, table: int, names: SeatNames) -> Json:
         "balance": _number(seat["balance"], -_POINTS, _POINTS),
         "wins": _number(seat["wins"], 0, 255),
     }
+
+
+def _board(holder: Any) -> str | None:
+    board = holder.get("board")
+    return board if type(board) is str else None
 
 
 def _hand(holder: Any) -> Json:

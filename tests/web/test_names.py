@@ -1,7 +1,14 @@
-import pytest
+import io
+from pathlib import Path
 
-from bittable.web.names import read_names
+import pytest
+from openpyxl import Workbook
+
+from bittable.web.names import read_names, read_site_names
 from gateway.errors import UserError
+
+LISTS = Path(__file__).with_name("class-lists")
+ONE, OTHER = "4ed68c41c470b1f7", "00000000000000a2"
 
 
 def read(tmp_path, data):
@@ -23,6 +30,14 @@ def read(tmp_path, data):
         "sep=;\n1;Zoë\n2;Wren",
         "Our club\nName,Year,Seat\nWren,5,2\nZoë,6,1",
         "table,seat,name\n4,1,Zoë\n4,2,Wren\n5,3,Fox",
+        "Class 7B\n\nZoë\nWren\nTotal: 2",
+        "Tuesdays, 4 pm\n1. Zoë\n2) Wren",
+        'Pupil\n"Zoë\n"\nWren',
+        "1 Zoë\n2 Wren",
+        "Students\nPrinted 4 March\n\n#|Pupil's name|Parent name\n1|Zoë|Fox\n2|Wren|Vole",
+        "StudentName;Seat no.\nWren;2.0\nStudentName;Seat no.\nZoë;1\nPage 2 of 2",
+        "Legal Forename,Preferred name,Surname\nZoë,,Fox\nWrenna,Wren,Vole\nTotal,,2",
+        "Prénom\tClasse\nZoë\t6A, 6B\nWren\t6A",
     ],
 )
 def test_a_list_reads_the_same_however_it_was_saved(tmp_path, text, encoding):
@@ -42,12 +57,77 @@ def test_a_bare_name_takes_the_seat_after_the_one_above(tmp_path):
         (b"17,1,Fox", "table 17 is not"),
         (b"1,Fox\n1,Wren", "line 2: seat 1 is named twice: see line 1"),
         (b"Fox,1", "SEAT,NAME"),
-        (b"1 Fox", "put a comma"),
+        (b"1Fox", "put a comma"),
+        (b"Alder,Otter,7B", "add a row of headings"),
+        (b"Name\nAlder, Otter", "line 2 has more cells"),
+        (b"Name,Name\nAlder,Otter", "rename or delete one"),
+        (b'Name,Notes\nOtter,"Late\nHeron,', "line 2 is never closed"),
+        (b"name,board\nOtter,1.23457E+15", "take it for a number"),
+        (f"name,board\nOtter,{ONE}\nHeron,{ONE}".encode(), "named twice"),
+        (b"Otter\n" * 33, "line 33: a table has 32 seats"),
+        ((LISTS / "polish-code-page.csv").read_bytes(), "Windows-1252.*CSV UTF-8"),
+        ("Иван".encode("cp1251"), "CSV UTF-8"),
         (b"1," + b"x" * 41, "at most 40"),
-        (b"PK\3\4\0\0", "not a text file"),
+        (b"PK\3\4\0\0", "not CSV or .xlsx"),
+        (b"\xd0\xcf\x11\xe0\0\0", "not a text file"),
         (b"\n", "holds no names"),
     ],
 )
 def test_a_faulty_list_is_refused_with_the_cause(tmp_path, data, complaint):
     with pytest.raises(UserError, match=complaint):
         read(tmp_path, data)
+
+
+@pytest.mark.parametrize(
+    ("file", "seated"),
+    [
+        ("seat-number-heading.csv", ["Heron", "Vole", "Otter"]),
+        ("table-and-name.csv", ["Vole", "Wren", None]),
+        ("one-column-heading.csv", ["Otter", "Heron", None]),
+        ("seat-pupil.csv", ["Otter", "Heron", None]),
+        ("surname-forename.csv", ["Otter A", "Heron", "Otter C"]),
+        ("two-line-note.csv", ["Otter", "Heron", None]),
+        ("comma-in-a-name.tsv", ["Birch, Heron", "Alder, Otter", None]),
+    ],
+)
+def test_a_schools_export(file, seated):
+    names = read_names(LISTS / file)
+    assert [names.of(2, seat) for seat in (1, 2, 3)] == seated
+
+
+def test_a_name_holds_at_its_own_site_alone():
+    names = read_names(LISTS / "sites.csv")
+    assert [names.at(s).of(1, 1) for s in ("school", "Library", "a")] == ["Otter", "Heron", None]
+    with pytest.raises(UserError, match="library and school: choose with --site"):
+        read_site_names(LISTS / "sites.csv", None)
+
+
+def test_a_name_follows_its_boards_to_any_seat(tmp_path):
+    text = f"Name,Board,Seat\nOtter,{ONE.upper()},3\nOtter,0000-0000-0000-00a2,\nHeron,,1\nVole,,"
+    names = read(tmp_path, text.encode())
+    places = [(1, ONE), (9, OTHER), (1, None), (3, "f" * 16), (2, None)]
+    assert [names.of(1, *place) for place in places] == ["Otter", "Otter", "Heron", None, None]
+
+
+def test_a_workbook_is_read_from_the_one_sheet_that_has_a_list(tmp_path):
+    def saved():
+        book.save(file := io.BytesIO())
+        return file.getvalue()
+
+    book = Workbook()
+    book.active.append(["Exported on Tuesday"])
+    rows = [["7B"], [], [None, "Surname", "Forename", "Seat"], [None, "Ash", "Zoë", 2.0]]
+    sheet = book.create_sheet()
+    for row in [*rows, [None, "Alder", "Zoë", 1]]:
+        sheet.append(row)
+    names = read(tmp_path, saved())
+    assert [entry.name for entry in names.entries] == ["Zoë As", "Zoë Al"]
+    assert names.of(1, 1) == "Zoë Al"
+    book.copy_worksheet(sheet)
+    with pytest.raises(UserError, match="it has 2 sheets"):
+        read(tmp_path, saved())
+
+
+def test_a_guess_at_the_encoding_is_never_silent(tmp_path, capsys):
+    read(tmp_path, "Jiří".encode("cp1250"))
+    assert "Windows-1252" in capsys.readouterr().err

@@ -120,9 +120,7 @@ class ConsoleClient(ProjectorClient):
     def _name_of(self, board: str, seat: int) -> str | None:
         roster = self.session.roster
         is_seated = roster.boards.get(seat, board) == board
-        return (
-            roster.of(self.session.options.number, seat) if is_seated else roster.names.get(board)
-        )
+        return roster.of(self.session.options.number, seat) if is_seated else roster.owner(board)
 
     def _waiting(self) -> list[str]:
         """The phones that are on and have no seat."""

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from bittable.web.names import MAX_NAME, SeatNames
+from bittable.class_list.entries import MAX_NAME
+from bittable.web.names import Names
 from gateway.errors import UserError
 from protocol.dealer_link import PROBE_MS, SILENT_MS
 from protocol.frames import SEATS
@@ -35,7 +36,7 @@ class _Sender:
 class Roster:
     """A name that was typed follows its board, and comes before the names file."""
 
-    def __init__(self, listed: SeatNames, boards: dict[int, str], names: dict[str, str]) -> None:
+    def __init__(self, listed: Names, boards: dict[int, str], names: dict[str, str]) -> None:
         self.boards = dict(boards)
         """By seat: the board's unique id, in hex."""
         self.names = dict(names)
@@ -43,8 +44,12 @@ class Roster:
         self._senders: dict[int, _Sender] = {}  # by token
         self._seats: dict[int, SeatMessage] = {}
 
-    def of(self, table: int, seat: int) -> str | None:
-        return self.names.get(self.boards.get(seat, "")) or self._listed.of(table, seat)
+    def of(self, table: int, seat: int, board: str | None = None) -> str | None:
+        board = board or self.boards.get(seat, "")
+        return self.names.get(board) or self._listed.of(table, seat, board)
+
+    def owner(self, board: str) -> str | None:
+        return self.names.get(board) or self._listed.owner(board)
 
     def set_name(self, board: str, name: str) -> None:
         self.names.pop(board, None)

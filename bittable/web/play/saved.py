@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from typing import Any, TypeVar
 
+from bittable.class_list.entries import MAX_NAME
 from bittable.quiz.quizmaster import Quizmaster
-from bittable.web.names import MAX_NAME
 from bittable.web.play.board_slot import TOKEN
 from boardkit.settings import TURN_SECONDS
 from games.config import MOST_BET

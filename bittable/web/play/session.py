@@ -62,7 +62,7 @@ class Session:
         self.table = VirtualTable(options, saved)
         self.room = self.table.room
         self.gateway = GatewayCore(options.number, options.key, now)
-        self.roster = Roster(names or Names(), saved.seats, saved.names)
+        self.roster = Roster((names or Names()).at(options.site), saved.seats, saved.names)
         self.joining = Joining(saved.code, saved.joining)
         self.results = Results(saved.results)
         self.quiz = Quizmaster(saved.quiz)

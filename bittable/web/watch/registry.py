@@ -10,7 +10,7 @@ from itertools import count
 from typing import Any
 
 from bittable.web import page_state
-from bittable.web.names import SeatNames
+from bittable.web.names import Names, SeatNames
 from bittable.web.viewer import Viewer, encode
 from gateway.mqtt.topics import LIVE_PREFIX, REPLAY_PREFIX
 from gateway.words import Json
@@ -82,7 +82,7 @@ def table_id(site: str, number: int, replay: bool = False) -> str:
 
 
 class TableRegistry:
-    def __init__(self, names: SeatNames) -> None:
+    def __init__(self, names: Names) -> None:
         self.dropped = 0
         """Messages that were junk, or over a limit."""
         self._names = names
@@ -180,7 +180,7 @@ class TableRegistry:
         name = table_id(site, number, replay)
         if self._is_own(name):
             return
-        table = self._tables.get(name) or Table(site, number, replay, self._names)
+        table = self._tables.get(name) or Table(site, number, replay, self._names.at(site))
         if match["leaf"] == "event":
             self._take_event(name, table, fields)
         elif payload:
