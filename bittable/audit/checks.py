@@ -10,9 +10,16 @@ from games.bulls import CODE_LENGTH, bulls_and_cows, is_valid_guess
 from games.cards import FACES, card_name
 from games.shoe import PLAYERS_PER_PACK
 from gateway.view.commentary import counted
-from gateway.words import WON_BY
+from gateway.words import OUTCOMES, WON_BY
 from protocol import frames
-from protocol.messages import AnsweredGuess, BullsResult, HandResult, RulesMessage
+from protocol.messages import (
+    AnsweredGuess,
+    BullsResult,
+    GenericResult,
+    HandResult,
+    RulesMessage,
+    Tally,
+)
 
 
 def check(evidence: Evidence, findings: Findings) -> None:
@@ -33,6 +40,8 @@ def check(evidence: Evidence, findings: Findings) -> None:
                 _check_race(record.place.at(seat), race, guesses, findings)
             else:
                 findings.unchecked[Unchecked.SECRET] += len(guesses)
+        if record.tally:
+            _check_tally(record, record.tally, findings)
         if record.hands:
             _check_draw(record, evidence.rules, findings)
             _check_shoe(record, dealt, findings)
@@ -117,6 +126,23 @@ def _check_shoe(record: RoundRecord, dealt: dict[int, Counter[int]], findings: F
                 f"{card_name(card)} was dealt {seen[card]} times between shuffles, "
                 f"from {counted(record.packs, 'pack')}",
             )
+
+
+def _check_tally(record: RoundRecord, tally: Tally, findings: Findings) -> None:
+    """A result that was not heard can only leave a count short."""
+    findings.checked[Checked.TALLY] += 1
+    picks = Counter[int]()
+    for seat, result in record.results.items():
+        if isinstance(result, GenericResult) and result.choice:
+            picks[result.choice] += 1
+            due = "won" if result.choice == tally.right else "lost" if tally.right else "none"
+            what = f"the outcome of answer {result.choice}"
+            findings.expect(record.place.at(seat), what, OUTCOMES[result.outcome], due)
+    counts = dict(enumerate(tally.counts, 1))
+    for choice, heard in sorted(picks.items()):
+        if heard > counts.get(choice, 0):
+            what = f"answer {choice} is in {counted(heard, 'result')}"
+            findings.mismatch(record.place, f"{what}, and the tally has {counts.get(choice, 0)}")
 
 
 def _check_race(

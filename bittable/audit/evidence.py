@@ -21,6 +21,7 @@ from protocol.messages import (
     RulesMessage,
     SeatMessage,
     TableMessage,
+    Tally,
 )
 
 Cards = tuple[int, ...]
@@ -38,6 +39,7 @@ class RoundRecord:
     guesses: dict[int, dict[int, AnsweredGuess]] = field(default_factory=dict)
     pickers: set[int] = field(default_factory=set)
     results: dict[int, Result] = field(default_factory=dict)
+    tally: Tally | None = None  # once it has been marked
     void: bool = False
     packs: int | None = None
     shuffles: int | None = None  # when the round ended
@@ -90,6 +92,10 @@ class Evidence:
         record = self._round(table.round)
         if table.phase == frames.PHASE_PLAYING and record.missed_at_start is None:
             record.missed_at_start = missed
+        if table.tally and table.phase == frames.PHASE_RESULTS:
+            record.tally = record.tally or table.tally
+            if record.tally != table.tally:
+                self._findings.mismatch(record.place, "the tally or its right answer changed")
         if table.shoe:
             record.packs = table.shoe.packs
             record.dealer = self._extend(record.place, "dealer's", record.dealer, table.shoe.dealer)

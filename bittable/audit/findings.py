@@ -31,6 +31,7 @@ class Checked(Enum):
     CARD = ("card dealt", "cards dealt")
     ANSWER = ("bulls-and-cows answer", "bulls-and-cows answers")
     SCORE = ("score", "scores")
+    TALLY = ("tally", "tallies")
 
 
 class Unchecked(Enum):

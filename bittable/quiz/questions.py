@@ -16,7 +16,7 @@ FAULTS_NAMED = 5
 _LETTERS = "ABCD"
 _VOTE = ("", "vote", "poll", "none", "-")
 _QUESTION = re.compile(r"questions?( text)?( ?[-(:].*)?")
-_ANSWER = re.compile(r"(answer|option|choice) ?([1-9a-f]\b.*)?|[1-9a-f][.)]?")
+_ANSWER = re.compile(r"(answer|option|choice)(s| ?[1-9a-f]\b.*)?|[1-9a-f][.)]?")
 _RIGHT = re.compile(r"(the )?(right|correct|solution|key|answer key)\b.*")
 _PLACE = re.compile(r"(?:answer|option|choice)? ?\(?(?:([1-9])(?:[.,]0+)?|([a-i]))[.)]?")
 

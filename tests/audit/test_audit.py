@@ -10,6 +10,7 @@ from bittable.simulator.headless import hold_both, start_game
 from dealer_node.games.blackjack import scene as blackjack_game
 from dealer_node.games.bulls import race
 from dealer_node.games.bulls import scene as bulls_game
+from dealer_node.games.quiz.scene import QuizGame
 from games import blackjack, bulls, shoe
 from protocol import frames
 from protocol.decode import decode
@@ -156,3 +157,13 @@ def test_the_sample_log_passes():
     done = bittable("audit", SAMPLE)
     assert (done.returncode, done.stdout.splitlines()[-1]) == (0, "No mismatch.")
     assert "hands" in done.stdout and "bulls-and-cows answers" in done.stdout
+
+
+def test_a_quiz_is_checked_against_its_tally(monkeypatch):
+    def play():
+        return Studio(bots=4).play("quiz", 4).log
+
+    findings = audit_log(play())
+    assert not findings.mismatches and findings.checked[Checked.TALLY] == 4
+    monkeypatch.setattr(QuizGame, "judge", lambda game, pick: (frames.OUTCOME_WON, 1))
+    assert any("the outcome of answer" in line for line in mismatches(play()))

@@ -1,0 +1,58 @@
+"""A quiz on the console, the projector and a phone, in Chromium."""
+
+import io
+
+from openpyxl import Workbook
+from playwright.sync_api import expect
+
+from tests.web.servers import run
+from tests.web.test_console_page import PROJECTOR, assert_all_in_view, button, join, play
+
+QUESTION = "Which <b>tag</b> is bold?"
+DROP = """([name, bytes]) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+}"""
+
+
+def xlsx():
+    book = Workbook()
+    book.active.append([QUESTION, "<i>", "<b>", "<u>", "B"])
+    book.save(saved := io.BytesIO())
+    return saved.getvalue()
+
+
+def test_a_dropped_workbook_is_asked_and_marked(tmp_path, visit):
+    with play(tmp_path, "--bots", 0, "--no-seat", "--games", "bulls,quiz") as server:
+        console = visit(f"{server.url}/console")
+        projector = visit(f"{server.url}/projector", PROJECTOR)
+        phone, _ = join(visit, server, "Otter"), join(visit, server, "Heron")
+        expect(console.locator(".doing")).to_have_text(["phone", "phone"])
+        expect(button(console, "Set the bets")).to_have_count(0)
+        console.evaluate(DROP, ["bad.csv", list(b"So?,Yes,No,Perhaps")])
+        expect(console.locator("#faults")).to_contain_text("bad.csv, row 1")
+        console.evaluate(DROP, ["tags.xlsx", list(xlsx())])
+        expect(console.locator("#questions")).to_have_text("tags.xlsx: 1 question")
+        console.get_by_label("Wait for me").check()
+        button(console, "Start").click()
+        expect(projector.locator(".question")).to_have_text(QUESTION)
+        expect(phone.locator("#moves small")).to_have_text(["<i>", "<b>", "<u>"])
+        assert_all_in_view(phone, "#question", "#moves button")
+        button(phone, "<u>").click()
+        expect(projector.locator('.place[data-mood="done"]')).to_have_count(1)
+        expect(projector.locator(".count")).to_have_count(0)
+        button(console, "End the round").click()
+        expect(projector.locator(".count")).to_have_text(["0", "0", "1"])
+        expect(projector.locator('[data-mark="right"] .words')).to_have_text("<b>")
+        assert "Otter" not in projector.locator("body").inner_text()
+        expect(phone.locator("#hint")).to_contain_text("The answer was 2. You picked 3")
+        with console.expect_download() as download:
+            button(console, "Download answers").click()
+        assert ",Otter,0,3" in download.value.path().read_text("utf-8-sig")
+
+
+def test_the_command_names_a_bad_row_before_it_starts(tmp_path):
+    (tmp_path / "q.csv").write_text("So?,Yes,No,1\nAnd?,Yes,No,3\n")
+    done = run(tmp_path, "play", "--no-open", "--questions", "q.csv")
+    assert done.returncode == 1 and "q.csv, row 2: " in done.stderr
