@@ -154,7 +154,8 @@ class GenericGame(Game):
         elif page == 4:
             canvas.centred("%d of %d picked" % (self.answers, self.players))
         elif page == 5 and table.phase == PHASE_PLAYING:
-            canvas.centred(" ".join(["%d" % seat for seat in last_deciders(table, self.players)]))
+            awaited = "".join([" %d" % seat for seat in last_deciders(table, self.players)])
+            canvas.centred(awaited and "Waiting for" + awaited)
         elif page == 7 and self.players:
             doing = "Pick 1 to %d" % self.options if table.phase == PHASE_PLAYING else "Next in"
             canvas.ends(doing, "%ds" % table.seconds_left())

@@ -2,7 +2,7 @@
 
 import { byId, html, setText } from "../common/dom.js";
 import { openClass } from "./class_form.js";
-import { closePages } from "./frames.js";
+import { closePages, offerQuestions } from "./frames.js";
 import { chooseLogs, openLog } from "./logs.js";
 import { facts, partText } from "./parts.js";
 import { drawBoards } from "./pictures.js";
@@ -70,16 +70,24 @@ async function change(again) {
   Promise.resolve(SCREENS[name](mine, new URLSearchParams(query))).catch((error) => mine.isOver || complain(error));
 }
 
+/** The other spreadsheets that the app opens are results, which have these columns. */
+async function isQuestions(file) {
+  const start = await file.slice(0, 1024).text().catch(() => "");
+  return /\.(xlsx|csv|tsv)$/i.test(file.name) && !/session\W+round\W+game/i.test(start.replaceAll("\0", ""));
+}
+
 const go = (again) => (going = going.then(() => change(again)).catch(complain));
 
 news.fault = complain;
 addEventListener("hashchange", () => go(false));
 addEventListener("beforeunload", (event) => visit?.warning && event.preventDefault());
-// A file dropped anywhere is a log to open. Left to itself, the browser would leave the app for it.
+// A file dropped anywhere is a quiz or a log. Left to itself, the browser would leave the app for it.
 addEventListener("dragover", (event) => event.preventDefault());
-addEventListener("drop", (event) => {
+addEventListener("drop", async (event) => {
   event.preventDefault();
-  if (event.dataTransfer.files.length) chooseLogs(event.dataTransfer.files);
+  const files = [...event.dataTransfer.files];
+  if (files.length === 1 && (await isQuestions(files[0]))) offerQuestions(files[0]);
+  else chooseLogs(files);
 });
 setText(byId("version"), facts.version);
 drawBoards();

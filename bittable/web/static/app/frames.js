@@ -15,6 +15,7 @@ const BLOCKED = "The browser blocked the new window. Allow pop-ups for this page
 const connections = new Map();
 const windows = new Map();
 let lastNumber = 0;
+let questions = null; // a file that waits for a console
 
 news.pages = (batches) => {
   tell("pages_delivered");
@@ -75,9 +76,33 @@ export const pageFrame = (title, page) => makeFrame(document, title, page);
 export async function showPage(path) {
   const { name, title } = PAGES[path];
   const frame = pageFrame(title, await call("page", name));
+  frame.dataset.path = path;
+  frame.addEventListener("ready", () => (path === "/console" ? passQuestions(frame) : takeDrops(frame.contentWindow)));
   if (document.body.dataset.screen === "stage") showOnStage(frame);
   return frame;
 }
+
+function passQuestions(frame) {
+  if (questions) frame.contentWindow.dispatchEvent(new CustomEvent("questions", { detail: questions }));
+  questions = null;
+}
+
+function takeDrops(page) {
+  page.addEventListener("dragover", (event) => event.preventDefault());
+  page.addEventListener("drop", (event) => {
+    event.preventDefault();
+    if (event.dataTransfer.files.length) offerQuestions(event.dataTransfer.files[0]);
+  });
+}
+
+/** Gives the file to the console of the table that is running, or else of the next to start. */
+export const offerQuestions = (file) => attempt(async () => {
+  questions = file;
+  const frame = byId("stage-screen").querySelector("iframe[data-path]");
+  if (frame?.dataset.path === "/console") passQuestions(frame);
+  else if (frame && frame.dataset.path !== "/watch") await showPage("/console");
+  else throw new Error(`${file.name} is kept for a quiz. Start a class or a virtual table, and its console will open the file`);
+})();
 
 /** A window of its own, which can be dragged to the projector. */
 export async function openWindow(path) {

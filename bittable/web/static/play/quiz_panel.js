@@ -39,6 +39,7 @@ export function quizPanel(send) {
     await load(target.files[0]);
     target.value = ""; // so that the same file can be chosen again, once it is mended
   };
+  addEventListener("questions", ({ detail }) => load(detail)); // from the app, around this page
   addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
   addEventListener("drop", (event) => {
     if (!event.dataTransfer.files.length) return;
