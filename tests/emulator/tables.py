@@ -151,6 +151,12 @@ class FirmwareRoom(Room):
         self.press(dealer, *["button_a"] * right, "button_b")
         self.wait_for_phase(frames.PHASE_RESULTS)
 
+    def restart(self, dealer):
+        """And forget its seats, once its last frame has ended."""
+        dealer.reset()
+        self.run(20)
+        self.air.seats.clear()
+
     def back_to_lobby(self, dealer):
         self.hold_both(dealer)
         self.wait_for_phase(frames.PHASE_PODIUM)

@@ -37,9 +37,8 @@ def test_a_player_joins_from_play_alone_sees_its_standing_and_keeps_its_seat(ver
     expect(
         room, player, signs.POINTS_ICON, *signs.points_pictures(100), signs.PLACE_ICON, number(1)
     )
-    dealer.reset()
     other.power_off()
-    room.air.seats.clear()
+    room.restart(dealer)
     room.run_until(room.air.present)
     assert [seat.seat for seat in room.air.present()] == [2]
 
@@ -76,8 +75,7 @@ def test_a_dealer_counts_rounds_asks_before_clearing_and_gives_seats_back():
     room.press(dealer, "button_b")
     assert all(seat.results for seat in room.air.seats.values())
 
-    dealer.reset()
-    room.air.seats.clear()
+    room.restart(dealer)
     room.run_until(lambda: len(room.air.present()) == 3)
     assert [room.air.seat_of(player).seat for player in players[1:]] == seats[1:]
     room.run_until(lambda: shows(dealer.oled, "Reset: scores lost"))

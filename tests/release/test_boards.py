@@ -67,8 +67,7 @@ def test_released_players_play_at_todays_dealers_table(key):
         make_a_guess(room, dealer, players)
         return
     own_seat = room.air.seat_of(players[-1]).seat
-    dealer.reset()
-    room.air.seats.clear()
+    room.restart(dealer)
     room.run_until(lambda: len(room.air.present()) == len(players), 20_000)
     assert room.air.seat_of(players[-1]).seat == own_seat
     room.run_until(lambda: shows(dealer.oled, "Some boards may have"))
