@@ -4,10 +4,9 @@ from collections.abc import Iterable, Iterator
 
 from gateway.errors import UserError
 from gateway.log.record import LogRecord
-from gateway.view.table import TableView, watch
+from gateway.view.table import Step as Step
+from gateway.view.table import watch
 from gateway.words import Event
-
-Step = tuple[LogRecord, TableView, list[Event]]
 
 
 def select(

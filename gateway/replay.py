@@ -9,8 +9,8 @@ from gateway.log.format import to_json
 from gateway.pacing import Pacer, Step
 from gateway.view.commentary import commentary
 from gateway.view.follower import trust_notes
+from gateway.view.people import Naming, identified
 from gateway.view.summary import Summary, write_csv
-from gateway.words import Event
 
 
 def print_json(steps: Iterable[Step], out: TextIO) -> None:
@@ -20,7 +20,9 @@ def print_json(steps: Iterable[Step], out: TextIO) -> None:
             out.flush()  # the log may be a pipe that is still being written
 
 
-def print_commentary(steps: Iterable[Step], pacer: Pacer, out: TextIO) -> None:
+def print_commentary(
+    steps: Iterable[Step], pacer: Pacer, out: TextIO, names: Naming | None = None
+) -> None:
     began, table = time.monotonic(), None
     for heard, _, events in steps:
         due = pacer.due(heard.ms, bool(events))
@@ -32,26 +34,22 @@ def print_commentary(steps: Iterable[Step], pacer: Pacer, out: TextIO) -> None:
             print(f"Table {table}, {events[0]['time'][:10]} (times are UTC)", file=out)
         for event in events:
             blank = "\n" if event["type"] == "round_started" else ""
-            print(f"{blank}{event['time'][11:19]}  {commentary(event)}", file=out)
+            seat = event.get("seat", 0)
+            name = names and names.of(table, seat, event.get("board"))
+            text = commentary(event, {seat: name} if name else None)
+            print(f"{blank}{event['time'][11:19]}  {text}", file=out)
         out.flush()
 
 
-def print_summary(steps: Iterable[Step], out: TextIO) -> None:
-    summary = Summary()
-    for _, _, events in steps:
-        for event in events:
-            summary.add(event)
+def print_summary(steps: Iterable[Step], out: TextIO, names: Naming | None = None) -> None:
+    summary = Summary(names)
+    for event, _ in identified(steps):
+        summary.add(event)
     print("\n".join(summary.lines()), file=out)
 
 
-def print_csv(steps: Iterable[Step], out: TextIO) -> None:
-    def results() -> Iterator[tuple[Event, int | None]]:
-        for _, view, events in steps:
-            for event in events:
-                if event["type"] == "result":
-                    yield event, view.rules.stick_total if view.rules else None
-
-    write_csv(results(), out)
+def print_csv(steps: Iterable[Step], out: TextIO, names: Naming | None = None) -> None:
+    write_csv((each for each in identified(steps) if each[0]["type"] == "result"), out, names)
 
 
 def checked(steps: Iterable[Step], report: Callable[[str], None]) -> Iterator[Step]:

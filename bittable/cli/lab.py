@@ -10,6 +10,7 @@ from typing import Annotated, Any
 
 import typer
 
+from bittable.cli import options
 from bittable.cli.options import SkillName
 from bittable.messages import say
 from gateway.errors import UserError
@@ -147,12 +148,15 @@ def exact(
 
 @lab.command()
 def report(
+    context: typer.Context,
     file: Annotated[
         Path, typer.Argument(metavar="FILE", help="A hands.csv, a simulation's CSV or a radio log.")
     ],
     out: Annotated[Path, typer.Option(metavar="FILE", help="The page to write.")] = Path(
         "report.html"
     ),
+    names: options.NamesFile = None,
+    site: options.Site = options.LOCAL_SITE,
 ) -> None:
     """Make a web page of a table's or a simulation's results.
 
@@ -166,7 +170,9 @@ def report(
     if out.is_file() and (out.samefile(file) or out.suffix.lower() not in (".html", ".htm")):
         raise UserError(f"--out {out} would replace a file that is not a report")
     remarks: list[str] = []
-    study = Study(terminal.with_progress(read_results(file, remarks.append), None, "Reading"))
+    people = options.chosen_names(context, names, site)
+    results = terminal.with_progress(read_results(file, remarks.append), None, "Reading")
+    study = Study(results, people)
     for remark in remarks:
         say(remark)
     if not study.sessions:

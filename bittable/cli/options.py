@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
+    from bittable.web.names import Names
     from gateway.mqtt.connection import Broker
 
 LOOPBACK = "127.0.0.1"
@@ -75,6 +76,16 @@ NamesFile = Annotated[
     typer.Option("--names", metavar="FILE", help="A class list, as CSV or .xlsx. See the manual."),
 ]
 Open = Annotated[bool, typer.Option("--open/--no-open", help="Open the page in a browser.")]
+
+
+def chosen_names(context: typer.Context, path: Path | None, site: str) -> "Names | None":
+    """For a log, whose site is known only if the user gives it."""
+    if path is None:
+        return None
+    from bittable.web.names import read_site_names
+
+    source = context.get_parameter_source("site")
+    return read_site_names(path, site if source and source.name != "DEFAULT" else None)
 
 
 def chosen_broker(mqtt: str | None, ca_file: Path | None) -> "Broker | None":

@@ -1,5 +1,6 @@
 """`bittable replay`."""
 
+import io
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -8,14 +9,20 @@ import typer
 
 from bittable.cli import options
 from bittable.messages import say
+from gateway.errors import UserError
 
 
 def replay(
     context: typer.Context,
     files: options.Logs,
     json: Annotated[bool, typer.Option("--json", help="Print every event, one a line.")] = False,
-    summary: Annotated[bool, typer.Option("--summary", help="Print the standings.")] = False,
+    summary: Annotated[
+        bool, typer.Option("--summary", help="Print the standings, by person.")
+    ] = False,
     csv: Annotated[bool, typer.Option("--csv", help="Print the results as CSV.")] = False,
+    xlsx: Annotated[
+        Path | None, typer.Option(metavar="OUT", help="Write both as a workbook.")
+    ] = None,
     web: Annotated[bool, typer.Option("--web", help="Play it in the browser.")] = False,
     html: Annotated[
         Path | None, typer.Option(metavar="OUT", help="Write that page as one file.")
@@ -61,15 +68,22 @@ def replay(
     from gateway.pacing import Pacer, select
 
     forms: dict[str, object] = {"--json": json, "--summary": summary, "--csv": csv, "--mqtt": mqtt}
-    forms |= {"--web": web, "--html": html}
+    forms |= {"--web": web, "--html": html, "--xlsx": xlsx}
     if len(chosen := [name for name, given in forms.items() if given]) > 1:
         raise typer.BadParameter(f"choose one of {' and '.join(chosen)}")
-    if not (web or html):
-        options.refuse_if_given(context, ["names"], "it needs --web or --html")
+    if json or mqtt:
+        options.refuse_if_given(context, ["names"], "events never carry names")
+    if xlsx and xlsx.suffix.lower() != ".xlsx":
+        raise typer.BadParameter("give a name that ends in .xlsx", param_hint="--xlsx")
+    if xlsx and names and xlsx.exists() and xlsx.samefile(names):
+        raise UserError(f"--xlsx {xlsx} would replace the names file")
     if not web:
         options.refuse_if_given(context, options.PAGE_OPTIONS, "it needs --web")
     if not mqtt:
-        options.refuse_if_given(context, ["ca_file", "site"], "it needs --mqtt")
+        options.refuse_if_given(context, ["ca_file"], "it needs --mqtt")
+    if not (mqtt or names):
+        options.refuse_if_given(context, ["site"], "it needs --mqtt or --names")
+    people = options.chosen_names(context, names, site)
     if speed is None:
         speed = 1 if mqtt or sys.stdout.isatty() else 0
     pacer = Pacer(speed, idle_limit)
@@ -84,23 +98,35 @@ def replay(
         say(f"Replaying to {broker}, under {REPLAY_PREFIX}/{check_site(site)}/")
         loop.run(publish_replay(steps, pacer, broker, site))
     elif web or html:
-        from bittable.web.names import read_site_names
+        from bittable.web.names import Names
         from bittable.web.replay import export, routes
         from bittable.web.replay.recording import make_recording
         from bittable.web.server import Listening
         from gateway import loop
 
-        recording = make_recording(steps, read_site_names(names, None), speed)
+        recording = make_recording(steps, people or Names(), speed)
         if html:
             export.write_page(recording, html)
             say(f"Wrote {html}")
         else:
             loop.run(routes.serve(recording, Listening(host, port, allow_host or ()), open_browser))
+    elif xlsx:
+        from bittable.files import replacing
+        from bittable.workbook import write_workbook
+
+        try:
+            with replacing(xlsx) as file:
+                write_workbook(steps, people, file)
+        except OSError as error:
+            raise UserError(f"cannot write {xlsx}: {error.strerror}") from None
+        say(f"Wrote {xlsx}")
     elif json:
         show.print_json(steps, sys.stdout)
     elif summary:
-        show.print_summary(steps, sys.stdout)
+        show.print_summary(steps, sys.stdout, people)
     elif csv:
-        show.print_csv(steps, sys.stdout)
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")  # a code page cannot spell every name
+        show.print_csv(steps, sys.stdout, people)
     else:
-        show.print_commentary(steps, pacer, sys.stdout)
+        show.print_commentary(steps, pacer, sys.stdout, people)

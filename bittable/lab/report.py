@@ -7,7 +7,7 @@ from importlib.resources import files
 
 from bittable.lab.charts import Bar, bar_chart, line_chart, running_total, sparkline
 from bittable.lab.house import FACE_NAMES
-from bittable.lab.study import BullsRecord, Player, Study
+from bittable.lab.study import BullsRecord, Study
 from bittable.lab.tally import FEWEST_FOR_AN_INTERVAL, Tally
 from bittable.strategy.solver import BEST_AVERAGE_TURNS
 from gateway.view.commentary import counted
@@ -115,7 +115,7 @@ def _against_best_play(study: Study) -> Iterator[str]:
         + ("Winnings", "Over time"),
         (
             (
-                _name(player, study),
+                escape(study.name(player)),
                 f"{record.tally.hands:,}",
                 _share(record.best_choices, record.choices),
                 *map(_points, (record.expected, -record.cost_of_mistakes, record.luck)),
@@ -149,7 +149,7 @@ def _bulls(study: Study) -> Iterator[str]:
     yield _table(
         ("Player", "Secrets", "Solved", "Fewest turns", "Average turns", "Turns over best play"),
         (
-            (_name(player, study), f"{record.rounds:,}", f"{record.turns.total():,}")
+            (escape(study.name(player)), f"{record.rounds:,}", f"{record.turns.total():,}")
             + (str(min(record.turns, default=_NONE)), _average(record))
             + (_signed(record.average - BEST_AVERAGE_TURNS, 2) if record.average else _NONE,)
             for player, record in sorted(study.bulls.items())
@@ -162,12 +162,6 @@ def _turn_bars(turns: Counter[int]) -> Iterator[Bar]:
     for taken in range(1, max(7, *charted) + 1):
         label = f"{taken}+" if taken == _MOST_TURNS_CHARTED else str(taken)
         yield Bar(label, charted[taken], "gain", counted(charted[taken], "secret"))
-
-
-def _name(player: Player, study: Study) -> str:
-    if len(study.sessions) == 1:
-        return f"Seat {player.seat}"
-    return f"Session {player.session}, seat {player.seat}"
 
 
 def _share(part: int, whole: int) -> str:

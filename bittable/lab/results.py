@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from games.blackjack import MOST_CARDS, is_bust
 from games.cards import PACK, card_name
+from gateway.view.people import Stretch
 
 _CARDS = {card_name(card): card for card in range(PACK)}
 
@@ -17,6 +18,8 @@ class BlackjackResult(NamedTuple):
     cards: bytes
     won: bool
     stick_total: int
+    stretch: Stretch | None = None
+    """None where the file says nothing of boards."""
 
 
 class BullsResult(NamedTuple):
@@ -25,6 +28,7 @@ class BullsResult(NamedTuple):
     seat: int
     solved: bool
     turns: int
+    stretch: Stretch | None = None
 
 
 Result = BlackjackResult | BullsResult

@@ -13,6 +13,7 @@ from bittable.lab.results import BlackjackResult, BullsResult, Result, parse_han
 from games.cards import FACES
 from games.config import LEAST_STICK_TOTAL, MOST_BET, MOST_STICK_TOTAL
 from gateway.errors import UserError
+from gateway.view.people import Stretch
 from gateway.words import CARDS
 from protocol.decode import is_generic_name
 from protocol.results import HANDS_COLUMNS
@@ -52,6 +53,7 @@ def read_sheet(
     path: Path, lines: Iterator[tuple[int, str]], warn: Callable[[str], None]
 ) -> Iterator[Result]:
     columns, separator = _find_header(path, lines)
+    stretches: dict[tuple[int, int, int, str | None], Stretch] = {}
     for number, line in lines:
         try:
             cells = _cells(line, separator)
@@ -62,6 +64,11 @@ def read_sheet(
                 continue
             if row.is_remark():
                 warn(f"Line {number} was skipped, because it is not a round.")
+            elif "board" in row:
+                result, (table, board) = row.result(), row.table_and_board()
+                new = Stretch(table, result.seat, "", board)
+                stretch = stretches.setdefault((table, result.session, result.seat, board), new)
+                yield result._replace(stretch=stretch)
             else:
                 yield row.result()
         except (ValueError, csv.Error) as error:
@@ -108,6 +115,12 @@ class _Row(dict[str, str]):
             and not self.get("player")
             and not (self.get("solved") and self.get("secret"))
         )
+
+    def table_and_board(self) -> tuple[int, str | None]:
+        """A board that a spreadsheet has rounded is no longer known."""
+        board = self["board"].lower()
+        table = self._number("table", 1) if self.get("table") else 1
+        return table, board if re.fullmatch("[0-9a-f]{16}", board) else None
 
     def result(self) -> Result:
         session = self._number("session") if "session" in self else 0

@@ -11,6 +11,8 @@ from bittable.lab.sheet import read_sheet
 from games.config import LEAST_STICK_TOTAL, MOST_STICK_TOTAL
 from gateway.errors import UserError
 from gateway.log.reader import read_logs
+from gateway.pacing import Step
+from gateway.view.people import Stretch, Stretches, identified
 from gateway.view.table import watch
 from gateway.words import Event
 
@@ -30,28 +32,39 @@ def read_results(path: Path, warn: Callable[[str], None]) -> Iterator[Result]:
 def _read_log(path: Path, warn: Callable[[str], None]) -> Iterator[Result]:
     # A hand can be judged only against a stick total, which may be heard after it.
     stick_totals: dict[int, int] = {}
-    hands: defaultdict[int, list[Event]] = defaultdict(list)
+    hands: defaultdict[int, list[tuple[Event, Stretch]]] = defaultdict(list)
+    stretches = Stretches()
     gaps = unjudged = 0
-    for heard, view, events in watch(read_logs([path], warn)):
-        if view.follower.boot is None:
-            continue
-        session = view.follower.boot.number
-        if session not in stick_totals and (rules := view.state(heard.ms)["rules"]):
-            stick_totals[session] = rules["stick_total"]
-        for event in events:
-            if event["type"] == "gap":
-                gaps += event["missed"] != "guesses"
-            elif event["type"] == "result" and event["game"] == "bulls":
-                place = session, event["round"], event["seat"]
-                yield BullsResult(*place, event["solved"], event["turns"])
-            elif event["type"] == "result" and event["game"] == "blackjack":
-                hands[session].append(event)
-        if session in stick_totals:
-            for event in hands.pop(session, ()):
-                try:
-                    yield _hand(event, session, stick_totals[session])
-                except ValueError:
-                    unjudged += 1
+
+    def steps() -> Iterator[Step]:
+        for step in watch(read_logs([path], warn)):
+            _, view, _ = step
+            if view.follower.boot and view.rules:
+                stick_totals.setdefault(view.follower.boot.number, view.rules.stick_total)
+            yield step
+
+    def judged(session: int) -> Iterator[Result]:
+        nonlocal unjudged
+        for event, stretch in hands.pop(session, ()) if session in stick_totals else ():
+            try:
+                yield _hand(event, session, stick_totals[session])._replace(stretch=stretch)
+            except ValueError:
+                unjudged += 1
+
+    for event, _ in identified(steps()):
+        session = event["session"]
+        if event["type"] == "gap":
+            gaps += event["missed"] != "guesses"
+        elif event["type"] == "joined":
+            stretches.of(event)
+        elif event["type"] == "result" and event["game"] == "bulls":
+            place = session, event["round"], event["seat"]
+            yield BullsResult(*place, event["solved"], event["turns"], stretches.of(event))
+        elif event["type"] == "result" and event["game"] == "blackjack":
+            hands[session].append((event, stretches.of(event)))
+        yield from judged(session)
+    for session in list(hands):
+        yield from judged(session)
     if gaps:
         warn(f"The log has gaps ({gaps}), so some rounds may be missing.")
     if unjudged := unjudged + sum(map(len, hands.values())):

@@ -1,7 +1,7 @@
 """What a file of results says about each player and each first card."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from itertools import groupby
@@ -11,13 +11,15 @@ from bittable.lab.results import BlackjackResult, BullsResult, Result
 from bittable.lab.tally import RoundTotal, Tally
 from bittable.strategy.odds import can_choose, odds_against
 from games.cards import FACES
+from gateway.view.people import Naming, Stretch, label
 
 
 class Player(NamedTuple):
-    """A seat may change hands when the dealer restarts, so each session's is kept apart."""
+    """Where someone first sat. Without boards to go by, each session's seats are kept apart."""
 
     session: int  # counted from 1, in the order of the file
     seat: int
+    before: int = 0  # how many others first sat there
 
 
 class Step(NamedTuple):
@@ -74,7 +76,11 @@ class BullsRecord:
 
 
 class Study:
-    def __init__(self, results: Iterable[Result]) -> None:
+    def __init__(self, results: Iterable[Result], names: Naming | None = None) -> None:
+        self._names = names
+        self._players: dict[Hashable, Player] = {}
+        self._first_seats: Counter[tuple[int, int]] = Counter()
+        self._stretches: defaultdict[Player, list[Stretch]] = defaultdict(list)
         self.sessions: dict[int, int] = {}
         self.blackjack: defaultdict[Player, BlackjackRecord] = defaultdict(BlackjackRecord)
         self.bulls: defaultdict[Player, BullsRecord] = defaultdict(BullsRecord)
@@ -82,15 +88,38 @@ class Study:
         self.by_first_card = [BlackjackRecord() for _ in range(FACES)]
         for result in results:
             session = self.sessions.setdefault(result.session, len(self.sessions) + 1)
+            player = self._player(session, result)
             if isinstance(result, BlackjackResult):
-                self._add_hand(Player(session, result.seat), result)
+                self._add_hand(player, session, result)
             else:
-                self._add_bulls(Player(session, result.seat), result)
+                self._add_bulls(player, result)
 
-    def _add_hand(self, player: Player, hand: BlackjackResult) -> None:
+    def name(self, player: Player) -> str:
+        names, own = self._names, self._stretches.get(player)
+        one_sitting = len(self.sessions) == 1 and max(self._first_seats.values()) == 1
+        if own and not one_sitting:
+            return label(own, names)
+        name = own[0].name(names) if own else names and names.of(1, player.seat)
+        if one_sitting:
+            return name or f"Seat {player.seat}"
+        place = f"Session {player.session}, seat {player.seat}"
+        return f"{name} ({place.lower()})" if name else place
+
+    def _player(self, session: int, result: Result) -> Player:
+        place, stretch = (session, result.seat), result.stretch
+        person = stretch.person(self._names) if stretch else place
+        if person not in self._players:
+            self._players[person] = Player(*place, self._first_seats[place])
+            self._first_seats[place] += 1
+        player = self._players[person]
+        if stretch and stretch not in self._stretches[player][-1:]:
+            self._stretches[player].append(stretch)
+        return player
+
+    def _add_hand(self, player: Player, session: int, hand: BlackjackResult) -> None:
         face, bet = hand.cards[0] % FACES, hand.bet
         expected = bet * _best_values(hand.stick_total)[face]
-        step = Step(player.session, hand.round, hand.won, bet if hand.won else -bet, expected)
+        step = Step(session, hand.round, hand.won, bet if hand.won else -bet, expected)
         record = self.blackjack[player]
         for each in (record, self.overall, self.by_first_card[face]):
             each.steps.append(step)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from bittable.quiz.questions import Question
+from gateway.view.summary import as_text
 from gateway.words import Event
 
 MOST_COLUMNS = 500
@@ -53,7 +54,7 @@ class Sheet:
         for child, seat in sorted(self.seats.items(), key=lambda entry: entry[1]):
             points = sum(0 < each.right == each.picks.get(child) for each in columns)
             picks = [each.picks.get(child, "") for each in columns]
-            name = _as_text(name_of(child, seat) or "")
+            name = as_text(name_of(child, seat) or "")
             rows.append([seat, name, points, *("none" if pick == 0 else pick for pick in picks)])
         got = [[*each.picks.values()].count(each.right) if each.right else "" for each in columns]
         csv.writer(text).writerows([*rows, ["", "Got it right", "", *got]])
@@ -65,8 +66,3 @@ def _heading(number: int, question: Question | None) -> str:
         return f"Q{number}"
     answers = "; ".join(f"{at}: {answer}" for at, answer in enumerate(question.answers, 1))
     return f"Q{number} {question.text} ({answers})"
-
-
-def _as_text(name: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
-    return f"'{name}" if name.startswith(("=", "+", "-", "@")) else name

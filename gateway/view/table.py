@@ -215,9 +215,10 @@ class TableView:
         return state | self._session.describe() if self._session else state
 
 
-def watch(
-    log: Iterable[LogRecord], key: bytes = b""
-) -> Iterator[tuple[LogRecord, TableView, list[Event]]]:
+Step = tuple[LogRecord, TableView, list[Event]]
+
+
+def watch(log: Iterable[LogRecord], key: bytes = b"") -> Iterator[Step]:
     """Each frame of a log, with its table's view just after it and the events that it gave."""
     views: dict[int, TableView] = {}
     for heard in log:

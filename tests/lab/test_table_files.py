@@ -28,7 +28,7 @@ def write_log(path, frames):
 
 
 def results(path):
-    return sorted(read_results(Path(path), pytest.fail))
+    return sorted(each._replace(stretch=None) for each in read_results(Path(path), pytest.fail))
 
 
 @pytest.fixture(scope="module")

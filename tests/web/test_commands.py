@@ -22,7 +22,7 @@ from tests.web.servers import Server
         ("play --headless --bots 0", "--bots"),
         ("play --headless --mqtt mqtt://127.0.0.1", "--mqtt"),
         ("replay any.jsonl --web --json", "--web"),
-        ("replay any.jsonl --names names.csv", "--names"),
+        ("replay any.jsonl --json --names names.csv", "--names"),
         ("replay any.jsonl --host 0.0.0.0", "--host"),
         ("replay any.jsonl --site library", "--site"),
     ],
