@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from dealer_node.games import GAMES, games_named
+from dealer_node.choosing import games_named
+from dealer_node.games import GAMES
 
 
 def check_games(names: Iterable[str]) -> tuple[str, ...]:

@@ -56,13 +56,6 @@ class GameEntry:
         self.score_format = score_format
         self.block = name_block(name, private) if number >= FIRST_GENERIC_GAME else NO_BLOCK
 
-    def choose(self, table: Table) -> None:
-        table.game = self.number
-        table.game_name = self.name
-        table.score_of = self.score
-        table.block = self.block
-        table.link.announce()
-
 
 class Game(Scene):
     """A subclass starts and ends rounds when it is told to, and takes the moves between."""

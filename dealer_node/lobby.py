@@ -15,8 +15,9 @@ from boardkit.signs import (
     YOUR_GUESS_ICON,
     number_pictures,
 )
+from dealer_node.choosing import choose_game, games_named
 from dealer_node.display.canvas import COLUMNS
-from dealer_node.games import game_numbered, games_named
+from dealer_node.games import game_numbered
 from dealer_node.scene import TO_GAME, TO_SOLO, Scene
 from protocol.frames import (
     BLACKJACK,
@@ -71,13 +72,13 @@ class Lobby(Scene):
                 self._cleared_until = table.now + MESSAGE_MS
         elif button == BUTTON_A:
             games = self._games
-            games[(games.index(game_numbered(table.game)) + 1) % len(games)].choose(table)
+            choose_game(table, games[(games.index(game_numbered(table.game)) + 1) % len(games)])
         elif button != BUTTON_B:
             self._asking_until = table.now + QUESTION_MS
         elif table.present_seats():
             self.leaving = TO_GAME
         elif self._has_solo:
-            game_numbered(BLACKJACK).choose(table)
+            choose_game(table, game_numbered(BLACKJACK))
             self.leaving = TO_SOLO
         table.link.announce()
 

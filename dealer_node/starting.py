@@ -5,8 +5,9 @@ from __future__ import annotations
 from struct import pack
 from typing import TYPE_CHECKING
 
+from dealer_node.choosing import choose_game, games_named
 from dealer_node.display.card_art import BUILT_IN_PICTURES
-from dealer_node.games import game_numbered, games_named
+from dealer_node.games import game_numbered
 from dealer_node.scene import TO_LOBBY, TO_WIRING_CHECK, Scene
 from dealer_node.storage.startup import start_card
 from protocol.frames import BLACKJACK, NO_BLOCK, RULES_FORMAT
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 class Starting(Scene):
     def __init__(self, table: Table, board: Board) -> None:
         super().__init__(table)
-        games_named(table.game_names)[0].choose(table)
+        choose_game(table, games_named(table.game_names)[0])
         table.pictures = BUILT_IN_PICTURES  # in flash, until the card has one that differs
         self._reading = start_card(board, table)
         self._next = TO_WIRING_CHECK if board.button_b.is_pressed() else TO_LOBBY

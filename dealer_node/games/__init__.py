@@ -18,11 +18,6 @@ if not ON_BOARD:
     check_games(GAMES)
 
 
-def games_named(names: tuple[str, ...]) -> list[GameEntry]:
-    """In that order. With no names, all of them."""
-    return [game for name in names for game in GAMES if game.name == name] or list(GAMES)
-
-
 def game_numbered(number: int) -> GameEntry:
     for game in GAMES:
         if game.number == number:

@@ -58,7 +58,7 @@ class CardWriter:
         self._results: list[Any] = []  # seat, balance, result block, seat ...: tuples cost heap
         self._sector = bytearray(SECTOR)
         self._standings = bytearray(SEATS * STANDING_SIZE)  # only the latest matter
-        self._scores: list[dict[int, int]] = []
+        self._scores: list[dict[int, int]] | None = None
         self._seats_to_save = _NOTHING_NEW
         self._work = self._write_for_ever()
 
@@ -79,9 +79,9 @@ class CardWriter:
     def save_standings(self, table: "Table") -> None:
         if self._slots:
             self._seats_to_save = len(table.link.seats)
-            self._scores = []
+            scores = []
             for seat in table.link.seats:
-                self._scores.append(seat.scores)
+                scores.append(seat.scores)
                 pack_into(
                     STANDING_FORMAT,
                     self._standings,
@@ -92,6 +92,7 @@ class CardWriter:
                     seat.lost & MOST_COUNT,
                     seat.wins & MOST_COUNT,
                 )
+            self._scores = scores if any(scores) else None
 
     def step(self, now: int) -> None:
         self._bus.now = now
@@ -168,7 +169,7 @@ class CardWriter:
         pack_into(_SLOT_FORMAT, self._sector, 0, SLOT_MAGIC, saves, seats, self._standings)
         slot = sector_in_runs(self._slots, saves % SLOTS)
         used = SLOT_HEAD_SIZE + seats * STANDING_SIZE
-        if any(self._scores):
+        if self._scores:
             from dealer_node.storage.scores import add_scores
 
             used = add_scores(self._bus, self._sector, used, self._scores)

@@ -140,12 +140,13 @@ def test_a_damaged_or_mistyped_key_file_is_never_replaced(choose, tmp_path):
 
 def test_each_option_reaches_its_setting(choose):
     options = "--table 16 --turn-seconds 45 --sound --card-select 9 --sh1106 --upside-down"
-    options += " --rounds 7"
+    options += " --rounds 7 --games quiz,bulls"
     pins = ["--keypad-rows", "P16, p15, 14, pin13", "--keypad-columns", "8 2 1 0"]
     assert choose(*options.split(), *pins).constants() == {
         "TABLE": 16,
         "KEY": b"",
         "ROUNDS": 7,
+        "GAME_NAMES": ("quiz", "bulls"),
         "TURN_SECONDS": 45,
         "SOUND": True,
         "KEYPAD_ROWS": ("pin16", "pin15", "pin14", "pin13"),

@@ -2,6 +2,7 @@
 
 import pytest
 
+from dealer_node.choosing import choose_game
 from dealer_node.game import GameEntry
 from dealer_node.game_checks import check_games
 from dealer_node.games import GAMES
@@ -46,6 +47,6 @@ def test_a_scene_that_returns_nonsense_is_named(options, verdict, why):
     table = Scenario(1)
     table.room.run(500)
     dealer = table.dealer.node.table
-    GameEntry(9, "dice", "DICE", 0, Dice).choose(dealer)
+    choose_game(dealer, GameEntry(9, "dice", "DICE", 0, Dice))
     with pytest.raises(ValueError, match=f"dice: {why}"):
         Dice(dealer).move(dealer.link.seats[0], bytes(frames.MOVE_SIZE) + b"\1")

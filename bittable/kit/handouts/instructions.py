@@ -17,8 +17,8 @@ files hold the key, so keep the kit from the class.</p>"""
 
 _BUTTONS = {
     "blackjack": "<tr><th>With no players<td>twist<td>stick<td>back to the lobby\n",
-    "quiz": "<tr><th>Quiz: ask aloud, then<td>2, 3 or 4 answers<td>open the question<td>podium\n"
-    "<tr><th>Quiz: at the tally<td>step to the right answer, or none<td>mark it<td>podium\n",
+    "quiz": "<tr><th>Quiz: asking<td>2, 3 or 4 answers<td>open it<td>podium\n"
+    "<tr><th>Quiz: marking<td>the right answer, or none<td>mark it<td>podium\n",
 }
 
 
@@ -26,7 +26,7 @@ def instructions(settings: Settings) -> str:
     games = offered(settings.games)
     titles = ", ".join(map(game_title, games))
     body = f"""
-<h1>bittable <small>{titles}: by radio, for up to 32 micro:bits</small></h1>
+<h1>bittable <small>{titles}: for up to 32 micro:bits</small></h1>
 <p>You need one micro:bit <b>V2</b> (it has notches along its gold edge) as the dealer, and any
 micro:bit for each player. Keypads, the dealer's screen and its SD card are all optional.
 bittable has been tested on an emulator and not yet on physical boards, so try two boards before

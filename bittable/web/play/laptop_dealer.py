@@ -5,8 +5,9 @@ from dataclasses import asdict
 from bittable.simulator.room import Room
 from bittable.web.play.board_slot import BoardSlot
 from bittable.web.play.saved import Settings, Standing, read_settings
+from dealer_node.choosing import choose_game, games_named
 from dealer_node.game import Game, GameEntry
-from dealer_node.games import game_numbered, games_named
+from dealer_node.games import game_numbered
 from dealer_node.lobby import Lobby
 from dealer_node.node import DealerNode
 from dealer_node.scene import TO_GAME, TO_LOBBY, TO_PODIUM, Scene
@@ -131,7 +132,7 @@ class LaptopDealer:
         entry, table = self._game_named(game), self._check("choose")
         if table.phase == frames.PHASE_PODIUM:
             self.command("lobby")
-        entry.choose(table)
+        choose_game(table, entry)
 
     def change_settings(self, changes: Json) -> None:
         """The protocol fixes the bets for one boot, so new bets restart the dealer."""
@@ -273,7 +274,7 @@ class LaptopDealer:
         table.game_names = tuple(game.name for game in self._games)
         table.bets = self.settings.bets
         self._apply_settings(table)
-        self._game.choose(table)
+        choose_game(table, self._game)
         taken = [at for at, standing in enumerate(self.standings, 1) if standing.player != NOBODY]
         for standing in self.standings[: max(taken, default=0)]:
             seat = table.link.add_seat()
