@@ -14,7 +14,7 @@ Files = Mapping[str, bytes]
 
 _STANDARD_TEXTS = ("MPL-2.0", "Python-2.0.1", "MIT", "ISC", "BSD-3-Clause", "Apache-2.0")
 _PYODIDE = """\
-Copyright the Pyodide contributors and Mozilla. It is included unchanged, under MPL-2.0, whose text
+Copyright the Pyodide contributors and Mozilla. Its code is unchanged, and under MPL-2.0, whose text
 is below. Its source is at https://github.com/pyodide/pyodide
 
 It is made with, and holds:

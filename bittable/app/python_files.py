@@ -1,6 +1,6 @@
 """The Python that goes into the app: this project, and the libraries that its Worker imports."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from importlib.util import find_spec
 from io import BytesIO
 from pathlib import Path
@@ -18,15 +18,18 @@ LIBRARIES = (
 _SUFFIXES = (".py", ".html", ".css", ".js", ".svg", ".txt", ".json", ".hex")
 
 
-def python_zip() -> bytes:
+def python_files() -> dict[str, bytes]:
+    return dict(file for package in (*PROJECT, *LIBRARIES) for file in _files(package))
+
+
+def plain_zip(files: Mapping[str, bytes]) -> bytes:
     """Not compressed, since the whole of it will be; and undated, so that builds agree."""
     packed = BytesIO()
     with ZipFile(packed, "w") as archive:
-        for package in (*PROJECT, *LIBRARIES):
-            for name, content in sorted(_files(package)):
-                entry = ZipInfo(name)
-                entry.create_system = 3
-                archive.writestr(entry, content)
+        for name, content in sorted(files.items()):
+            entry = ZipInfo(name)
+            entry.create_system = 3
+            archive.writestr(entry, content)
     return packed.getvalue()
 
 

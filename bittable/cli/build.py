@@ -8,6 +8,8 @@ import typer
 
 from bittable.cli.build_options import with_settings
 from bittable.cli.options import Role
+from bittable.messages import say
+from gateway.errors import UserError
 
 if TYPE_CHECKING:
     from bittable.kit.settings import Settings
@@ -43,8 +45,20 @@ def build(
     if kit:
         from bittable.kit.teacher_kit import KIT_NAME, pack_kit
 
-        files[KIT_NAME] = pack_kit(files, settings)
+        app = _app_if_possible()
+        files[KIT_NAME] = pack_kit(files, settings, app)
         notes[KIT_NAME] = "those three, the SD card's files, the player's card and instructions"
+        notes[KIT_NAME] += ", with bittable.html" if app else ""
     write_files(out, files)
     for name, note in notes.items():
         typer.echo(f"{out / name}: {note}")
+
+
+def _app_if_possible() -> bytes | None:
+    from bittable.app.bundle import build_app
+
+    try:
+        return build_app(say)
+    except (UserError, OSError) as error:
+        say(f"The kit will have no bittable.html: {error}")
+        return None

@@ -5,16 +5,18 @@ from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from .card.files import prepared_files
-from .handouts.instructions import CARD_FOLDER, PLAYER_CARD, instructions
+from .handouts.instructions import APP_NAME, CARD_FOLDER, PLAYER_CARD, instructions
 from .handouts.player_card import player_card
 from .settings import Settings
 
 KIT_NAME = "bittable-kit.zip"
 
 
-def pack_kit(hex_files: Mapping[str, bytes], settings: Settings) -> bytes:
+def pack_kit(hex_files: Mapping[str, bytes], settings: Settings, app: bytes | None = None) -> bytes:
+    """`app` is bittable.html, if it could be made."""
     files = {
-        "START-HERE.html": instructions(settings).encode(),
+        "START-HERE.html": instructions(settings, has_app=bool(app)).encode(),
+        **({APP_NAME: app} if app else {}),
         PLAYER_CARD: player_card(settings).encode(),
         **hex_files,
         **{f"{CARD_FOLDER}/{path}": content for path, content in prepared_files().items()},

@@ -64,6 +64,7 @@ def test_the_zip_holds_all_that_a_teacher_needs_and_not_the_key_file(kit):
         files = {name: archive.read(name) for name in archive.namelist()}
     page = files.pop("START-HERE.html").decode()
     assert "its table, <b>3</b>" in page and "This table is locked" in page
+    assert ('href="bittable.html"' in page) == bool(files.pop("bittable.html", None))
     assert b"Your guesses" in files.pop("player-card.html")
     hex_files = {f"{role}.hex": (out / f"{role}.hex").read_bytes() for role in ROLES}
     assert files == hex_files | {f"sd-card/{path}": data for path, data in prepared_files().items()}

@@ -53,10 +53,10 @@ class Calls:
         self._send(json.dumps([kind, data]))
 
     def _start_table(self, options: Json) -> None:
-        from bittable.app.worker.table import Table
+        from bittable.app.worker.table import PracticeTable
 
         self._stop()
-        self._activity = Table(self._post, self._clock, options)
+        self._activity = PracticeTable(self._post, self._clock, options)
 
     def _start_class(self, options: Json, saved: Json | None, gateway: str | None) -> None:
         from bittable.app.worker.classroom import Classroom

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from bittable.app.worker.wording import for_the_app
 from bittable.web.single_file import self_contained
 from bittable.web.static_files import read
 from gateway.errors import UserError
@@ -92,7 +93,7 @@ def audit(paths: list[str], key: str) -> Json:
     findings = audit_log(read_logs(map(Path, paths), notes.append), bytes.fromhex(key))
     findings.unchecked[Unchecked.LINE] = len(notes)
     return {
-        "lines": list(findings.lines()),
+        "lines": list(map(for_the_app, findings.lines())),
         "checked": any(findings.checked.values()),
         "fault": findings.verdict() if findings.mismatches else "",
         "notes": _shortened(notes),
@@ -123,6 +124,7 @@ def _steps(paths: list[str], key: str, notes: list[str]) -> Iterator["Step"]:
 
 
 def _shortened(notes: list[str]) -> list[str]:
+    notes = list(map(for_the_app, notes))
     more = len(notes) - NOTES_SHOWN
     return notes if more <= 0 else [*notes[:NOTES_SHOWN], f"There are {more:,} more such notes."]
 

@@ -10,10 +10,11 @@ from bittable.app.worker.wording import for_the_app
 from bittable.web.play.clients import TableClient
 from bittable.web.play.console import ConsoleClient, ProjectorClient
 from bittable.web.play.saved import SavedTable
-from bittable.web.play.session import Session
+from bittable.web.play.session import LONGEST_LEAP_MS, Session
 from bittable.web.play.virtual_table import TableOptions
 from gateway.words import Json
 
+HEAD_START_MS = 3500
 _CLIENTS = {
     "/boards": TableClient,
     "/console/socket": ConsoleClient,
@@ -28,8 +29,6 @@ class _Session(Session):
 
 
 class Table(Activity):
-    """On its own it is the virtual table, which keeps nothing."""
-
     def __init__(
         self, post: Post, clock: Callable[[], int], options: Json, saved: SavedTable | None = None
     ) -> None:
@@ -47,3 +46,13 @@ class Table(Activity):
     def tick(self) -> None:
         self.session.advance(self.clock())
         super().tick()
+
+
+class PracticeTable(Table):
+    """It keeps nothing. Its boards were switched on a little earlier, so all have their seats."""
+
+    def __init__(self, post: Post, clock: Callable[[], int], options: Json) -> None:
+        super().__init__(post, lambda: clock() - HEAD_START_MS, options)
+        self.clock = clock
+        for _ in range(HEAD_START_MS // LONGEST_LEAP_MS):
+            self.session.advance(self.session.now + LONGEST_LEAP_MS)

@@ -12,7 +12,8 @@ _IN_THE_APP = {
     "Leave out --key.": "Stop this class, and untick the lock.",
     "the one in --key": "the one loaded here",
     "`bittable build --lock` makes one": "it is the bittable.key that you saved when you set up",
-    "--key": "Load a key file",
+    "give the right --key": "load the right key",
+    "without --key": "without its key",
     "upgrade bittable": "get a newer bittable.html",
 }
 

@@ -9,6 +9,7 @@ from .page import page
 from .signs import leds
 from .wiring import dealer_wiring, player_wiring
 
+APP_NAME = "bittable.html"
 CARD_FOLDER = "sd-card"
 PLAYER_CARD = "player-card.html"
 
@@ -22,7 +23,8 @@ _BUTTONS = {
 }
 
 
-def instructions(settings: Settings) -> str:
+def instructions(settings: Settings, has_app: bool = False) -> str:
+    follower = f'<a href="{APP_NAME}">{APP_NAME}</a>' if has_app else "a computer with bittable"
     games = offered(settings.games)
     titles = ", ".join(map(game_title, games))
     body = f"""
@@ -37,7 +39,7 @@ the lesson.</p>
 <li>Unzip this kit. Plug in the V2, and copy <b>dealer.hex</b> to the drive called MICROBIT. Wait
 until the drive comes back.
 <li>Copy <b>player.hex</b> to each of the others in the same way. (bridge.hex is for a spare board
-that lets a computer with bittable installed follow the game.)
+that lets {follower} run or follow the game.)
 <li>With the power off, wire up whatever parts you have, as below. For an SD card (FAT32, 32 GB or
 less), first copy onto it the folder <b>im01</b>, from inside <b>{CARD_FOLDER}</b>.
 <li>Print <a href="{PLAYER_CARD}">{PLAYER_CARD}</a> for each player.

@@ -24,10 +24,15 @@ async function choices() {
 
 const areDefault = (chosen) => Object.keys(defaults).every((name) => String(chosen[name]) === String(defaults[name]));
 
+async function defaultHex(role) {
+  const { lines, runs } = JSON.parse(await partText("hex-files.json"));
+  return runs[role].flatMap(([start, end]) => lines.slice(start, end)).join("");
+}
+
 async function downloadHex(place) {
   const role = place.dataset.hex;
   const chosen = await choices();
-  const text = areDefault(chosen) ? await partText(`${role}.hex`) : await call("hex_file", role, chosen);
+  const text = areDefault(chosen) ? await defaultHex(role) : await call("hex_file", role, chosen);
   if (JSON.stringify(chosen) !== JSON.stringify(await choices())) {
     throw new Error(`The choices changed while ${role}.hex was being made. Download it again`);
   }

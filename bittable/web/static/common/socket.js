@@ -9,8 +9,16 @@ export function connect(path, handlers) {
   const openInApp = window.frameElement?.openConnection;
   if (!openInApp) return overWebSocket(path, handlers);
   queueMicrotask(() => handlers.connection?.(true));
-  const { close, send } = openInApp(path, (batch) => dispatch(batch, handlers));
-  return { close, send: (message) => send(JSON.stringify(message)) };
+  let isOpen = true;
+  // Called straight from the app, a handler would have "#/" mean the app's address, not this page's.
+  const connection = openInApp(path, (batch) => queueMicrotask(() => isOpen && dispatch(batch, handlers)));
+  return {
+    close() {
+      isOpen = false;
+      connection.close();
+    },
+    send: (message) => connection.send(JSON.stringify(message)),
+  };
 }
 
 function dispatch(batch, handlers) {

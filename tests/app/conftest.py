@@ -1,0 +1,93 @@
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tests import needs
+from tests.gateway.brokers import LOOPBACK, Mosquitto, free_port
+from tests.web.conftest import PATIENCE_MS
+from tests.web.conftest import browser as browser
+from tests.web.conftest import evening as evening
+from tests.web.servers import BITTABLE
+
+CHROMEBOOK = {"width": 1366, "height": 768}
+SMALL_PHONE = {"width": 360, "height": 640}
+SLOW_MS = 6 * PATIENCE_MS  # for starting Python, or building a hex file, on a busy machine
+
+
+def make_app(folder):
+    command = [*BITTABLE, "app", "--out", "bittable.html"]
+    subprocess.run(command, cwd=folder, check=True, capture_output=True, timeout=600)
+    return Path(folder) / "bittable.html"
+
+
+def websocket_broker(folder, login=None):
+    port = free_port()
+    settings = [f"listener {port} {LOOPBACK}", "protocol websockets", "socket_domain ipv4"]
+    mosquitto = Mosquitto(folder, login, settings=settings)
+    mosquitto.websocket = f"ws://{LOOPBACK}:{port}"
+    return mosquitto
+
+
+@pytest.fixture(scope="session")
+def app_file(tmp_path_factory):
+    needs.program("npm")
+    return make_app(tmp_path_factory.mktemp("app"))
+
+
+@pytest.fixture
+def open_app(browser, app_file):
+    """Fails the test if a page logs an error, or asks for anything but the app and `brokers`."""
+    contexts, faults = [], []
+
+    def open_page(place="", url=None, script="", prepare=None, brokers=(), tolerate=None):
+        def note(text):
+            if not (tolerate and tolerate in text):
+                faults.append(text)
+
+        url = url or app_file.as_uri()
+        context = browser.new_context(
+            viewport=CHROMEBOOK, reduced_motion="reduce", device_scale_factor=0.5
+        )
+        contexts.append(context)
+        context.set_default_timeout(SLOW_MS)
+        context.add_init_script(script)
+        context.on("console", lambda line: line.type == "error" and note(line.text))
+        context.on("weberror", lambda error: note(str(error.error)))
+        own = ("data:", "blob:", url)
+        context.on("request", lambda request: request.url.startswith(own) or note(request.url))
+        page = context.new_page()
+        page.on("websocket", lambda socket: socket.url.startswith(brokers) or note(socket.url))
+        if prepare:
+            prepare(page)
+        page.goto(url + place)
+        return page
+
+    yield open_page
+    seen = faults[:]
+    for context in contexts:
+        context.close()
+    assert seen == []
+
+
+def stage(page):
+    """The installed command's page that the app is showing."""
+    page.locator("#stage-screen iframe").wait_for()
+    return page.frame_locator("#stage-screen iframe")
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).first.click()
+
+
+def downloaded(page, button):
+    with page.expect_download() as download:
+        press(page, button)
+    return Path(download.value.path()).read_bytes()
+
+
+def scrolls_sideways(page):
+    page.set_viewport_size(SMALL_PHONE)
+    spills = page.evaluate("document.documentElement.scrollWidth > innerWidth")
+    page.set_viewport_size(CHROMEBOOK)
+    return spills

@@ -1,0 +1,50 @@
+// Stands in for navigator.serial, and nothing else. `usbExchange` reaches the emulated bridge.
+
+(() => {
+  if (window !== top) return;
+  const serial = new EventTarget();
+  let plugged;
+
+  function newPort() {
+    let written = [];
+    const port = {
+      readable: null,
+      writable: null,
+      async open({ baudRate }) {
+        if (port.readable || port !== plugged || baudRate !== 115200) throw new DOMException("Failed to open", "NetworkError");
+        port.writable = new WritableStream({ write: (bytes) => void written.push(...bytes) });
+        port.readable = new ReadableStream({
+          async pull(controller) {
+            for (let read = []; !read.length && port.readable;) {
+              read = await usbExchange(written.splice(0));
+              if (port !== plugged) {
+                port.readable = null;
+                throw new DOMException("The device has been lost.", "NetworkError");
+              }
+              if (read.length) controller.enqueue(new Uint8Array(read));
+            }
+          },
+        });
+      },
+      async close() {
+        if (port.readable?.locked || port.writable?.locked) throw new TypeError("Cannot cancel a locked stream");
+        port.readable = port.writable = null;
+      },
+    };
+    return port;
+  }
+
+  serial.getPorts = async () => (plugged ? [plugged] : []);
+  serial.requestPort = async ({ filters: [{ usbVendorId }] }) => {
+    if (!navigator.userActivation.isActive) throw new DOMException("Must be handling a user gesture", "SecurityError");
+    if (!plugged || usbVendorId !== 0x0d28) throw new DOMException("No port selected by the user.", "NotFoundError");
+    return plugged;
+  };
+  window.unplug = () => void (plugged = null);
+  window.plugIn = () => {
+    plugged = newPort();
+    serial.onconnect?.(new Event("connect"));
+  };
+  plugIn();
+  Object.defineProperty(navigator, "serial", { value: serial });
+})();

@@ -1,0 +1,95 @@
+"""`bittable app`, its npm packages, and the kit that carries it."""
+
+import os
+import re
+import subprocess
+from io import BytesIO
+from zipfile import ZipFile
+
+import pytest
+
+from bittable.app import bytecode, npm
+from bittable.app.worker.wording import for_the_app
+from bittable.simulator import relay
+from bittable.simulator.real_air import RealAir
+from gateway.errors import UserError
+from protocol import frames
+from tests.web.servers import BITTABLE, simulate
+
+
+def bittable(folder, *arguments, **environment):
+    return subprocess.run(
+        [*BITTABLE, *arguments],
+        cwd=folder,
+        env=os.environ | environment,
+        capture_output=True,
+        text=True,
+        timeout=600,
+    )
+
+
+def test_the_file_is_small_enough_and_the_kit_holds_the_same_one(app_file, tmp_path):
+    page = app_file.read_bytes()
+    assert len(page) < 15_000_000
+    assert not re.search(rb"""(src|href)=["']?(https?:|//|static/)""", page)
+    assert bittable(tmp_path, "build", "--zip").returncode == 0
+    with ZipFile(tmp_path / "build" / "bittable-kit.zip") as kit:
+        assert kit.read("bittable.html") == page
+
+
+def test_without_npm_only_the_app_is_refused(tmp_path):
+    bare = {"PATH": str(tmp_path), npm.CACHE_VARIABLE: str(tmp_path / "cache")}
+    refused = bittable(tmp_path, "app", **bare)
+    assert refused.returncode == 1 and "npm is not installed" in refused.stderr
+    assert not (tmp_path / "bittable.html").exists()
+    built = bittable(tmp_path, "build", "--zip", **bare)
+    assert built.returncode == 0 and "The kit will have no bittable.html" in built.stderr
+    with ZipFile(tmp_path / "build" / "bittable-kit.zip") as kit:
+        assert "dealer.hex" in kit.namelist() and "bittable.html" not in kit.namelist()
+
+
+def test_it_replaces_no_file_that_is_not_a_page(tmp_path):
+    (tmp_path / "log.jsonl").write_text("{}")
+    assert "is not a web page" in bittable(tmp_path, "app", "--out", "log.jsonl").stderr
+    assert (tmp_path / "log.jsonl").read_text() == "{}"
+
+
+@pytest.mark.parametrize(
+    ("script", "reason"),
+    [("echo other > mqtt.tgz", "fails its pinned checksum"), ("echo 404 >&2; exit 1", "404")],
+)
+def test_a_package_that_is_wrong_or_missing_is_refused(tmp_path, monkeypatch, script, reason):
+    (tmp_path / "npm").write_text(f"#!/bin/sh\n{script}\n")
+    (tmp_path / "npm").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setenv(npm.CACHE_VARIABLE, str(tmp_path))
+    damaged = tmp_path / f"mqtt-{npm.PINS['mqtt']['version']}.tgz"
+    damaged.write_text("damaged")
+    with pytest.raises(UserError, match=reason):
+        npm.read_package("mqtt", print)
+    assert damaged.read_text() == "damaged"
+
+
+def test_without_node_the_sources_go_in_as_they_are(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setenv(npm.CACHE_VARIABLE, str(tmp_path))
+    library, said = bytecode.plain_zip({"os.py": b"1"}), []
+    zips = bytecode.with_bytecode({"python_stdlib.zip": library}, {"a.py": b"2"}, said.append)
+    assert [ZipFile(BytesIO(each)).namelist() for each in zips] == [["os.py"], ["a.py"]]
+    assert "slower to start" in said[0]
+
+
+def test_no_advice_in_the_app_names_an_option_or_a_command():
+    heard = [record.frame for record in simulate("blackjack", 1, 1)]
+    table = next(frame for frame in heard if frame[frames.KIND_AT] == frames.TABLE_FRAME)
+    locked = bytearray(table)
+    locked[frames.KIND_AT] |= frames.LOCKED
+    advice = {relay.TOO_OLD, relay.OTHER_VERSION}
+    for key in (b"", bytes(16)):
+        for laptop_deals in (True, False):
+            for frame in (b"", table, bytes(locked)):
+                air = RealAir(1, key, laptop_deals)
+                air.receive_frame(frame, 20_000)
+                advice.add(air.warning(20_000))
+    assert len(advice) == 10
+    assert [text for text in map(for_the_app, advice) if re.search("--|bittable ", text)] == []

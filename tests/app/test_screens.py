@@ -1,0 +1,153 @@
+"""Try it now, Set up and Open a log, in Chromium, from a file and from a server."""
+
+import json
+import subprocess
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from bittable.kit.build import ROLES, build_universal
+from bittable.kit.handouts.player_card import player_card
+from bittable.kit.settings import Settings
+from gateway.keyfile import read_key
+from tests.app.conftest import downloaded, press, scrolls_sideways, stage
+from tests.app.plain_browsers import STAGE, chromium
+from tests.web.servers import BITTABLE, run, write_log
+
+
+@pytest.fixture
+def hosted(app_file):
+    """From a folder of a static host."""
+    handler = partial(SimpleHTTPRequestHandler, directory=app_file.parents[1])
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever).start()
+        yield f"http://127.0.0.1:{server.server_port}/{app_file.parent.name}/{app_file.name}"
+        server.shutdown()
+
+
+def test_a_hand_is_played_from_a_static_host_and_leaving_asks_first(open_app, hosted):
+    page = open_app(url=hosted)
+    assert not scrolls_sideways(page)
+    page.get_by_role("link", name="Try it now").click()
+    table = stage(page)
+    table.get_by_text("to start Blackjack").wait_for()
+    page.keyboard.press("w")
+    table.locator("#hint").get_by_text("You have").wait_for()
+    while not table.locator("#frames").get_by_text("STICK").count():
+        page.keyboard.press("x", delay=100)
+    with page.expect_popup() as popup:
+        table.get_by_role("link", name="Watch").click()
+    popup.value.frame_locator("iframe").locator('.place[data-seat="1"] .card').first.wait_for()
+
+    page.get_by_role("link", name="Home").click()
+    press(page, "Cancel")
+    expect(page).to_have_url(f"{hosted}#try")
+    press(page, "Choose the games")
+    page.locator("#try-games").get_by_label("Blackjack").uncheck()
+    press(page, "Start a new table")
+    table.get_by_text("to start Bulls and Cows").wait_for()
+    assert popup.value.is_closed()
+    with page.expect_event("dialog") as asked:
+        page.close(run_before_unload=True)
+    assert asked.value.type == "beforeunload"
+    asked.value.accept()
+
+
+def test_the_game_goes_on_in_a_hidden_tab(app_file, tmp_path):
+    with chromium(tmp_path) as browser:
+        browser.open(f"{app_file.as_uri()}#try")
+        browser.see("to start Blackjack", STAGE)
+        # Slowed timers would tick once a second, and the room never catches up more than 250 ms.
+        assert browser.pace_while_hidden(seconds=5) > 0.3
+
+
+def test_its_hex_files_are_those_of_the_build(open_app, tmp_path):
+    page = open_app("#setup")
+    assert not scrolls_sideways(page)
+    for role in ROLES:
+        expected = build_universal(role, Settings()).hex_text.encode()
+        assert downloaded(page, f"Download {role}.hex") == expected
+
+    form = page.locator("#setup-form")
+    form.get_by_label("Table number").select_option("3")
+    form.get_by_label("Blackjack").uncheck()
+    form.get_by_label("Lock the table").check()
+    form.get_by_text("More choices").click()
+    form.get_by_label("Seconds for a turn").fill("45")
+    form.get_by_label("Keypads have 12 keys").check()
+    (tmp_path / "bittable.key").write_bytes(downloaded(page, "Save the key"))
+    games = [box.input_value() for box in form.locator("[name=games]:checked").all()]
+    options = ["--table", "3", "--lock", "--turn-seconds", "45", "--games", ",".join(games)]
+    command = [*BITTABLE, "build", *options, "--keypad-layout", "123 456 789 *0#"]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True, timeout=300)
+
+    press(page, "New key")
+    press(page, "Replace it")
+    expect(form).to_contain_text("A new key is ready")
+    form.get_by_label("Key file").set_input_files(tmp_path / "build" / "bridge.hex")
+    expect(page.locator("#problem")).to_contain_text("bridge.hex is not a key file")
+    form.get_by_label("Key file").set_input_files(tmp_path / "bittable.key")
+    press(page, "Replace it")
+    expect(form).to_contain_text("Using the key from bittable.key")
+    for role in ROLES:
+        expected = (tmp_path / "build" / f"{role}.hex").read_bytes()
+        assert downloaded(page, f"Download {role}.hex") == expected
+
+    card = downloaded(page, "Save it as a file").decode()
+    assert "Your guesses" in card and "Twist" in player_card(Settings()) and "Twist" not in card
+    press(page, "Print the card")
+    page.frame_locator("#card-frame").get_by_text("Your guesses").wait_for(state="attached")
+    page.reload()
+    expect(form.get_by_label("Table number")).to_have_value("3")
+    assert read_key(tmp_path / "bittable.key").hex() in downloaded(page, "Save the key").decode()
+
+
+def test_a_log_gives_what_the_commands_give(open_app, evening, tmp_path):
+    log = write_log(tmp_path / "año 7.jsonl", evening)
+    page = open_app("#log", script="delete Navigator.prototype.serial")
+    assert not scrolls_sideways(page)
+    page.get_by_label("Radio logs").set_input_files(Path(__file__))
+    page.get_by_text("test_screens.py is not a radio log").wait_for()
+
+    dropped = page.evaluate_handle(
+        """([text, name]) => {
+            const transfer = new DataTransfer();
+            transfer.items.add(new File([text], name));
+            return transfer;
+        }""",
+        [log.read_text(), log.name],
+    )
+    page.dispatch_event("body", "drop", {"dataTransfer": dropped})
+    stage(page).locator('.place[data-seat="3"]').wait_for()
+    csv = run(tmp_path, "replay", log.name, "--csv").stdout
+    assert downloaded(page, "Download results").decode() == csv and csv.count("\n") == 13
+    press(page, "Audit")
+    lines = run(tmp_path, "audit", log.name).stdout.splitlines()
+    expect(page.locator(".audit li")).to_have_text(lines)
+    press(page, "Report")
+    run(tmp_path, "lab", "report", log.name)
+    assert downloaded(page, "Save this page") == (tmp_path / "report.html").read_bytes()
+
+    page.evaluate("location.hash = '#class'")
+    expect(page.locator("#no-serial")).to_contain_text("This browser has no Web Serial")
+    expect(page.locator("#no-serial")).to_contain_text("A dealer board needs no laptop at all")
+    expect(page.locator("#class-form")).to_be_hidden()
+    page.evaluate("location.hash = '#watch'")
+    for address, advice in (("mqtt://127.0.0.1", "WebSocket port"), ("ws://a:b@127.0.0.1", "@")):
+        page.get_by_label("Link or broker").fill(address)
+        press(page, "Watch")
+        expect(page.locator("#problem")).to_contain_text(advice)
+    page.evaluate("location.hash = '#about'")
+    for held in ("Mozilla Public License", "PYTHON SOFTWARE FOUNDATION", "MQTT.js", "segno"):
+        expect(page.locator("#licences")).to_contain_text(held)
+
+
+def test_a_copy_that_was_cut_short_says_so(open_app, app_file, tmp_path):
+    (tmp_path / "cut.html").write_bytes(app_file.read_bytes()[:1_000_000])
+    page = open_app(url=(tmp_path / "cut.html").as_uri())
+    expect(page.locator("#problem")).to_contain_text("cut short")
+    assert json.loads(page.locator("#facts").text_content())["games"]
