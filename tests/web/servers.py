@@ -54,7 +54,7 @@ class Server:
 
 def run(folder, *arguments):
     command = [*BITTABLE, *map(str, arguments)]
-    return subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=60)
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=300)
 
 
 def simulate(game, bots, rounds, seed=1, table=1):

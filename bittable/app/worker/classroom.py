@@ -107,8 +107,9 @@ class Classroom(Table):
 
     def _tell_of_bridge(self) -> None:
         """A silent port is opened afresh: a sleeping laptop can leave it so."""
-        news = {"working": self._relay.requests.is_open and not self._relay.trouble}
-        news["silent"] = self._relay.trouble == SILENT
+        trouble = self._relay.trouble
+        working = self._relay.requests.is_open and not trouble
+        news = {"working": working, "trouble": bool(trouble), "silent": trouble == SILENT}
         if news != self._told:
             self._told = news
             self.post("bridge", news)

@@ -87,6 +87,7 @@ addEventListener("drop", async (event) => {
   event.preventDefault();
   const files = [...event.dataTransfer.files];
   if (files.length === 1 && (await isQuestions(files[0]))) offerQuestions(files[0]);
+  else if (files.length && visit.warning) complain("Stop the table before you open a log");
   else chooseLogs(files);
 });
 setText(byId("version"), facts.version);

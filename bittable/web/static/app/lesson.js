@@ -94,9 +94,9 @@ async function start(visit, port, name, choices, { key, password }, onEnd) {
     bridge.allow(await choosePort());
     bridge.restart();
   }, ".small");
-  news.bridge = ({ working, silent }) => {
-    state.show(working, working ? "Bridge" : "No bridge");
-    chooseAgain.hidden = working;
+  news.bridge = ({ working, trouble, silent }) => {
+    state.show(working, working ? "Bridge" : trouble ? "No bridge" : "Connecting");
+    chooseAgain.hidden = !trouble;
     if (silent) bridge.restart();
   };
   news.bridge({});

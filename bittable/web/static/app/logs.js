@@ -9,6 +9,7 @@ import { button, complain, download, sentence, setTools, showScreen } from "./sh
 
 const MOST_MEGABYTES = 200;
 const VIEWS = { replay: "Replay", audit: "Audit", report: "Report" };
+const NO_SECOND_BRAND = "<style>.top .brand { display: none; }</style>";
 
 let chosen = null;
 let reopen;
@@ -50,7 +51,7 @@ function showLogs(visit, files) {
     if (refusal) return showOnStage(html(".waiting", {}, html("p.refusal", { role: "alert" }, sentence(refusal)), button("Choose another file", visit.again, ".main")));
     save.hidden = !page;
     showOnStage(notes.length > 0 && html("ul.notice.notes", { tabindex: 0 }, notes.map((note) => html("li", {}, note))),
-      page ? pageFrame(VIEWS[view], page) : drawAudit(audit));
+      page ? pageFrame(VIEWS[view], page.replace("</head>", `${NO_SECOND_BRAND}</head>`)) : drawAudit(audit));
   }
 
   const tabs = Object.entries(VIEWS).map(([view, label]) => [view, html("button.button.small", { type: "button", onclick: () => show(view) }, label)]);
