@@ -35,17 +35,14 @@ def test_the_file_is_small_enough_and_the_kit_holds_the_same_one(app_file, tmp_p
     assert bittable(tmp_path, "build", "--zip").returncode == 0
     with ZipFile(tmp_path / "build" / "bittable-kit.zip") as kit:
         assert kit.read("bittable.html") == page
+        assert b'href="bittable.html"' in kit.read("START-HERE.html")
 
 
-def test_without_npm_only_the_app_is_refused(tmp_path):
+def test_without_npm_the_app_is_refused(tmp_path):
     bare = {"PATH": str(tmp_path), npm.CACHE_VARIABLE: str(tmp_path / "cache")}
     refused = bittable(tmp_path, "app", **bare)
     assert refused.returncode == 1 and "npm is not installed" in refused.stderr
     assert not (tmp_path / "bittable.html").exists()
-    built = bittable(tmp_path, "build", "--zip", **bare)
-    assert built.returncode == 0 and "The kit will have no bittable.html" in built.stderr
-    with ZipFile(tmp_path / "build" / "bittable-kit.zip") as kit:
-        assert "dealer.hex" in kit.namelist() and "bittable.html" not in kit.namelist()
 
 
 def test_it_replaces_no_file_that_is_not_a_page(tmp_path):

@@ -8,6 +8,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
+from openpyxl import Workbook
 from playwright.sync_api import expect
 
 from bittable.kit.build import ROLES, build_universal
@@ -29,7 +30,7 @@ def hosted(app_file):
         server.shutdown()
 
 
-def test_a_hand_is_played_from_a_static_host_and_leaving_asks_first(open_app, hosted):
+def test_a_hand_is_played_from_a_static_host_and_leaving_asks_first(open_app, hosted, tmp_path):
     page = open_app(url=hosted)
     assert not scrolls_sideways(page)
     page.get_by_role("link", name="Try it now").click()
@@ -51,6 +52,17 @@ def test_a_hand_is_played_from_a_static_host_and_leaving_asks_first(open_app, ho
     press(page, "Start a new table")
     table.get_by_text("to start Bulls and Cows").wait_for()
     assert popup.value.is_closed()
+
+    workbook = Workbook()
+    for row in (["Question", "Answer 1", "Answer 2", "Right"], ["Is 7 prime?", "Yes", "No", "A"]):
+        workbook.active.append(row)
+    workbook.save(tmp_path / "primes.xlsx")
+    table.get_by_role("link", name="Console").click()
+    table.locator("#players input").first.wait_for()
+    table.locator("[type=file]").set_input_files(tmp_path / "primes.xlsx")
+    table.get_by_text("primes.xlsx").wait_for()
+    table.get_by_role("button", name="Start", exact=True).click()
+    table.get_by_text("Is 7 prime?").first.wait_for()
     with page.expect_event("dialog") as asked:
         page.close(run_before_unload=True)
     assert asked.value.type == "beforeunload"

@@ -27,7 +27,8 @@ def bittable(folder, *arguments, hash_seed="1", stdin=""):
     return subprocess.run(
         [sys.executable, "-m", "bittable", *arguments],
         cwd=folder,
-        env=os.environ | {"PYTHONHASHSEED": hash_seed},
+        # With no npm the kit has no app, which saves a minute. tests/app has the kit with one.
+        env=os.environ | {"PYTHONHASHSEED": hash_seed, "PATH": "", "BITTABLE_CACHE": str(folder)},
         input=stdin,
         capture_output=True,
         text=True,
@@ -49,6 +50,7 @@ def test_it_writes_universal_hex_files_and_says_what_room_is_left(kit):
         assert [half.board_id for half in halves] == [BoardId.V1, BoardId.V2]
     assert len(list((folder / "out").iterdir())) == 4
     assert "Made a key in bittable.key" in run.stderr
+    assert "The kit will have no bittable.html: the app needs npm" in run.stderr
 
 
 def test_another_process_gives_the_same_bytes(kit):
@@ -64,7 +66,7 @@ def test_the_zip_holds_all_that_a_teacher_needs_and_not_the_key_file(kit):
         files = {name: archive.read(name) for name in archive.namelist()}
     page = files.pop("START-HERE.html").decode()
     assert "its table, <b>3</b>" in page and "This table is locked" in page
-    assert ('href="bittable.html"' in page) == bool(files.pop("bittable.html", None))
+    assert "bittable.html" not in page
     assert b"Your guesses" in files.pop("player-card.html")
     hex_files = {f"{role}.hex": (out / f"{role}.hex").read_bytes() for role in ROLES}
     assert files == hex_files | {f"sd-card/{path}": data for path, data in prepared_files().items()}
