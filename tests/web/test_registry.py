@@ -10,6 +10,7 @@ from bittable.web.names import Names
 from bittable.web.page_state import chart
 from bittable.web.watch import registry as limits
 from bittable.web.watch.registry import THE_LIST, TableRegistry
+from bittable.web.watch.rooms import GATEWAY_QUIET_SECONDS
 from gateway.view.table import watch
 from tests.web.states import full_table, seat, state
 
@@ -120,7 +121,7 @@ def test_a_gateway_that_falls_silent_without_a_will_is_noticed(registry):
     send(registry, STATE, state())
     send(registry, STATUS, {"online": True}, now=10)
     quiet = []
-    for now in (9 + limits.GATEWAY_QUIET_SECONDS, 11 + limits.GATEWAY_QUIET_SECONDS):
+    for now in (9 + GATEWAY_QUIET_SECONDS, 11 + GATEWAY_QUIET_SECONDS):
         registry.tick(now)
         quiet.append(first_sight(registry)["state"]["quiet"])
     assert quiet == [None, "gateway"]
@@ -155,3 +156,35 @@ def test_at_the_limit_only_a_quiet_table_makes_way(registry):
 def test_the_chart_keeps_its_order_when_round_numbers_wrap():
     drawn = chart({1: [[65535, 10], [1, 20]], 2: [[1, -5]]}, latest_round=2)
     assert drawn == {"rounds": [65535, 1], "balances": {1: [10, 20], 2: [None, -5]}}
+
+
+@pytest.mark.parametrize("other", ["g", "h"])
+def test_two_rooms_at_one_table_number_are_not_mixed(registry, other):
+    rooms = state(), state(gateway=other, session=6, game="bulls")
+    shown = []
+    for turn in range(12):
+        send(registry, STATE, rooms[turn % 2], now=turn / 4)
+        registry.tick(turn / 4)
+        shown.append(first_sight(registry)["state"])
+    assert {(each["game"], each["two_rooms"]) for each in shown[2:]} == {(shown[1]["game"], True)}
+    for session in (5, 6):
+        send(registry, EVENT, GUESS | {"id": str(session), "session": session})
+    assert len(first_sight(registry)["comments"]) == 1
+
+
+def test_the_other_room_is_shown_when_the_first_goes_quiet(registry):
+    send(registry, STATE, state())
+    send(registry, STATE, state(gateway="h", session=6, game="bulls"))
+    send(registry, STATUS, {"online": False})
+    registry.tick(1)
+    shown = first_sight(registry)["state"]
+    assert (shown["game"], shown["two_rooms"], shown["quiet"]) == ("bulls", False, None)
+
+
+@pytest.mark.parametrize("second", [state(session=6, round=9), state(gateway="h", round=9)])
+def test_neither_a_restart_nor_a_second_listener_is_a_second_room(registry, second):
+    send(registry, STATE, state())
+    send(registry, STATE, second)
+    registry.tick(0)
+    shown = first_sight(registry)["state"]
+    assert (shown["two_rooms"], shown["round"]) == (False, 9 if second["session"] == 6 else 8)

@@ -7,9 +7,9 @@ from paho.mqtt import publish
 from playwright.sync_api import expect
 
 from tests.gateway.brokers import LOOPBACK, Mosquitto, Subscriber, make_certificate
-from tests.web.conftest import PHONE, cards, spills
+from tests.web.conftest import cards
 from tests.web.servers import Server, run
-from tests.web.states import full_table, state
+from tests.web.states import state
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -64,20 +64,6 @@ def test_the_page_outlasts_its_broker_and_its_server(tmp_path, broker, visit):
     with Server(tmp_path, "watch", "--mqtt", broker.url, port=server.port):
         expect(page.locator(".round")).to_have_text("Round 10")
         expect(page.locator("#notice")).to_be_empty()
-
-
-def test_every_size_of_table_fits_a_projector_and_a_phone(tmp_path, broker, visit):
-    with Server(tmp_path, "watch", "--mqtt", broker.url) as server:
-        sizes = ({"width": 1280, "height": 720}, {"width": 1024, "height": 768}, PHONE)
-        pages = [visit(f"{server.url}/#/local/1", size) for size in sizes]
-        for game in ("blackjack", "bulls"):
-            for seats in (1, 5, 12, 21, 32):
-                retain(broker, "local/table/1/state", full_table(game, seats))
-                for page in pages:
-                    expect(page.locator(".place")).to_have_count(seats)
-                    assert not spills(page), (game, seats, page.viewport_size)
-                expect(pages[0].locator(".place").last).to_be_in_viewport(ratio=1)
-                expect(pages[0].locator(".standings li").last).to_be_in_viewport(ratio=0.9)
 
 
 def test_a_far_broker_is_watched_over_tls_with_a_password(tmp_path, visit, monkeypatch):

@@ -5,13 +5,13 @@ import re
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
 from bittable.web import page_state
 from bittable.web.names import Names, SeatNames
 from bittable.web.viewer import Viewer, encode
+from bittable.web.watch.rooms import Gateway, Room, Rooms
 from gateway.mqtt.topics import LIVE_PREFIX, REPLAY_PREFIX
 from gateway.words import Json
 from protocol.frames import TABLES
@@ -22,8 +22,8 @@ MAX_GATEWAYS = 2 * MAX_TABLES
 MAX_ID = 100
 COMMENTS_KEPT = 40
 IDS_KEPT = 512  # a gateway repeats at most one window of events after an outage
-GATEWAY_QUIET_SECONDS = 16  # three statuses; not every broker sends a silent client's will
 THE_LIST = ""  # what a viewer of no one table looks at
+THE_PLAYERS = "players"  # and one who is looking for a name
 
 TOPICS = tuple(
     f"{prefix}/+/{rest}"
@@ -40,19 +40,14 @@ _TOPIC = re.compile(
 )
 
 
-@dataclass
-class Gateway:
-    online: bool = True
-    news_at: float = 0.0
-
-
 class Table:
     def __init__(self, site: str, number: int, replay: bool, names: SeatNames) -> None:
         self.site, self.number, self.replay, self.names = site, number, replay, names
         self.title = f"Table {number}" if site == "local" else f"{site} · Table {number}"
         self.state: Json | None = None
         self.question: Json | None = None
-        self.heard = False
+        self.heard = self.two_rooms = False
+        self.rooms = Rooms()
         self.gateway = Gateway(online=False)
         self.quiet: str | None = "gateway"
         """What has gone quiet, the gateway or the table; None while it is live."""
@@ -64,17 +59,23 @@ class Table:
 
     def check_quiet(self, now: float) -> bool:
         """Whether that changed."""
-        before = self.quiet
-        if not self.gateway.online or now - self.gateway.news_at > GATEWAY_QUIET_SECONDS:
+        before, were_two = self.quiet, self.two_rooms
+        self.two_rooms = self.rooms.are_two(now)
+        if self.gateway.is_quiet(now):
             self.quiet = "gateway"
         else:
             self.quiet = None if self.heard else "table"
         if self.replay and self.quiet and not before:
             self.event_ids.clear()  # the same log may be played again
-        return self.quiet != before
+        return (self.quiet, self.two_rooms) != (before, were_two)
 
     def heading(self) -> Json:
-        return {"title": self.title, "replay": self.replay, "quiet": self.quiet}
+        return {
+            "title": self.title,
+            "replay": self.replay,
+            "quiet": self.quiet,
+            "two_rooms": self.two_rooms,
+        }
 
 
 def table_id(site: str, number: int, replay: bool = False) -> str:
@@ -92,6 +93,7 @@ class TableRegistry:
         self._gateways: dict[tuple[str, str], Gateway] = {}
         self._comment_ids = count()
         self._listing = encode("tables", tables=[])
+        self._players = b""
         self._broker = encode("broker", connected=False)
 
     @contextmanager
@@ -102,6 +104,9 @@ class TableRegistry:
         table = self._tables.get(wanted)
         if wanted == THE_LIST:
             viewer.show("tables", self._listing)
+        elif wanted == THE_PLAYERS:
+            self._list_players()
+            viewer.show("players", self._players)
         else:
             sent = table.sent if table else {}
             for subject, message in ({"state": _NO_STATE} | sent).items():
@@ -130,7 +135,7 @@ class TableRegistry:
         assert self._own
         self._own[1].question = question
         with suppress(page_state.Junk):
-            self._take_state(*self._own, state, "", now)
+            self._take_state(*self._own, Room(self._gateway("", "", now), state, now))
 
     def apply_own_event(self, event: Json) -> None:
         assert self._own
@@ -151,16 +156,32 @@ class TableRegistry:
         """Notices silence, and brings the list up to date. Call it a few times a second."""
         listed = []
         for name, table in sorted(self._tables.items(), key=_listing_order):
+            if room := table.rooms.successor(now):
+                self._take_state(name, table, room)
             if state := table.state:
                 if table.check_quiet(now):
                     self._publish(name, "state", encode("state", state=state | table.heading()))
                 summary = {field: state[field] for field in _LISTED_FIELDS}
+                summary["named"] = any(seat["name"] for seat in state["seats"])
                 players = sum(seat["present"] for seat in state["seats"])
                 listed.append({"id": name, "players": players, **table.heading(), **summary})
         listing = encode("tables", tables=listed)
         if listing != self._listing:
             self._listing = listing
             self._show(THE_LIST, "tables", listing)
+        if THE_PLAYERS in self._viewers:
+            self._list_players()
+
+    def _list_players(self) -> None:
+        tables = [
+            {"id": name, "title": table.title, "live": not table.quiet, "seats": named}
+            for name, table in sorted(self._tables.items(), key=_listing_order)
+            if table.state
+            if (named := [(s["name"], s["present"]) for s in table.state["seats"] if s["name"]])
+        ]
+        if (players := encode("players", tables=tables)) != self._players:
+            self._players = players
+            self._show(THE_PLAYERS, "players", players)
 
     def _take_message(self, topic: str, payload: bytes, now: float) -> None:
         match = _TOPIC.fullmatch(topic)
@@ -184,7 +205,8 @@ class TableRegistry:
         if match["leaf"] == "event":
             self._take_event(name, table, fields)
         elif payload:
-            self._take_state(name, table, fields, match["root"], now)
+            gateway = self._gateway(match["root"], str(fields.get("gateway"))[:MAX_ID], now)
+            self._take_state(name, table, Room(gateway, fields, now))
         else:  # how a retained message is cleared
             self._forget(name)
 
@@ -197,15 +219,19 @@ class TableRegistry:
         gateway.news_at = now
         return gateway
 
-    def _take_state(self, name: str, table: Table, payload: Json, root: str, now: float) -> None:
+    def _take_state(self, name: str, table: Table, room: Room) -> None:
+        payload = room.payload
         state = page_state.table_state(payload, table.number, table.names)
         state["question"] = table.question if state["tally"] else None
         histories = page_state.histories(payload)
         chart = histories != table.histories and page_state.chart(histories, state["round"])
         self._keep(name, table)
-        table.gateway = self._gateway(root, str(payload.get("gateway"))[:MAX_ID], now)
+        # Only the broker's live topics can have two sources.
+        if not (table.replay or self._is_own(name) or table.rooms.offer(room)):
+            return
+        table.gateway = room.gateway
         table.state, table.histories, table.heard = state, histories, payload.get("heard") is True
-        table.check_quiet(now)
+        table.check_quiet(room.at)
         self._publish(name, "state", encode("state", state=state | table.heading()))
         if chart:
             self._publish(name, "history", encode("history", history=chart))
@@ -216,6 +242,9 @@ class TableRegistry:
         if not isinstance(identity, str) or len(identity) > MAX_ID:
             raise page_state.Junk
         self._keep(name, table)
+        shown = table.rooms.shown
+        if table.two_rooms and shown and event.get("session") != shown.session:
+            return
         if comment and identity not in table.event_ids:
             table.event_ids.append(identity)
             table.comments.append(comment | {"id": next(self._comment_ids)})

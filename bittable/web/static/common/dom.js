@@ -75,6 +75,7 @@ export function oncePerFrame(draw) {
   };
 }
 
+export const rem = () => parseFloat(getComputedStyle(document.documentElement).fontSize);
 export const range = (count) => Array.from({ length: count }, (_, index) => index);
 export const plural = (count, noun, nouns = `${noun}s`) => `${count} ${count === 1 ? noun : nouns}`;
 export const signed = (number) => (number > 0 ? `+${number}` : String(number).replace("-", "−"));

@@ -3,15 +3,13 @@
 import { byId, clock, html, keyedList, plural, redraw, setText } from "../common/dom.js";
 import { hand } from "../table/cards.js";
 import { drawingOf } from "../table/games.js";
-import { gameName, nameTag, phaseName, ranked, roundName } from "../table/seats.js";
+import { gameName, nameTag, ordinal, phaseName, ranked, roundName } from "../table/seats.js";
 import { boardSlot, drawLegend } from "./board_slot.js";
 import { keyboard } from "./keyboard.js";
 import { moveButtons } from "./moves.js";
 import { memory, openSession, showHint } from "./session.js";
 
 const page = Math.random().toString(36).slice(2);
-const ordinals = new Intl.PluralRules("en", { type: "ordinal" });
-const ordinal = (number) => number + ({ one: "st", two: "nd", few: "rd" }[ordinals.select(number)] ?? "th");
 
 let own = null;
 let table = null;

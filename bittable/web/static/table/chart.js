@@ -1,16 +1,15 @@
 // Balances over the rounds. The leaders' lines end in their seat numbers; the rest are background.
 
-import { html, redraw, signed, svg } from "../common/dom.js";
+import { html, oncePerFrame, redraw, rem, signed, svg } from "../common/dom.js";
 import { seatColour } from "./seats.js";
 
-const WIDTH = 320;
+const UNITS_IN_A_REM = 16; // so that its text is the page's size, however wide it is
 const HEIGHT = 132;
-const LEFT = 40;
-const RIGHT = WIDTH - 26;
+const LEFT = 46;
 const TOP = 10;
 const BOTTOM = HEIGHT - 22;
 const LABELLED = 6;
-const LABEL_GAP = 17;
+const LABEL_GAP = 19;
 
 /** Moves labels apart, keeping their order and keeping them in the picture. */
 function spread(ends) {
@@ -22,12 +21,13 @@ function spread(ends) {
   return labels;
 }
 
-function draw({ history: { rounds, balances }, leaders }) {
+function draw({ history: { rounds, balances }, leaders, width }) {
+  const right = width - 28;
   const values = Object.values(balances).flat().filter((value) => value !== null);
   if (rounds.length < 2 || !values.length) return html("p.soft", {}, "The chart starts after a hand of Blackjack.");
   const low = Math.min(0, ...values);
   const high = Math.max(low + 1, 0, ...values);
-  const x = (index) => LEFT + (index * (RIGHT - LEFT)) / (rounds.length - 1);
+  const x = (index) => LEFT + (index * (right - LEFT)) / (rounds.length - 1);
   const y = (value) => BOTTOM - ((value - low) * (BOTTOM - TOP)) / (high - low);
   const line = (selector, seat, stroke) => svg(selector, {
     stroke,
@@ -38,29 +38,36 @@ function draw({ history: { rounds, balances }, leaders }) {
   const others = Object.keys(balances).filter((seat) => !labelled.includes(Number(seat)));
   const marks = [0, ...[low, high].filter((value) => Math.abs(y(value) - y(0)) > 12)];
   const label = `Balances up to round ${rounds.at(-1)}, from ${low} to ${high} points`;
-  return svg("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": label },
+  return svg("svg", { viewBox: `0 0 ${width} ${HEIGHT}`, role: "img", "aria-label": label },
     marks.flatMap((value) => [
-      svg(value ? "line.grid" : "line.zero", { x1: LEFT, x2: RIGHT, y1: y(value), y2: y(value) }),
+      svg(value ? "line.grid" : "line.zero", { x1: LEFT, x2: right, y1: y(value), y2: y(value) }),
       svg("text", { x: LEFT - 5, y: y(value) + 4, "text-anchor": "end" }, signed(value)),
     ]),
     svg("text", { x: LEFT, y: HEIGHT - 4 }, rounds[0] ? `Round ${rounds[0]}` : "Start"),
-    svg("text", { x: RIGHT, y: HEIGHT - 4, "text-anchor": "end" }, `Round ${rounds.at(-1)}`),
+    svg("text", { x: right, y: HEIGHT - 4, "text-anchor": "end" }, `Round ${rounds.at(-1)}`),
     others.map((seat) => line("polyline.other", seat)),
     labelled.toReversed().map((seat) => line("polyline", seat, seatColour(seat))),
     spread(labelled.map((seat) => ({ seat, y: y(balances[seat].at(-1)) }))).flatMap((end) => [
-      svg("line", { x1: RIGHT, y1: end.y, x2: RIGHT + 10, y2: end.at, stroke: seatColour(end.seat) }),
-      svg("circle", { cx: RIGHT + 16, cy: end.at, r: 8, fill: seatColour(end.seat) }),
-      svg("text.end", { x: RIGHT + 16, y: end.at + 3.6 }, end.seat),
+      svg("line", { x1: right, y1: end.y, x2: right + 10, y2: end.at, stroke: seatColour(end.seat) }),
+      svg("circle", { cx: right + 16, cy: end.at, r: 9.5, fill: seatColour(end.seat) }),
+      svg("text.end", { x: right + 16, y: end.at + 4.3 }, end.seat),
     ]));
 }
 
 export function chart() {
   const element = html("figure.chart");
+  let shown = { width: 320 };
+  const show = (change) => {
+    shown = { ...shown, ...change };
+    if (shown.history) redraw(element, shown, draw);
+  };
+  const fit = () => element.clientWidth && show({ width: Math.floor((element.clientWidth * UNITS_IN_A_REM) / rem()) - 1 });
+  new ResizeObserver(oncePerFrame(fit)).observe(element);
   return {
     element,
     update(history, seats) {
       const richest = seats.toSorted((one, other) => other.balance - one.balance);
-      redraw(element, { history, leaders: richest.slice(0, LABELLED).map(({ seat }) => seat) }, draw);
+      show({ history, leaders: richest.slice(0, LABELLED).map(({ seat }) => seat) });
     },
   };
 }

@@ -1,9 +1,9 @@
 // The green table: the dealer, the timer and every seat's place. It draws what it is given.
 
 import { hand } from "./cards.js";
-import { clock, html, keyedList, plural, redraw, setText } from "../common/dom.js";
+import { clock, html, keyedList, oncePerFrame, plural, redraw, rem, setText } from "../common/dom.js";
 import { drawingOf } from "./games.js";
-import { gameName, nameTag, phaseName, ranked, roundName, seatName } from "./seats.js";
+import { gameName, nameTag, phaseName, raceWinners, ranked, roundName, seatName } from "./seats.js";
 import { tallyBoard } from "./tally.js";
 
 const NAMED_DECIDERS = 2;
@@ -11,17 +11,32 @@ const STEPS = 3;
 const TIMED_PHASES = ["playing", "results"];
 const GUESS_ROWS = [0, 10, 5, 4, 4]; // at most, by the number of rows of seats
 const FEWEST_GUESS_ROWS = 4;
+const NAMED_WINNERS = 4;
+// In rem, and as in felt.css.
+const NARROW = 32;
+const LEAST_WIDTH = { narrow: 8.4, wide: 7.2 }; // of a place and its gap
+const GUESS_HEIGHT = 1.05;
+const BESIDE_GUESSES = 4.1;
 const LOSSES = {
   scores: "The dealer has restarted, and scores from before are lost.",
   seats: "Some boards may have changed seats.",
 };
 
-function gridFor(seats) {
-  const rows = seats <= 5 ? 1 : seats <= 12 ? 2 : seats <= 21 ? 3 : 4;
+const usualRows = (seats) => (seats <= 5 ? 1 : seats <= 12 ? 2 : seats <= 21 ? 3 : 4);
+
+/** There are more rows than usual if a name would not fit. `width` is in rem. */
+function gridFor(seats, width) {
+  const most = Math.max(1, Math.floor(width / LEAST_WIDTH[width < NARROW ? "narrow" : "wide"]));
+  const rows = Math.max(usualRows(seats), Math.ceil(seats / most));
   return { rows, columns: Math.max(1, Math.ceil(seats / rows)) };
 }
 
 function progress(table) {
+  const winners = raceWinners(table);
+  if (winners.length && !table.paused) {
+    const who = winners.length > NAMED_WINNERS ? `${winners.length} marked ★` : winners.map(seatName).join(", ");
+    return `${who} ${winners.length > 1 ? "win" : "wins"}, in ${plural(winners[0].turns, "turn")}`;
+  }
   const deciding = table.seats.filter(({ state }) => state === "playing");
   if (table.paused || table.phase !== "playing" || !deciding.length) return phaseName(table);
   if (deciding.length <= NAMED_DECIDERS) return `Waiting for ${deciding.map(seatName).join(", ")}`;
@@ -70,14 +85,26 @@ export function felt() {
   const showPlaces = keyedList(places, ({ seat, game }) => `${game} ${seat}`,
     ({ game }) => drawingOf(game).place());
 
-  function update(table) {
+  let shown = null;
+  let room = { width: Infinity, height: Infinity }; // for the places, in rem
+  const redrawSoon = oncePerFrame(() => shown && update(...shown));
+  new ResizeObserver(([{ contentRect: { width, height } }]) => {
+    if (!width) return;
+    room = { width: width / rem(), height: height / rem() };
+    redrawSoon();
+  }).observe(places);
+
+  /** `followed` is the number of a seat to pick out. */
+  function update(table, followed = null) {
+    shown = [table, followed];
     const { game, phase, seats } = table;
-    const { rows, columns } = gridFor(seats.length);
-    Object.assign(element.dataset, { game, phase, rows });
+    const { rows, columns } = gridFor(seats.length, room.width);
+    Object.assign(element.dataset, { game, phase, rows: usualRows(seats.length) });
     element.style.setProperty("--rows", rows);
     element.style.setProperty("--columns", columns);
     const longest = Math.max(FEWEST_GUESS_ROWS, ...seats.map(({ guesses }) => guesses.length));
-    const guessRows = Math.min(GUESS_ROWS[rows], longest);
+    const fitting = Math.max(1, Math.floor((room.height / rows - BESIDE_GUESSES) / GUESS_HEIGHT));
+    const guessRows = Math.min(GUESS_ROWS[element.dataset.rows], longest, fitting);
     element.style.setProperty("--guess-rows", guessRows);
     setText(title, gameName(table));
     setText(round, table.round && phase !== "lobby" && (table.tally || !table.private) ? roundName(table) : plural(table.seats.length, "player"));
@@ -94,7 +121,7 @@ export function felt() {
     board.update(table);
     winners.hidden = tied.hidden = phase !== "podium";
     places.hidden = phase === "podium" || Boolean(table.private && table.tally?.counts);
-    showPlaces(seats.map((seat) => ({ ...seat, game })), { guessRows });
+    showPlaces(seats.map((seat) => ({ ...seat, game })), { guessRows, followed, winners: raceWinners(table).map(({ seat }) => seat) });
     if (!winners.hidden) {
       const top = ranked(table).filter(({ place }) => place && place <= STEPS);
       redraw(winners, { game, top: top.slice(0, STEPS) }, podium);

@@ -28,9 +28,10 @@ function handStatus(seat) {
   return ["lost", `${seat.state === "bust" ? "Bust" : "Lost"} ${points}`];
 }
 
-function raceStatus(seat) {
+function raceStatus(seat, { winners }) {
   const { result } = seat;
-  if (result?.solved) return ["won", `Solved in ${seat.turns}`];
+  if (winners.includes(seat.seat)) return ["won", `★ Won in ${seat.turns}`];
+  if (result?.solved) return ["done", `Solved in ${seat.turns}`];
   if (result?.secret) return ["lost", `It was ${result.secret}`];
   return seat.state === "playing" ? ["deciding", `Turn ${seat.turns + 1}`] : idle(seat);
 }
@@ -51,8 +52,9 @@ function place(body, statusOf, updateBody) {
   return {
     element,
     update(seat, context) {
-      const [mood, words] = statusOf(seat);
+      const [mood, words] = statusOf(seat, context);
       Object.assign(element.dataset, { seat: seat.seat, mood });
+      element.classList.toggle("followed", seat.seat === context.followed);
       redraw(who, { seat: seat.seat, name: seat.name }, nameTag);
       const figure = words.startsWith("Blackjack") ? "" : String(seat.total ?? "");
       element.style.setProperty("--letters", words.length + (figure ? 4 : 0)); // to fit the line

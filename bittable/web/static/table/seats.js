@@ -3,6 +3,7 @@
 import { html } from "../common/dom.js";
 
 const COLOURS = ["#5ad1ff", "#ffb454", "#ff8fc7", "#9be564", "#c3a6ff", "#ffe666", "#5eead4", "#ff9580"];
+const ALWAYS_WHOLE = 10; // letters
 const PHASES = {
   starting: "Starting",
   lobby: "In the lobby",
@@ -25,10 +26,31 @@ export function phaseName({ paused, phase, tally, seconds_left, seats }) {
   return PHASES[phase] ?? "Listening";
 }
 
-export const nameTag = (seat) => [
-  html("span.chip", { "--seat": seatColour(seat.seat), "aria-hidden": !seat.name && "true" }, seat.seat),
-  html(seat.name ? "span.name" : "span.name.unnamed", {}, seatName(seat)),
-];
+const ruler = document.createElement("canvas").getContext("2d");
+
+/** A name's width in ems, by which the style sheet sizes it to fit. */
+function ems(text) {
+  ruler.font = `700 100px ${getComputedStyle(document.body).fontFamily}`;
+  return (ruler.measureText(text).width / 98).toFixed(2);
+}
+
+export function nameTag(seat) {
+  const name = seatName(seat);
+  const width = { "--ems": ems(name) };
+  return [
+    html("span.chip", { ...width, "--seat": seatColour(seat.seat), "aria-hidden": !seat.name && "true" }, seat.seat),
+    html(seat.name ? "span.name" : "span.name.unnamed", { ...width, "data-short": [...name].length <= ALWAYS_WHOLE }, name),
+  ];
+}
+
+const ordinals = new Intl.PluralRules("en", { type: "ordinal" });
+export const ordinal = (number) => number + ({ one: "st", two: "nd", few: "rd" }[ordinals.select(number)] ?? "th");
+
+/** Of a round of Bulls and Cows that is over: those who needed the fewest turns. */
+export function raceWinners({ phase, seats }) {
+  const solved = phase === "results" ? seats.filter(({ result }) => result?.solved) : [];
+  return solved.filter(({ turns }) => solved.every((other) => turns <= other.turns));
+}
 
 /** Best first, each with its `place`. Equal scores share a place, and those with no score have none. */
 export function ranked({ seats, phase }) {

@@ -7,9 +7,10 @@ import { drawingOf } from "./games.js";
 import { nameTag, ranked } from "./seats.js";
 
 const MANY_SEATS = 8;
+const CROWD = 16;
 
 function standingsRows(rows) {
-  return rows.map((row) => html("li", { "data-seat": row.seat },
+  return rows.map((row) => html(row.followed ? "li.followed" : "li", { "data-seat": row.seat },
     html("span.rank", {}, row.place), nameTag(row), html("b", {}, row.score)));
 }
 
@@ -34,14 +35,15 @@ export function stage() {
   return {
     element,
     /** `hushed` keeps a screen reader from reading out the new lines, as it could not at a full table. */
-    update({ state, history, comments }, hushed = false) {
+    update({ state, history, comments, followed }, hushed = false) {
       lines.element.ariaLive = hushed || state.seats.length > MANY_SEATS ? "off" : "polite";
       const drawing = drawingOf(state.game);
-      table.update(state);
+      table.update(state, followed);
+      element.classList.toggle("crowded", state.seats.length > CROWD);
       setText(heading, state.private && state.phase !== "podium" ? "The leaders are shown at the end" : `Standings: ${drawing.standings}`);
       standings.classList.toggle("long", state.seats.length > MANY_SEATS);
       const rows = ranked(state).filter(({ place }) => place || !state.private).map(({ seat, name, place, score }) =>
-        ({ seat, name, place: place ?? "–", score: drawing.figure(score ?? 0) }));
+        ({ seat, name, followed: seat === followed, place: place ?? "–", score: drawing.figure(score ?? 0) }));
       redraw(standings, rows, standingsRows);
       balances.element.hidden = !drawing.cards;
       balances.update(history, state.seats);

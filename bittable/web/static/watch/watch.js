@@ -1,24 +1,27 @@
-// The spectator page. "#/" lists the tables, and "#/site/3" shows one.
+// The spectator page. "#/" lists the tables, and "#/site/3" shows one. "?player=Otter" follows a player.
 
 import { byId, html, keyedList, plural, setText } from "../common/dom.js";
 import { follow } from "../table/live.js";
-import { gameName, phaseName } from "../table/seats.js";
+import { drawingOf } from "../table/games.js";
+import { gameName, ordinal, phaseName, ranked } from "../table/seats.js";
 import { connect } from "../common/socket.js";
 import { stage } from "../table/stage.js";
+import { setUpFinder, tableOf, watchPlayers } from "./players.js";
 
 const LIVE = "live"; // relative, so that a proxy can serve the page from any folder
 const TROUBLE = {
   server: ["Offline", "The connection has dropped. Trying again…"],
   broker: ["Offline", "The MQTT broker cannot be reached. Trying again…"],
   gateway: ["Quiet", "This table's gateway has gone quiet. This is the last that it reported."],
+  absent: ["Waiting", ""],
   ended: ["Quiet", "This replay has ended."],
   unheard: ["Quiet", "The gateway is listening, but has not heard this table's dealer yet."],
   table: ["Quiet", "This table has gone quiet: its dealer is off or out of range. This is the last that was heard."],
 };
+const TWO_ROOMS = "Two rooms are using this site and table number, and this is one of them. Give the other its own --site or --table.";
 
-const health = { server: true, broker: true, quiet: null, replay: false };
+const health = { server: true, broker: true, quiet: null, replay: false, twoRooms: false };
 let feed;
-let shown;
 
 function setBadge(badge, trouble, replay) {
   setText(badge, replay ? "Replay" : TROUBLE[trouble]?.[0] ?? "Live");
@@ -29,7 +32,7 @@ function report(change) {
   Object.assign(health, change);
   const trouble = !health.server ? "server" : !health.broker ? "broker" : health.quiet;
   setBadge(byId("badge"), trouble, health.replay);
-  setText(byId("notice"), TROUBLE[trouble]?.[1] ?? "");
+  setText(byId("notice"), TROUBLE[trouble]?.[1] ?? (health.twoRooms ? TWO_ROOMS : ""));
   byId("main").classList.toggle("stale", Boolean(trouble));
 }
 
@@ -71,7 +74,8 @@ function listTables() {
       // Someone who asked for no table in particular is taken to the only one.
       if (!location.hash && heard.length === 1) return location.replace(`#/${encodeURI(heard[0].id)}`);
       byId("tables").hidden = !tables.length;
-      byId("empty").hidden = tables.length > 0;
+      byId("find").hidden = !tables.some(({ named }) => named);
+      showMissing(tables.length ? "" : "No table heard yet");
       showLinks(tables);
     },
   });
@@ -82,39 +86,89 @@ function silence({ quiet, replay, phase }) {
   return quiet === "table" && !phase ? "unheard" : quiet;
 }
 
-function showTable(id) {
-  const table = stage();
-  shown = table.element;
-  shown.hidden = true;
-  byId("main").append(shown);
-  return follow(id, (pageState) => {
-    const { state } = pageState;
-    table.element.hidden = !state;
-    byId("empty").hidden = Boolean(state);
-    if (!state) return;
-    setTitle(state.title);
-    report({ quiet: silence(state), replay: state.replay });
-    table.update(pageState);
-  }, connection, LIVE);
+function showMissing(what, expected = "It appears here as soon as a gateway hears its dealer.") {
+  byId("empty").hidden = !what;
+  setText(byId("missing"), what);
+  setText(byId("expected"), expected);
 }
 
-function wantedTable() {
+function standingOf(state, { seat, name, present }) {
+  const { place, score } = ranked(state).find((row) => row.seat === seat);
+  const standing = place ? [`${ordinal(place)} of ${state.seats.length}`] : [];
+  if (place && score !== null) standing.push(drawingOf(state.game).podium(score));
+  return [name, present ? `seat ${seat}` : "away", ...standing].join(" · ");
+}
+
+function showTable(id, player = null) {
+  const table = stage();
+  table.element.hidden = true;
+  byId("main").append(table.element);
+  byId("unfollow").href = `#/${encodeURI(id)}`;
+  const following = follow(id, (pageState) => {
+    const { state } = pageState;
+    const namesakes = state && player ? state.seats.filter(({ name }) => name === player) : [];
+    const followed = namesakes.find(({ present }) => present) ?? namesakes[0];
+    table.element.hidden = !state;
+    byId("following").hidden = !followed;
+    showMissing(state ? "" : `Nothing has been heard from ${id}`);
+    setTitle(state?.title ?? "No such table yet");
+    report({ quiet: state ? silence(state) : "absent", replay: state?.replay, twoRooms: state?.two_rooms });
+    if (!state) return;
+    byId("find").hidden = !state.seats.some(({ name }) => name);
+    if (followed) setText(byId("followed"), standingOf(state, followed));
+    table.update({ ...pageState, followed: followed?.seat });
+  }, connection, LIVE);
+  return {
+    close() {
+      following.close();
+      table.element.remove();
+      byId("following").hidden = true;
+    },
+  };
+}
+
+/** Shows whichever table the player is at, today or another day. */
+function followPlayer(name, linked) {
+  let id;
+  let table;
+  const players = watchPlayers(LIVE, (all) => {
+    const now = tableOf(all, name, id ?? linked);
+    if (now === id) return;
+    table?.close();
+    id = now;
+    table = id && showTable(id, name);
+    if (id) return;
+    byId("find").hidden = false;
+    setTitle(name);
+    report({ quiet: "absent", replay: false, twoRooms: false });
+    showMissing(`${name} has not been found at a table`, "This page shows their game as soon as they join one.");
+  }, connection);
+  return {
+    close() {
+      players.close();
+      table?.close();
+    },
+  };
+}
+
+function wantedTable(path) {
   try {
-    return decodeURI(location.hash.slice(2));
+    return decodeURI(path);
   } catch {
     return "";
   }
 }
 
 function route() {
-  const id = wantedTable();
+  const [path, query] = location.hash.slice(2).split("?");
+  const [id, player] = [wantedTable(path), new URLSearchParams(query).get("player")];
   feed?.close();
-  shown?.remove();
-  Object.assign(health, { quiet: null, replay: false });
+  Object.assign(health, { quiet: null, replay: false, twoRooms: false });
   byId("tables").hidden = byId("empty").hidden = true;
   byId("all").hidden = !id;
-  feed = id ? showTable(id) : listTables();
+  feed = !id ? listTables() : player ? followPlayer(player, id) : showTable(id);
 }
 
+setUpFinder(LIVE);
 addEventListener("hashchange", route);
 route();
