@@ -25,7 +25,8 @@ FAULTS = """async () => {
     const felt = document.querySelector(".felt").getBoundingClientRect();
     const overlap = (a, b) => a !== b && a.left < b.right - 1 && b.left < a.right - 1
         && a.top < b.bottom - 1 && b.top < a.bottom - 1;
-    const say = (fault, parts) => parts.slice(0, 2).map((part) => `${fault} ${part.parentNode.textContent}`);
+    const say = (fault, parts) => parts.slice(0, 2)
+        .map((part) => `${fault} ${part.parentNode.textContent}`);
     return [
         ...say("small", seen("body *").filter((part) => hasText(part) && size(part) < 11.99)),
         ...say("cut", seen(".name, .guesses, .stage aside").filter(isCut)),

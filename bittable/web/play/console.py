@@ -6,8 +6,10 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
+from bittable.class_list.entries import read_entries
 from bittable.quiz.questions import MOST_FILE_BYTES, read_questions
 from bittable.quiz.sample import SAMPLE, SAMPLE_NAME
+from bittable.web.names import Names
 from bittable.web.play.clients import Client
 from bittable.web.play.laptop_dealer import LaptopDealer
 from bittable.web.play.results import RESULTS_KEPT
@@ -40,6 +42,11 @@ class ProjectorClient(Client):
 
 class ConsoleClient(ProjectorClient):
     most_incoming_bytes = 2 * MOST_FILE_BYTES  # a file of questions, in base 64
+    _calls_roll = False
+
+    def __exit__(self, *_: object) -> None:
+        self._set_roll_call(False)
+        super().__exit__()
 
     def refresh(self, everything: bool) -> None:
         super().refresh(everything)
@@ -63,6 +70,9 @@ class ConsoleClient(ProjectorClient):
             results_cut=len(session.results.rows) == RESULTS_KEPT,
             saving_trouble=session.saving_trouble,
         )
+        if self._calls_roll:
+            session.roll_call.open()  # another console may have closed it
+            self.update("roll_call", **session.roll_call.describe())
 
     def receive_command(self, command: Any) -> None:
         session = self.session
@@ -87,6 +97,8 @@ class ConsoleClient(ProjectorClient):
                 session.start_afresh(new_class)
             case {"do": "results"}:
                 self.tell(encode("results", csv=session.results.csv()))
+            case {"do": "roll_call", **step}:
+                self._call_roll(step)
             case {"do": "questions", "name": str(name), "base64": str(text)}:
                 with suppress(binascii.Error):
                     self._load_questions(name, binascii.a2b_base64(text.encode(errors="replace")))
@@ -105,6 +117,40 @@ class ConsoleClient(ProjectorClient):
             case {"do": "sheet"}:
                 name = f"table{session.options.number}-answers.csv"
                 self.tell(encode("file", name=name, csv=session.quiz.sheet.csv(self._name_of)))
+
+    def _call_roll(self, step: Any) -> None:
+        roll_call = self.session.roll_call
+        match step:
+            case {"open": bool(is_open)}:
+                self._set_roll_call(is_open)
+            case {"name": str(name), "base64": str(text)}:
+                with suppress(binascii.Error):
+                    self._load_class(name, binascii.a2b_base64(text.encode(errors="replace")))
+            case {"turn": int(turn)}:
+                roll_call.call(turn)
+            case {"board": str(board)}:
+                roll_call.press(board)
+            case {"undo": True}:
+                roll_call.undo()
+            case {"save": True}:
+                self.tell(encode("file", name="names.csv", csv=roll_call.names_file()))
+        self.refresh(everything=True)
+
+    def _set_roll_call(self, is_open: bool) -> None:
+        if is_open or self._calls_roll:
+            self._calls_roll = self.session.roll_call.is_open = is_open
+
+    def _load_class(self, name: str, data: bytes) -> None:
+        site, notes = self.session.options.site, list[str]()
+        try:
+            entries = Names(read_entries(data, name, notes.append)).at(site).entries
+            if not entries:
+                raise UserError(f"{name} has no names for this site, which is {site}.")
+            self.session.roll_call.load(entries, " ".join(notes))
+        except UserError as error:
+            self.tell(encode("class_list", fault=str(error)))
+        else:
+            self.tell(encode("class_list", fault=""))
 
     def _load_questions(self, name: str, data: bytes) -> None:
         """The faults of a file stay on the page, where a refusal would fade."""

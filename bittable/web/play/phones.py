@@ -80,6 +80,9 @@ class SeatClient(Client):
             case {"do": "hold", "page": str(page), "insist": bool(insist)}:
                 self.page = page
                 self._hold(self.slot, insist)
+            case {"do": "answer", "name": name} if self.holds:
+                if name == self.session.roll_call.called:  # and not whoever has been called since
+                    self.session.roll_call.press(self.slot.board.unique_id.hex())
             case _ if self.holds:
                 self.work(self.slot, command)
 
@@ -102,11 +105,13 @@ class SeatClient(Client):
         session, board = self.session, slot.board
         hint, seat = session.hint(slot, has_dealer=False), hints.seat_state(board)
         typed = session.roster.names.get(board.unique_id.hex())
+        answered = session.roll_call.has_answered(board.unique_id.hex())
         described: Json = {
             "board": slot.describe(),
             "name": session.roster.of(session.options.number, slot.seat) if slot.seat else typed,
             "hint": self.describe_hint(slot, hint),
             "move": hint.move,
+            "called": None if answered else session.roll_call.called,
             "score": session.scores.get(slot.seat or 0),
         }
         if seat and board.node:

@@ -6,7 +6,7 @@ from bittable.class_list.entries import MAX_NAME
 from bittable.web.names import Names
 from gateway.errors import UserError
 from protocol.dealer_link import PROBE_MS, SILENT_MS
-from protocol.frames import SEATS
+from protocol.frames import ASK_STANDING, SEATS
 from protocol.messages import JoinMessage, Message, MoveMessage, SeatMessage
 
 WEAK_RSSI = -85  # dBm; a micro:bit stops hearing at about -95
@@ -40,16 +40,33 @@ class Roster:
         self.boards = dict(boards)
         """By seat: the board's unique id, in hex."""
         self.names = dict(names)
-        self._listed = listed
+        self.listed = listed
         self._senders: dict[int, _Sender] = {}  # by token
         self._seats: dict[int, SeatMessage] = {}
 
     def of(self, table: int, seat: int, board: str | None = None) -> str | None:
         board = board or self.boards.get(seat, "")
-        return self.names.get(board) or self._listed.of(table, seat, board)
+        return self.names.get(board) or self.listed.of(table, seat, board)
 
     def owner(self, board: str) -> str | None:
-        return self.names.get(board) or self._listed.owner(board)
+        return self.names.get(board) or self.listed.owner(board)
+
+    def owners(self) -> dict[str, str]:
+        return {e.board: e.name for e in self.listed.entries if e.board} | self.names
+
+    def presser(self, message: Message) -> str | None:
+        """The board, if this shows a press that works at any time. Ask before `apply`.
+
+        A+B asks for a standing. Release 1.0 sends nothing for it, so its reset button serves.
+        """
+        if isinstance(message, MoveMessage) and message.header.kind == ASK_STANDING:
+            sender = self._senders.get(message.token)
+            return sender.board if sender else None
+        if isinstance(message, JoinMessage) and message.token not in self._senders:
+            own = [sender for sender in self._senders.values() if sender.board == message.unique_id]
+            if own and not any(sender.states_wants for sender in own):
+                return message.unique_id
+        return None
 
     def set_name(self, board: str, name: str) -> None:
         self.names.pop(board, None)

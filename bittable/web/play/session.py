@@ -24,6 +24,7 @@ from bittable.web.play.board_slot import TOKEN, BoardSlot, board_id
 from bittable.web.play.joining import Joining, same_secret
 from bittable.web.play.laptop_dealer import LaptopDealer, player_of
 from bittable.web.play.results import Results
+from bittable.web.play.roll_call import RollCall
 from bittable.web.play.roster import Roster
 from bittable.web.play.saved import SavedTable
 from bittable.web.play.virtual_table import MOST_PHONES, TableOptions, VirtualTable
@@ -63,6 +64,7 @@ class Session:
         self.room = self.table.room
         self.gateway = GatewayCore(options.number, options.key, now)
         self.roster = Roster((names or Names()).at(options.site), saved.seats, saved.names)
+        self.roll_call = RollCall(self.roster)
         self.joining = Joining(saved.code, saved.joining)
         self.results = Results(saved.results)
         self.quiz = Quizmaster(saved.quiz)
@@ -228,6 +230,7 @@ class Session:
                 if self.dealer and table and seat not in table.heard_seats():
                     self.dealer.remove(seat.player)
             self.roster.names.clear()
+            self.roll_call.load([])
             self.removed.clear()
             self.joining.change_code()
 
@@ -275,6 +278,8 @@ class Session:
         except FrameError:
             return
         if boot and (message.header.dealer, message.header.boot) == (boot.dealer, boot.number):
+            if self.roll_call.called and (board := self.roster.presser(message)):
+                self.roll_call.press(board)
             self.roster.apply(message, rssi, self.room.ms)
 
     def _is_kept_out(self, packet: Packet, receiver: str) -> bool:

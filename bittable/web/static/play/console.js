@@ -6,6 +6,7 @@ import { gameName, phaseName, roundName, seatName } from "../table/seats.js";
 import { drawInvitation } from "./invitation.js";
 import { playerList } from "./player_list.js";
 import { quizPanel } from "./quiz_panel.js";
+import { rollCall } from "./roll_call.js";
 import { openSession, passKeyOn } from "./session.js";
 
 const FACES = "A 2 3 4 5 6 7 8 9 10 J Q K".split(" ");
@@ -44,6 +45,9 @@ const send = openSession(`/console/socket${location.search}`, {
     if (host?.dealer) drawNumbers(host.dealer.settings, null);
   },
   questions: ({ faults }) => quiz.showFaults(faults),
+  roll_call: (message) => roll.update(message),
+  class_list: ({ fault }) => roll.showFault(fault),
+  connection: (up) => up && roll.reconnect(),
   file: ({ name, csv }) => download(name, csv),
   results({ csv }) {
     download(`table${host.table}-results.csv`, csv);
@@ -52,6 +56,7 @@ const send = openSession(`/console/socket${location.search}`, {
 });
 
 const quiz = quizPanel(send);
+const roll = rollCall(send);
 
 function download(name, csv) {
   const href = URL.createObjectURL(new Blob([csv], { type: "text/csv" }));
@@ -150,7 +155,7 @@ const changeNumber = (id, name) => (byId(id).onchange = ({ target }) =>
 
 // A click may put another button under the pointer, so the second of a double click does nothing.
 document.addEventListener("click", (event) => {
-  if (event.detail < 2 || !event.target.closest("button:not(#add-bot)")) return;
+  if (event.detail < 2 || !event.target.closest("button:not(#add-bot, #roll-skip)")) return;
   event.preventDefault();
   event.stopPropagation();
 }, { capture: true });

@@ -2,15 +2,9 @@
 
 import { byId, html, plural, range, redraw, setText } from "../common/dom.js";
 import { tallyBoard } from "../table/tally.js";
+import { base64Of } from "./session.js";
 
 const MOST_FILE_BYTES = 1 << 20;
-
-const base64Of = (file) => new Promise((resolve, reject) => {
-  const reader = new FileReader();
-  reader.onload = () => resolve(reader.result.split(",")[1] ?? "");
-  reader.onerror = reject;
-  reader.readAsDataURL(file);
-});
 
 export function quizPanel(send) {
   const board = tallyBoard();

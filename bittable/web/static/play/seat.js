@@ -85,6 +85,8 @@ function draw() {
   redraw(byId("guesses"), guesses, () => guesses.toReversed().map(guessRow));
   showMoves(own, table?.phase === "playing" ? table.question?.answers : null);
   showBoard([board], { selected: board.id, suggested: hint.keys });
+  byId("answer").hidden = !own.called;
+  setText(byId("answer"), `I am ${own.called}`);
   byId("moves").hidden = drawn;
   byId("slots").hidden = !drawn;
   byId("give-up").hidden = own.move !== "guess";
@@ -99,6 +101,7 @@ const fromMenu = (id, act = () => {}) => (byId(id).onclick = () => {
   byId("menu").close();
 });
 byId("another").hash = `not=${location.pathname.split("/").at(-1)}`;
+byId("answer").onclick = () => send({ do: "answer", name: own.called });
 byId("open-menu").onclick = () => byId("menu").showModal();
 byId("take-back").onclick = () => send({ do: "hold", page, insist: true });
 fromMenu("close-menu");

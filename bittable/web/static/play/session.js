@@ -52,3 +52,10 @@ export const memory = {
     }
   },
 };
+
+export const base64Of = (file) => new Promise((resolve, reject) => {
+  const reader = new FileReader();
+  reader.onload = () => resolve(reader.result.split(",")[1] ?? "");
+  reader.onerror = reject;
+  reader.readAsDataURL(file);
+});

@@ -1,0 +1,100 @@
+"""Naming a class: each child in turn presses a button, and the host saves the file."""
+
+import base64
+
+from playwright.sync_api import expect
+
+from bittable.class_list.entries import read_entries
+from bittable.web.names import read_names
+from protocol import frames
+from protocol.decode import decode
+from tests.web.lesson import Lesson
+from tests.web.test_console_page import button, join, play
+from tests.web.test_names import LISTS
+
+
+def calling(text):
+    lesson = Lesson()
+    boards = [lesson.real_board() for _ in range(3)]
+    lesson.command("roll_call", open=True)
+    lesson.command("roll_call", name="7B.csv", base64=base64.b64encode(text.encode()).decode())
+    return lesson, boards
+
+
+def press(lesson, board):
+    for each in ("button_a", "button_b"):
+        board.hold(each)
+    lesson.run(300)
+    for each in ("button_a", "button_b"):
+        board.release(each)
+    lesson.run(1000)
+
+
+def names(lesson):
+    return [seat["name"] for seat in lesson.seats]
+
+
+def test_presses_name_boards_and_the_saved_file_names_them_again():
+    lesson, boards = calling("Name,Notes\nOtter,asthma\n=Vole,\nWren,\nOtter,")
+    for board in (boards[2], boards[2], boards[0], boards[2]):
+        press(lesson, board)
+    assert names(lesson) == ["=Vole", None, "Otter"]
+    assert "already answered, as Otter" in lesson.console["roll_call"]["news"]
+    press(lesson, boards[1])
+    lesson.command("roll_call", undo=True)
+    assert names(lesson) == ["=Vole", None, "Otter"]
+    lesson.command("roll_call", turn=0)
+    press(lesson, boards[1])
+    lesson.command("roll_call", save=True)
+    saved = lesson.console["file"]["csv"]
+    ids = [board.unique_id.hex() for board in boards]
+    assert [(e.name, e.board) for e in read_entries(saved.encode(), "", print)] == [
+        ("Otter", ids[2]), ("Otter", ids[1]), ("=Vole", ids[0]), ("Wren", None), ("Otter 2", None),
+    ]  # fmt: skip
+    assert "\n'=Vole" in saved and "asthma" not in f"{saved}{lesson.session.saved()}"
+
+
+def test_nothing_but_a_press_during_the_roll_call_names_a_board():
+    lesson, boards = calling("Otter\nHeron")
+    boards[0].reset()
+    lesson.run(15_000)
+    lesson.console.close()
+    press(lesson, boards[1])
+    assert lesson.session.roster.names == {}
+
+
+def test_a_board_of_the_release_answers_with_its_reset_button():
+    lesson, _ = calling("Otter")
+    board = bytes(range(8))
+    table = next(h.frame for h in reversed(lesson.log) if h.frame[2] == frames.TABLE_FRAME)
+    header = table[:2] + bytes([frames.JOIN]) + table[3 : frames.HEADER_SIZE]
+    lesson.session.roster.seat(4, board.hex())
+    named = []
+    for token in (7, 7, 8):
+        short_join = header + token.to_bytes(4) + board
+        assert decode(short_join).wants is None
+        lesson.session.receive_frame(short_join, -50)
+        named.append(lesson.session.roster.owner(board.hex()))
+    assert named == [None, None, "Otter"]
+
+
+def test_in_the_browser_from_a_schools_list_to_a_names_file(tmp_path, visit):
+    with play(tmp_path, "--bots", 0) as server:
+        console = visit(f"{server.url}/console")
+        expect(console.locator("#players li")).to_have_count(1)
+        phone = join(visit, server, "")
+        expect(phone.locator("#hint")).to_contain_text("You have seat 2")
+        button(console, "Name the class").click()
+        console.locator("#roll-file").set_input_files(LISTS / "polish-code-page.csv")
+        expect(console.locator("#roll-fault")).to_contain_text("CSV UTF-8")
+        console.locator("#roll-file").set_input_files(LISTS / "surname-forename.csv")
+        button(phone, "I am Otter A").click()
+        expect(console.locator("#roll-called")).to_have_text("Heron")
+        expect(phone.locator("#who")).to_contain_text("Otter A")
+        button(console, "Not here").click()
+        console.get_by_role("dialog").get_by_role("button", name="Seat 1").click()
+        expect(console.locator("#roll-called")).to_have_text("2 of 3 have a seat")
+        with console.expect_download() as download:
+            button(console, "Save the names file").click()
+        saved = [(e.name, bool(e.board)) for e in read_names(download.value.path()).entries]
+    assert saved == [("Otter A", True), ("Heron", False), ("Otter C", True)]
