@@ -78,8 +78,10 @@ def main():
         for run in range(STARTS):
             with chromium(Path(folder) / str(run)) as browser:
                 time.sleep(3)  # the browser's own start is not the app's
+                used = cpu_seconds()
                 browser.open(app.as_uri(), STOPWATCH)
                 starts.append(browser.wait_for("window.times?.table && times"))
+                targets.note("CPU time of a start", cpu_seconds() - used, "s")
                 if run == STARTS - 1:
                     full_table(browser, targets)
         for name, label, target in (("screen", "First screen", 1), ("table", "Playable table", 6)):
