@@ -100,7 +100,8 @@ def _unheaded(sheet: Sheet) -> Iterator[tuple[int, dict[str, str]]]:
     """The name follows up to two numbers."""
     rows = sheet.rows
     numbered = [at for at, (_, cells) in enumerate(rows) if _number_at_start(cells) is not None]
-    if numbered and _number_at_start(rows[numbered[0]][1][-2:]) == 1:
+    first = [cell for cell in rows[numbered[0]][1] if cell] if numbered else []
+    if 0 < len(first) <= 2 and _number_at_start(first) == 1:
         rows = rows[numbered[0] :]  # whatever stands above number 1 is a title
     titles = [bool(_TITLE.search(cells[0])) for _, cells in rows]
     if not all(titles) and not any(titles[titles.index(False) :]):

@@ -14,6 +14,7 @@ from playwright.sync_api import expect
 from bittable.kit.build import ROLES, build_universal
 from bittable.kit.handouts.player_card import player_card
 from bittable.kit.settings import Settings
+from bittable.web.names import read_names
 from gateway.keyfile import read_key
 from tests.app.conftest import downloaded, press, scrolls_sideways, stage
 from tests.app.plain_browsers import STAGE, chromium
@@ -59,7 +60,15 @@ def test_a_hand_is_played_from_a_static_host_and_leaving_asks_first(open_app, ho
     workbook.save(tmp_path / "primes.xlsx")
     table.get_by_role("link", name="Console").click()
     table.locator("#players input").first.wait_for()
-    table.locator("[type=file]").set_input_files(tmp_path / "primes.xlsx")
+    table.get_by_role("button", name="Name the class").click()
+    table.locator("#roll-text").fill("Otter\nHeron")
+    table.get_by_role("button", name="Use these names").click()
+    table.get_by_role("dialog").get_by_role("button", name="Seat 1").click()
+    with page.expect_download() as download:
+        table.get_by_role("button", name="Save the names file").click()
+    assert [entry.name for entry in read_names(download.value.path()).entries] == ["Otter", "Heron"]
+    table.get_by_role("button", name="Close").click()
+    table.locator("#questions-file").set_input_files(tmp_path / "primes.xlsx")
     table.get_by_text("primes.xlsx").wait_for()
     table.get_by_role("button", name="Start", exact=True).click()
     table.get_by_text("Is 7 prime?").first.wait_for()

@@ -131,3 +131,8 @@ def test_a_workbook_is_read_from_the_one_sheet_that_has_a_list(tmp_path):
 def test_a_guess_at_the_encoding_is_never_silent(tmp_path, capsys):
     read(tmp_path, "Jiří".encode("cp1250"))
     assert "Windows-1252" in capsys.readouterr().err
+
+
+def test_a_name_above_one_tables_first_seat_is_no_title(tmp_path):
+    names = read(tmp_path, b"Otter\n1,1,Fox")
+    assert (names.of(1, 1), names.of(2, 1)) == ("Fox", "Otter")

@@ -4,8 +4,9 @@ import base64
 
 from playwright.sync_api import expect
 
-from bittable.class_list.entries import read_entries
-from bittable.web.names import read_names
+from bittable.class_list.entries import Entry, read_entries
+from bittable.web.names import Names, read_names
+from bittable.web.play.roster import Roster
 from protocol import frames
 from protocol.decode import decode
 from tests.web.lesson import Lesson
@@ -52,6 +53,13 @@ def test_presses_name_boards_and_the_saved_file_names_them_again():
         ("Otter", ids[2]), ("Otter", ids[1]), ("=Vole", ids[0]), ("Wren", None), ("Otter 2", None),
     ]  # fmt: skip
     assert "\n'=Vole" in saved and "asthma" not in f"{saved}{lesson.session.saved()}"
+
+
+def test_a_child_who_has_answered_is_no_longer_shown_at_the_seat_in_the_list():
+    roster = Roster(Names([Entry("Otter", seat=1)]), {1: "a" * 16, 2: "b" * 16}, {})
+    assert roster.of(1, 1) == "Otter"
+    roster.set_name("b" * 16, "Otter")
+    assert (roster.of(1, 1), roster.of(1, 2)) == (None, "Otter")
 
 
 def test_nothing_but_a_press_during_the_roll_call_names_a_board():

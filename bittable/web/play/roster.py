@@ -46,7 +46,10 @@ class Roster:
 
     def of(self, table: int, seat: int, board: str | None = None) -> str | None:
         board = board or self.boards.get(seat, "")
-        return self.names.get(board) or self.listed.of(table, seat, board)
+        if owner := self.owner(board):
+            return owner
+        by_seat = self.listed.of(table, seat)
+        return None if by_seat in self.names.values() else by_seat  # that child has been found
 
     def owner(self, board: str) -> str | None:
         return self.names.get(board) or self.listed.owner(board)
