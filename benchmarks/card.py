@@ -19,7 +19,7 @@ from tests.emulator.card_table import CardRoom
 from tests.emulator.tables import FirmwareRoom
 
 MOST_START_MS = 5000
-MOST_KEPT_KB = 7
+MOST_KEPT_KB = 8  # the smallest start-up overlay would add 1.4
 LEAST_HEAP_KB = 12
 LEAST_QUIZ_HEAP_KB = 10
 QUESTIONS = 3
@@ -45,14 +45,17 @@ def least_heap_kb(image: CardImage) -> dict[str, float]:
             least = min(least, room.dealer.heap())
         return least / 1024
 
-    least = {}
-    for name, game in (("Blackjack", frames.BLACKJACK), ("Bulls and Cows", frames.BULLS)):
+    def play(name: str, game: int) -> None:
         room.start_game(room.dealer, game, frames.SEATS)
         standings = image.read("im01/scores.dat")
         playing = least_until(lambda: room.air.phase == frames.PHASE_RESULTS)
-        saving = least_until(lambda old=standings: image.read("im01/scores.dat") != old)
+        saving = least_until(lambda: image.read("im01/scores.dat") != standings)
         least[name] = min(playing, saving)
         room.back_to_lobby(room.dealer)
+
+    least: dict[str, float] = {}
+    play("Blackjack", frames.BLACKJACK)
+    play("Bulls and Cows", frames.BULLS)
     room.start_game(room.dealer, QUIZ, frames.SEATS)
     for question in range(QUESTIONS):
         if question:
@@ -63,6 +66,7 @@ def least_heap_kb(image: CardImage) -> dict[str, float]:
         saving = least_until(lambda old=standings: image.read("im01/scores.dat") != old)
         least["Quiz"] = min(picking, saving, least.get("Quiz", picking))
     room.back_to_lobby(room.dealer)
+    play("Blackjack after all three", frames.BLACKJACK)  # every word loaded so far has stayed
     assert len(image.rows()) >= (2 + QUESTIONS) * frames.SEATS
 
     room.dealer.reset()

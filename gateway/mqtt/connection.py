@@ -1,5 +1,6 @@
 """Reaching an MQTT broker: its URL, TLS, the password, and why a connection failed."""
 
+import logging
 import os
 import socket
 import ssl
@@ -23,6 +24,15 @@ TIMEOUT_S = 10
 _RETRY_WAITS_S = (0.25, 0.5, 1, 2)
 _PORTS = {"mqtt": 1883, "mqtts": 8883}
 _BAD_LOGIN = (4, 5, 134, 135)  # as MQTT 3.1.1 and 5 number them
+
+
+def _is_not_a_late_acknowledgement(record: logging.LogRecord) -> bool:
+    """aiomqtt logs a traceback when the broker answers a request that has been cancelled."""
+    return not (record.exc_info and record.exc_info[0] is KeyError)
+
+
+_LOGGER = logging.getLogger(__name__)
+_LOGGER.addFilter(_is_not_a_late_acknowledgement)
 
 
 class BrokerAway(UserError):
@@ -100,6 +110,7 @@ async def connect(
         username=broker.user,
         password=broker.password,
         identifier=identifier,
+        logger=_LOGGER,
         will=will,
         tls_context=broker.tls,
         keepalive=KEEP_ALIVE_S,

@@ -2,6 +2,7 @@ import asyncio
 
 from gateway.loop import run
 from gateway.mqtt.connection import connect, parse_broker
+from gateway.mqtt.embedded import embedded_broker
 
 
 def test_stopping_in_the_middle_of_connecting_logs_no_error(caplog):
@@ -33,3 +34,15 @@ def test_any_other_error_in_a_callback_is_still_logged(caplog):
 
     run(main())
     assert "ZeroDivisionError" in caplog.text
+
+
+def test_a_subscription_that_is_cancelled_on_its_way_logs_nothing(caplog):
+    async def subscribe_and_stop():
+        async with embedded_broker(0) as broker, connect(broker) as client:
+            subscribing = asyncio.create_task(client.subscribe("a"))
+            await asyncio.sleep(0)
+            subscribing.cancel()
+            await client.subscribe("b")  # so the first has been answered
+
+    run(subscribe_and_stop())
+    assert "Unexpected message ID" not in caplog.text

@@ -27,6 +27,17 @@ WORDS_IN_FLASH = """
     label ldrex movwt round slice strex tuple vsqrt divmod filter locals sorted delattr getattr
     globals hasattr setattr
 """.split()  # noqa: SIM905
+# More of them, each an attribute of one thing alone. They are free in a program that lacks it.
+WORDS_OF = {
+    "math": "cos exp sin tan acos asin atan ceil fabs fmod modf sqrt atan2 floor frexp isinf isnan "
+    "ldexp trunc",
+    "Image": "COW MEH SAD YES DUCK XMAS ANGRY GHOST HEART HOUSE SILLY SKULL SMILE SNAKE SWORD "
+    "ASLEEP CLOCK1 CLOCK2 CLOCK3 CLOCK4 CLOCK5 CLOCK6 CLOCK7 CLOCK8 CLOCK9 PACMAN RABBIT SQUARE "
+    "TARGET TSHIRT",
+    "music": "ODE FUNK NYAN BADDY BLUES CHASE PYTHON",
+    "errno": "EIO EBADF EPERM EACCES EAGAIN EEXIST EINVAL EISDIR ENODEV ENOENT ENOMEM",
+    "Sound": "YAWN HELLO SLIDE GIGGLE SPRING",
+}
 
 
 def short_words() -> Iterator[str]:
@@ -56,7 +67,17 @@ class Renamer:
             del attributes[name]
         # Types are not known, so any two attributes might meet on one object.
         spoken_for = kept | _SHORT_IN_FIRMWARE | {text for text in strings if isinstance(text, str)}
-        in_flash = [w for w in WORDS_IN_FLASH if w in words and w not in spoken_for | self._taken]
+        mentioned = spoken_for.union(*(name.split(":") for name in names))
+        mentioned |= {node.name for node in nodes if isinstance(node, ast.alias)}
+        mentioned |= {node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)}
+        unused = " ".join(
+            more for holder, more in WORDS_OF.items() if not {holder, f"u{holder}"} & mentioned
+        )
+        in_flash = [
+            word
+            for word in (*WORDS_IN_FLASH, *unused.split())
+            if word in words and word not in spoken_for | self._taken
+        ]
         spoken_for.update(in_flash)
         free = (word for word in short_words() if word not in spoken_for)
         in_order = _commonest_first(attributes)
