@@ -261,9 +261,8 @@ class DealerLink:
         if seat and may_be_back:
             self.set_flag(SCORES_LOST | SEATS_LOST, True)
         elif seat and not self.resumed and own_seat(self.seats, NOBODY) not in (None, seat):
-            self.set_flag(
-                SEATS_LOST, True
-            )  # it may have been off, and forgotten a seat that is kept
+            # It may have been switched off, and so have forgotten a seat that is being kept.
+            self.set_flag(SEATS_LOST, True)
         return seat
 
     def _is_own_dealer(self, frame: bytes) -> bool:

@@ -1,10 +1,13 @@
 """What the linker keeps, drops and refuses. Nothing here needs the emulator."""
 
+import ast
 from random import Random
 
 import pytest
 
 from bittable.kit.build import build_hex
+from bittable.kit.firmware import V2
+from bittable.kit.linker.constants import LONGEST_INLINED_STRING
 from bittable.kit.linker.pairs import pack
 from bittable.kit.linker.rename import WORDS_IN_FLASH
 from bittable.kit.settings import Settings
@@ -177,3 +180,16 @@ def test_no_two_of_the_dealers_attributes_share_a_name():
     spellings = build_hex("dealer", Settings()).names.spellings
     short = [new for old, new in spellings.items() if old.startswith(".")]
     assert len(short) == len(set(short)) > 200 and set(short) & set(WORDS_IN_FLASH)
+
+
+def test_the_dealers_words_fit_the_pools_that_it_has():
+    """The firmware's pools hold 378 new words. The next pool takes 1.5 KB, for ever."""
+    listing = build_hex("dealer", Settings(key=bytes(16))).contents.listing
+    words = set()
+    for node in ast.walk(ast.parse(listing)):
+        words.update(getattr(node, field, None) for field in ("id", "attr", "arg", "name"))
+        text = getattr(node, "value", None)
+        if isinstance(text, str | bytes) and len(text) <= LONGEST_INLINED_STRING:
+            words.add(text.decode("latin-1") if isinstance(text, bytes) else text)
+    made_at_run_time = 15
+    assert 300 < len(words - V2.words) + made_at_run_time <= 378

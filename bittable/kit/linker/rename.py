@@ -29,14 +29,26 @@ WORDS_IN_FLASH = """
 """.split()  # noqa: SIM905
 # More of them, each an attribute of one thing alone. They are free in a program that lacks it.
 WORDS_OF = {
-    "math": "cos exp sin tan acos asin atan ceil fabs fmod modf sqrt atan2 floor frexp isinf isnan "
-    "ldexp trunc",
-    "Image": "COW MEH SAD YES DUCK XMAS ANGRY GHOST HEART HOUSE SILLY SKULL SMILE SNAKE SWORD "
-    "ASLEEP CLOCK1 CLOCK2 CLOCK3 CLOCK4 CLOCK5 CLOCK6 CLOCK7 CLOCK8 CLOCK9 PACMAN RABBIT SQUARE "
-    "TARGET TSHIRT",
-    "music": "ODE FUNK NYAN BADDY BLUES CHASE PYTHON",
-    "errno": "EIO EBADF EPERM EACCES EAGAIN EEXIST EINVAL EISDIR ENODEV ENOENT ENOMEM",
-    "Sound": "YAWN HELLO SLIDE GIGGLE SPRING",
+    "math": """
+        cos exp sin tan acos asin atan ceil fabs fmod modf sqrt atan2 floor frexp isinf isnan
+        ldexp trunc degrees radians copysign isfinite
+    """,
+    "Image": """
+        COW MEH SAD YES DUCK XMAS ANGRY GHOST HEART HOUSE SILLY SKULL SMILE SNAKE SWORD ASLEEP
+        CLOCK1 CLOCK2 CLOCK3 CLOCK4 CLOCK5 CLOCK6 CLOCK7 CLOCK8 CLOCK9 PACMAN RABBIT SQUARE TARGET
+        TSHIRT ARROW_E ARROW_N ARROW_S ARROW_W CLOCK10 CLOCK11 CLOCK12 DIAMOND GIRAFFE ARROW_NE
+        ARROW_NW ARROW_SE ARROW_SW CONFUSED FABULOUS SCISSORS TORTOISE TRIANGLE UMBRELLA
+    """,
+    "music": """
+        ODE FUNK NYAN BADDY BLUES CHASE PYTHON BA_DING FUNERAL JUMP_UP PRELUDE WEDDING BIRTHDAY
+        POWER_UP RINGTONE
+    """,
+    "errno": """
+        EIO EBADF EPERM EACCES EAGAIN EEXIST EINVAL EISDIR ENODEV ENOENT ENOMEM EALREADY ENOTCONN
+    """,
+    "Sound": """
+        YAWN HELLO SLIDE GIGGLE SPRING SOARING TWINKLE
+    """,
 }
 
 
