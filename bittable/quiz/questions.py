@@ -1,9 +1,19 @@
 """Reads a teacher's questions from a spreadsheet. docs/quiz.md describes the file."""
 
+import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from bittable.quiz.rows import LOST_TO_A_DATE, Row, read_sheets
+from bittable.quiz.columns import (
+    KNOWN_HEADINGS,
+    ROW_NUMBER,
+    Columns,
+    cell_at,
+    find_questions,
+    is_known_heading,
+    trimmed,
+)
+from bittable.quiz.rows import LOST_TO_A_DATE, Number, Row, read_sheets
 from dealer_node.games.quiz.scene import FEWEST_ANSWERS, MOST_ANSWERS
 from gateway.errors import UserError
 
@@ -14,10 +24,10 @@ LONGEST_ANSWER = 80
 FAULTS_NAMED = 5
 
 _LETTERS = "ABCD"
-_VOTE = ("", "vote", "poll", "none", "-")
-_QUESTION = re.compile(r"questions?( text)?( ?[-(:].*)?")
-_ANSWER = re.compile(r"(answer|option|choice)(s| ?[1-9a-f]\b.*)?|[1-9a-f][.)]?")
-_RIGHT = re.compile(r"(the )?(right|correct|solution|key|answer key)\b.*")
+_VOTE = ("vote", "poll")
+_NO_MARK = ("", "none", "-")
+_TRUE_OR_FALSE = (["True", "False"], ["Yes", "No"])
+_LETTERED = re.compile(r"((answer|option|choice) ?)?[a-f]\b.*")
 _PLACE = re.compile(r"(?:answer|option|choice)? ?\(?(?:([1-9])(?:[.,]0+)?|([a-i]))[.)]?")
 
 
@@ -47,22 +57,18 @@ class Question:
             raise ValueError("the right answer is none of the answers")
 
 
-@dataclass(frozen=True)
-class _Columns:
-    question: int
-    answers: list[int]
-    right: int | None
-    width: int
-
-
 def read_questions(name: str, data: bytes) -> list[Question]:
     """Raises UserError, which names the bad rows."""
     try:
         if len(data) > MOST_FILE_BYTES:
             raise ValueError(f"it is over {MOST_FILE_BYTES >> 20} MB")
-        columns, rows = _find_questions(read_sheets(data))
+        columns, rows = find_questions(read_sheets(data))
         if not rows:
             raise ValueError("it has no questions: give each a row, with its answers beside it")
+        if not columns and _looks_like_headings(rows):
+            raise ValueError(
+                f"row {rows[0][0]} looks like headings, but the known ones are {KNOWN_HEADINGS}"
+            )
         if len(rows) > MOST_QUESTIONS:
             raise ValueError(f"it has over {MOST_QUESTIONS} questions")
     except ValueError as error:
@@ -79,91 +85,134 @@ def read_questions(name: str, data: bytes) -> list[Question]:
     return questions
 
 
-def _find_questions(sheets: list[list[Row]]) -> tuple[_Columns | None, list[Row]]:
-    """Below the first row of headings; or with none, the first sheet's, below any title."""
-    for rows in sheets:
-        for at, (number, cells) in enumerate(rows):
-            if columns := _columns(number, cells):
-                # A template numbers its empty rows.
-                used = [columns.question, *columns.answers]
-                below = [row for row in rows[at + 1 :] if row[1] != cells]
-                return columns, [row for row in below if any(_cell(row[1], c) for c in used)]
-    rows = next((rows for rows in sheets if rows), [])
-    while rows and len(filled := [*filter(None, rows[0][1])]) == 1 and "?" not in filled[0]:
-        rows = rows[1:]
-    return None, rows
+def count_questions(questions: list[Question]) -> str:
+    """With the votes, so that a teacher sees at once if marks have gone missing."""
+    votes = sum(not question.right for question in questions)
+    which = {0: "none is a vote", 1: "1 is a vote"}.get(votes, f"{votes} are votes")
+    return f"{len(questions)} question{'s' * (len(questions) != 1)}, of which {which}"
 
 
-def _columns(number: int, cells: list[str]) -> _Columns | None:
-    headings = [cell.lower().replace("_", " ") for cell in cells]
-
-    def matching(form: re.Pattern[str]) -> list[int]:
-        return [at for at, heading in enumerate(headings) if form.fullmatch(heading)]
-
-    questions, answers, rights = matching(_QUESTION), matching(_ANSWER), matching(_RIGHT)
-    if not questions or not (answers or rights):
-        return None
-    if not rights and headings.count("answer") == 1:  # beside A, B and C, it means the right one
-        rights = [headings.index("answer")]
-    answers = [at for at in answers if at not in rights]
-    if len(answers) == 1 and rights:  # one heading, merged across its columns
-        answers = [at for at in range(answers[0], rights[0]) if at in answers or not cells[at]]
-    if len(answers) < FEWEST_ANSWERS or len(rights) > 1:
-        raise ValueError(
-            f"head row {number} with Question, Answer 1, Answer 2 and so on, and Right"
+def _looks_like_headings(rows: list[Row]) -> bool:
+    """The first row is no question, and is either worded as headings or unlike all the rest."""
+    first, *rest = (cells for _, cells in rows)
+    if "?" in "".join(first):
+        return False
+    try:
+        _without_headings(first)
+    except ValueError:
+        words = [cell.lower() for cell in first if cell]
+        endings = "".join(word[-1] for word in words if not word[:-1].isdigit())
+        return (
+            any(map(is_known_heading, words))
+            or (len(words[0].split()) == 1 and ("ab" in endings or "12" in endings))
+            or (bool(rest) and all("?" in "".join(cells) for cells in rest))
         )
-    if not rights and any(cells[answers[-1] + 1 :]):
-        raise ValueError(f"in row {number}, head the column of right answers with Right")
-    if all(cells[at] for at in answers):
-        answers.sort(key=headings.__getitem__)
-    width = max(at for at, cell in enumerate(cells) if cell) + 1
-    return _Columns(questions[0], answers, rights[0] if rights else None, width)
+    return False
 
 
-def _cell(cells: list[str], at: int | None) -> str:
-    return cells[at] if at is not None and at < len(cells) else ""
-
-
-def _trimmed(cells: list[str]) -> list[str]:
-    return cells[: max((at + 1 for at, cell in enumerate(cells) if cell), default=0)]
-
-
-def _under(columns: _Columns, cells: list[str]) -> Question:
-    if any(cells[columns.width :]):
+def _under(columns: Columns, cells: list[str]) -> Question:
+    headings = columns.headings
+    if any(cells[len(headings) :]):
         raise ValueError("it has more cells than there are headings: is a comma not in quotes?")
-    answers = _trimmed([_cell(cells, at) for at in columns.answers])
-    return _question(_cell(cells, columns.question), answers, _cell(cells, columns.right))
+    if columns.right is None and not all(
+        heading or not cell or (ROW_NUMBER.fullmatch(cell) and at < columns.question)
+        for at, (heading, cell) in enumerate(zip(headings, cells, strict=False))
+    ):
+        raise ValueError("a cell has no heading: head the column of right answers with Right")
+    text, right = cell_at(cells, columns.question), cell_at(cells, columns.right)
+    if not columns.answers:
+        return _true_or_false(text, right)
+    answers = trimmed([cell_at(cells, at) for at in columns.answers])
+    if not right and (mark := _stray_mark(answers)):
+        raise ValueError(
+            f'"{mark[:LONGEST_ANSWER]}" is among the answers, but looks like the mark: move it '
+            'under the heading Right, or write "vote" there if it is an answer'
+        )
+    is_lettered = all(_LETTERED.fullmatch(headings[at]) for at in columns.answers)
+    return _question(text, answers, right, is_lettered)
+
+
+def _stray_mark(answers: list[str]) -> str:
+    """In a row that is typed short, the mark lands in an answer's column."""
+    for at in range(FEWEST_ANSWERS, len(answers)):
+        cell, before = answers[at], [*filter(None, answers[:at])]
+        place = _place(cell)
+        is_odd_one = place and not any(_place(each) or each[0].isdigit() for each in before)
+        if _by_text(cell, before) or 0 < place <= at or is_odd_one or cell.lower() in _VOTE:
+            return cell
+    return ""
+
+
+def _true_or_false(text: str, right: str) -> Question:
+    for answers in _TRUE_OR_FALSE:
+        for answer in answers:
+            if right.capitalize() in (answer, answer[0]):
+                return _question(text, answers, answer)
+    raise ValueError(
+        "with no columns of answers, the right one is True, False, Yes or No: "
+        f"for others, use the headings {KNOWN_HEADINGS}"
+    )
 
 
 def _without_headings(cells: list[str]) -> Question:
-    text, *answers = _trimmed(cells[next(at for at, cell in enumerate(cells) if cell) :])
+    text, *answers = trimmed(cells[next(at for at, cell in enumerate(cells) if cell) :])
+    if answers and ROW_NUMBER.fullmatch(text) and "?" in answers[0]:
+        text, *answers = answers
+    if answers and "?" not in text and answers[0].endswith("?"):
+        raise ValueError(
+            f"the question seems to be in the second cell: add the headings {KNOWN_HEADINGS}"
+        )
     right = answers.pop() if answers else ""
+    if answers and answers[-1] and right.lower() in _NO_MARK and not _by_text(right, answers):
+        raise ValueError(f'"{right}" may be an answer: end the row with "vote", or the right one')
     try:
-        return _question(text, _trimmed(answers), right)
+        return _question(text, trimmed(answers), right)
     except ValueError as error:
         raise ValueError(f'{error} (a row ends with its right answer, or "vote")') from None
 
 
-def _question(text: str, answers: list[str], right: str) -> Question:
+def _question(text: str, answers: list[str], right: str, is_lettered: bool = False) -> Question:
     if LOST_TO_A_DATE in (text, *answers, right):
         raise ValueError("a cell has become a date: type it again after an apostrophe, as in '1/2")
-    Question(text, tuple(answers), 0)
-    return Question(text, tuple(answers), _right(right, answers))
+    if ROW_NUMBER.fullmatch(text):
+        raise ValueError(
+            f'the question is only "{text[:LONGEST_ANSWER]}": '
+            "head the column of its words with Question, or write it out"
+        )
+    question = Question(str(text), tuple(map(str, answers)), 0)
+    return replace(question, right=_right(right, answers, is_lettered))
 
 
-def _right(cell: str, answers: list[str]) -> int:
+def _by_text(cell: str, answers: list[str]) -> set[int]:
+    """The answers that the cell repeats: exactly, or else in another case or number format."""
+
+    def loosely(answer: str) -> bool:
+        if isinstance(cell, Number) and isinstance(answer, Number):
+            return math.isclose(cell.value, answer.value)
+        return answer.casefold() == cell.casefold()
+
+    exact = {at for at, answer in enumerate(answers, 1) if answer == cell}
+    return exact or {at for at, answer in enumerate(answers, 1) if loosely(answer)}
+
+
+def _place(cell: str) -> int:
+    """The place that a number or a letter names, or 0."""
+    if not (place := _PLACE.fullmatch(cell.lower())):
+        return 0
+    return int(place[1]) if place[1] else ord(place[2]) - ord("a") + 1
+
+
+def _right(cell: str, answers: list[str], is_lettered: bool) -> int:
     """By its text, its number or its letter."""
-    by_text = [at for at, answer in enumerate(answers, 1) if answer == cell] or [
-        at for at, answer in enumerate(answers, 1) if answer.casefold() == cell.casefold()
-    ]
-    found = set(by_text)
-    if place := _PLACE.fullmatch(cell.lower()):
-        number = int(place[1]) if place[1] else ord(place[2]) - ord("a") + 1
-        found |= {number} if number <= len(answers) else set()
+    found = _by_text(cell, answers)
+    # Under A, B and C a place would be given as a letter, so a number is the answer itself.
+    is_the_answer = found and is_lettered and cell[0].isdigit()
+    if 0 < _place(cell) <= len(answers) and not is_the_answer:
+        found.add(_place(cell))
     if len(found) > 1:
         ways = [f'"answer {_LETTERS[at - 1]}" for "{answers[at - 1]}"' for at in sorted(found)]
         raise ValueError(f'the right answer "{cell}" could mean two: write {", or ".join(ways)}')
-    if not found and cell.lower() not in _VOTE:
+    if not found and cell.lower() not in _VOTE + _NO_MARK:
         raise ValueError(
             f'the right answer "{cell[:LONGEST_ANSWER]}" is not one answer\'s text, '
             f"number (1 to {len(answers)}) or letter"

@@ -23,6 +23,16 @@ Row = tuple[int, list[str]]  # its number as a spreadsheet counts, and its cells
 _OTHER_KIND = "it is not CSV or .xlsx: open it in a spreadsheet, and save it as one of those"
 
 
+# In a number format: quoted or escaped text, a currency, padding or a colour, or one character.
+_FORMAT_PART = re.compile(r'"([^"]*)"|\\(.)|\[\$([^]-]*)[^]]*]|\[[^]]*]|[_*].|(General|E[+-]|.)')
+
+
+class Number(str):
+    """A workbook's number as its cell shows it, which still knows its value."""
+
+    value: float
+
+
 def read_sheets(data: bytes) -> list[list[Row]]:
     """The rows that hold anything, of each sheet. Raises ValueError."""
     sheets = _workbook(data) if data.startswith(b"PK\3\4") else [_csv(data)]
@@ -34,7 +44,7 @@ def read_sheets(data: bytes) -> list[list[Row]]:
 
 
 def _tidy(cell: str) -> str:
-    if cell == LOST_TO_A_DATE:
+    if cell == LOST_TO_A_DATE or isinstance(cell, Number):
         return cell
     return " ".join("".join(c for c in cell if c >= " " or c.isspace()).split())
 
@@ -51,9 +61,12 @@ def _csv(data: bytes) -> list[list[str]]:
         lines = io.StringIO(text, newline=None)
         return list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
 
+    def parted(rows: list[list[str]]) -> list[int]:
+        return [sum(len(row) >= cells for row in rows) for cells in (3, 2)]
+
     try:
         # Any question may hold commas, but only the true separator parts nearly every row.
-        return max(map(split, "\t;,"), key=lambda rows: sum(len(row) > 2 for row in rows))
+        return max(map(split, "\t;,"), key=parted)
     except csv.Error:
         raise ValueError("a quotation mark is never closed") from None
 
@@ -86,7 +99,9 @@ def _shown(value: object, form: str) -> str:
         case bool():
             return str(value)
         case int() | float():
-            return _number(value, form.split(";")[0])
+            number = Number(_tidy(_with_units(value, form.split(";")[0])))
+            number.value = value
+            return number
         case datetime.date() if "y" not in form.lower():
             return LOST_TO_A_DATE
         case datetime.date():
@@ -96,13 +111,25 @@ def _shown(value: object, form: str) -> str:
     return str(value)
 
 
+def _with_units(value: float, form: str) -> str:
+    """The format's own text, such as £ or cm, stays on its side of the digits."""
+    before = digits = after = ""
+    for quoted, escaped, currency, code in _FORMAT_PART.findall(form):
+        if code in ("General", "E+", "E-", *"0123456789#?.,/%@"):
+            digits += code
+        elif digits:
+            after += quoted + escaped + currency + code
+        else:
+            before += quoted + escaped + currency + code
+    return before + _number(value, digits) + after
+
+
 def _number(value: float, form: str) -> str:
     if "?/" in form:
         whole, part = divmod(Fraction(abs(value)).limit_denominator(1000), 1)
         return "-" * (value < 0) + (" ".join(str(each) for each in (whole, part) if each) or "0")
     percent = "%" * ("%" in form)
     value = value * 100 if percent else value
-    money = re.search(r"[£€¥]|(?<!\[)\$", form)
-    places = re.search(r"0(?:\.(0+))?", re.sub(r"\[.*?\]", "", form))
+    places = re.search(r"0(?:\.(0+))?", form)
     digits = f".{len(places[1] or '')}f" if places and "E+" not in form else ".12g"
-    return f"{money[0] if money else ''}{value:{',' * ('#,#' in form)}{digits}}{percent}"
+    return f"{value:{',' * ('#,#' in form)}{digits}}{percent}"

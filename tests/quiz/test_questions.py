@@ -7,7 +7,7 @@ import zipfile
 import pytest
 from openpyxl import Workbook
 
-from bittable.quiz.questions import Question, read_questions
+from bittable.quiz.questions import Question, count_questions, read_questions
 from bittable.quiz.sample import SAMPLE
 from gateway.errors import UserError
 
@@ -36,6 +36,7 @@ def workbook(*rows, formats=()):
 
 def test_the_sample_has_nine_questions_and_a_vote():
     assert [question.right for question in read(SAMPLE)] == [2, 3, 1, 3, 3, 3, 2, 2, 2, 0]
+    assert count_questions(read(SAMPLE)) == "10 questions, of which 1 is a vote"
 
 
 @pytest.mark.parametrize(
@@ -67,7 +68,13 @@ def test_a_workbooks_numbers_read_as_its_cells_show_them():
 @pytest.mark.parametrize(
     ("row", "fault"),
     [
-        ("Sum?,2,4,6,8,4", 'write "answer B" for "4", or "answer D" for "8"'),
+        ("Vowel?,B,A,,,A", 'write "answer A" for "B", or "answer B" for "A"'),
+        ("Sky is blue?,True,False,A", '"A" is among the answers.*under the heading Right'),
+        ("x?,Red,Blue,Green,2", '"2" is among the answers'),
+        ("x?,Red,Blue,red,,", '"red" is among the answers'),
+        ("x?,Red,Blue,vote", '"vote" is among the answers'),
+        ("x?,Red,Blue,B,colours", '"B" is among the answers'),
+        ("7,Red,Blue,,,A", 'the question is only "7"'),
         ("Sum?,2,4,,,C", '"C" is not one answer'),
         ("Sum?,2,,,,A", "needs 2 to 4 answers, and this has 1"),
         ("Sum?,2,,6,,A", "answer 2 is empty"),
@@ -81,6 +88,41 @@ def test_a_workbooks_numbers_read_as_its_cells_show_them():
 def test_a_bad_row_is_named(row, fault):
     with pytest.raises(UserError, match=f"^q.csv, row 4: .*{fault}"):
         read(f"{HEAD}Good?,Yes,No,,,A\n\n{row}\n")
+
+
+@pytest.mark.parametrize(
+    ("content", "answers", "right"),
+    [
+        ("1,So?,Paris,Rome,A", "Paris Rome", 1),
+        ("So?,Cat,Dog,None,vote", "Cat Dog None", 0),
+        ("So?,Cat,None,None", "Cat None", 2),
+        ("Question,Question text,A,B,Answer\n1,So?,x,y,B", "x y", 2),
+        ("Question,A,B,C,D,Answer\nSo?,2,4,6,8,4", "2 4 6 8", 2),
+        ("No.,Question,A,B,C\n1,So?,Cat,Dog,None", "Cat Dog None", 0),
+        (HEAD + "So?,1,2,3,4,", "1 2 3 4", 0),
+        (HEAD + "So?,Red,Blue,A,,vote", "Red Blue A", 0),
+        ("Question,Answer\nSo?,FALSE", "True False", 2),
+    ],
+)
+def test_a_row_that_could_be_misread_is_read_rightly(content, answers, right):
+    assert read(content) == [Question("So?", tuple(answers.split()), right)]
+
+
+@pytest.mark.parametrize(
+    ("form", "value", "shown"),
+    [
+        ("0%", 0.5, "50%"),
+        ('0" cm"', 2, "2 cm"),
+        ('0" %"', 5, "5 %"),
+        (r"0.0\ \k\g", 5, "5.0 kg"),
+        ('General"°"', 2.5, "2.5°"),
+        ("[$€-407]#,##0.00", 1000, "€1,000.00"),
+        ('_-"£"* #,##0_-;-"£"* #,##0_-', 7, "£7"),
+    ],
+)
+def test_a_plain_number_marks_the_answer_that_shows_it_with_a_unit(form, value, shown):
+    (question,) = read(workbook(["So?", value, 99, None, None, value], formats=[("B2", form)]))
+    assert (question.answers, question.right) == ((shown, "99"), 1)
 
 
 def bomb():
@@ -100,6 +142,18 @@ def bomb():
         (b"\xd0\xcf\x11\xe0\0\0", "not CSV or .xlsx"),
         (workbook()[:-40], "not CSV or .xlsx"),
         (bomb(), "unpacks to over 4 MB"),
+        ("Question,Ans,A,B,C\nSo?,A,x,y,z", 'row 1, "Ans" is not a known heading'),
+        ("Question,,A,B\nSo?,A,x,y", "row 2: a cell has no heading"),
+        ("Favourite pet?,Cat,Dog,None", 'row 1: "None" may be an answer'),
+        ("1,Name the capital,Paris,Rome,A", 'row 1: the question is only "1"'),
+        ("Maps,Capital?,Paris,Rome,A", "row 1: the question seems to be in the second cell"),
+        ("Question,Text,A,B,Right\n1,So?,x,y,A", 'row 2: the question is only "1"'),
+        ("Question,Question text,A,B,Right\nMaps,So?,x,y,A", "only one column with Question"),
+        ("Question,Option 1,Option 2,Right\nSum?,2,4,2", "row 2: .* could mean two"),
+        ("Q,A,B,C,Answer\nSo,x,y,z,A", "row 1 looks like headings.*Question, then A"),
+        ("Frage;Antwort 1;Antwort 2;Richtig\nSo;x;y;1", "row 1 looks like headings"),
+        ("Pregunta,Una,Otra,Buena\n¿Sí?,x,y,1", "row 1 looks like headings"),
+        ("Question,Answer\nCapital?,Paris", "row 2: with no columns of answers"),
         ("Question,A,B,Mark\nSo?,Yes,No,A", "head the column of right answers"),
         (
             workbook(["Half?", datetime.date(2026, 2, 1), "x"], formats=[("B2", "d-mmm")]),
