@@ -32,8 +32,11 @@ _POLICY = (
 )
 
 
-def build_app(report: Callable[[str], None]) -> bytes:
-    """The same project and packages give the same bytes. `report` hears of any download."""
+def build_app(report: Callable[[str], None], games: tuple[str, ...] = ()) -> bytes:
+    """The same project and packages give the same bytes. `report` hears of any download.
+
+    `games` are those ticked at first; none stands for all.
+    """
     pyodide, mqtt, spdx = (
         npm.read_package(name, report) for name in ("pyodide", "mqtt", "spdx-license-list")
     )
@@ -48,7 +51,7 @@ def build_app(report: Callable[[str], None]) -> bytes:
         "mqtt.js": mqtt["dist/mqtt.esm.js"],
         "licences.json": json.dumps(licences(mqtt, spdx)).encode(),
     }
-    facts = json.dumps(_facts()).replace("<", "\\u003c")
+    facts = json.dumps(_facts() | {"first_games": games}).replace("<", "\\u003c")
     page = self_contained(read("app/app.html"), _POLICY)
     page = page.replace(
         "<!--facts-->", f'<script type="application/json" id="facts">{facts}</script>'

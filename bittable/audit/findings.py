@@ -35,7 +35,7 @@ class Checked(Enum):
 
 
 class Unchecked(Enum):
-    RESULT = "hands or races whose result was not heard"
+    RESULT = "players' results that were not heard"
     ROUND = "rounds of which nothing was heard"
     RULES = "bets and dealer's draws, as the house rules were not heard"
     PAYMENT = "payments, as the balance before them was not heard"

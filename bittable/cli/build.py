@@ -45,7 +45,7 @@ def build(
     if kit:
         from bittable.kit.teacher_kit import KIT_NAME, pack_kit
 
-        app = _app_if_possible()
+        app = _app_if_possible(settings.games)
         files[KIT_NAME] = pack_kit(files, settings, app)
         notes[KIT_NAME] = "those three, the SD card's files, the player's card and instructions"
         notes[KIT_NAME] += ", with bittable.html" if app else ""
@@ -54,11 +54,11 @@ def build(
         typer.echo(f"{out / name}: {note}")
 
 
-def _app_if_possible() -> bytes | None:
+def _app_if_possible(games: tuple[str, ...]) -> bytes | None:
     from bittable.app.bundle import build_app
 
     try:
-        return build_app(say)
+        return build_app(say, games)
     except (UserError, OSError) as error:
         say(f"The kit will have no bittable.html: {error}")
         return None

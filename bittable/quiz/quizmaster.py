@@ -5,7 +5,7 @@ Only the number of answers and the right one reach the dealer, so no text can re
 
 from typing import Any
 
-from bittable.quiz.questions import MOST_QUESTIONS, Question
+from bittable.quiz.questions import MOST_QUESTIONS, Question, count_questions
 from bittable.quiz.sheet import Column, Sheet
 from dealer_node.games.quiz.scene import FEWEST_ANSWERS, MOST_ANSWERS, QuizGame
 from dealer_node.scene import Scene
@@ -86,6 +86,7 @@ class Quizmaster:
         return {
             "name": self.name,
             "questions": len(self.questions),
+            "summary": count_questions(self.questions),
             "done": self.done,
             "running": self._scene is not None,
             "ask": list(range(FEWEST_ANSWERS, MOST_ANSWERS + 1)) if self._may_ask() else [],

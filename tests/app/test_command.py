@@ -38,6 +38,17 @@ def test_the_file_is_small_enough_and_the_kit_holds_the_same_one(app_file, tmp_p
         assert b'href="bittable.html"' in kit.read("START-HERE.html")
 
 
+def test_a_kits_app_starts_from_the_kits_games(open_app, tmp_path):
+    assert bittable(tmp_path, "build", "--games", "bulls,quiz", "--zip").returncode == 0
+    with ZipFile(tmp_path / "build" / "bittable-kit.zip") as kit:
+        kit.extract("bittable.html", tmp_path)
+    page = open_app("#setup", url=(tmp_path / "bittable.html").as_uri())
+    for place in ("#setup-games", "#class-games", "#try-game-list"):
+        page.locator(f"{place} input").first.wait_for(state="attached")
+        ticked = page.locator(f"{place} :checked").evaluate_all("all => all.map(box => box.value)")
+        assert ticked == ["bulls", "quiz"]
+
+
 def test_without_npm_the_app_is_refused(tmp_path):
     bare = {"PATH": str(tmp_path), npm.CACHE_VARIABLE: str(tmp_path / "cache")}
     refused = bittable(tmp_path, "app", **bare)

@@ -247,7 +247,7 @@ def test_enter_is_the_keypads_d_and_every_hint_is_true(tmp_path, visit):
         page.keyboard.press("w")
         expect(hint).to_contain_text("Paused")
         page.locator(DEALER).get_by_role("button", name="Hold A+B").click()
-        expect(hint).to_contain_text("You have no place, because you have no score")
+        expect(hint).to_contain_text("You scored no points this time")
         expect(page.locator(".felt")).to_contain_text("Nobody has a score")
         page.keyboard.press("w")
         expect(hint).to_contain_text("to start Bulls and Cows")

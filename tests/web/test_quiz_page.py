@@ -33,7 +33,7 @@ def test_a_dropped_workbook_is_asked_and_marked(tmp_path, visit):
         console.evaluate(DROP, ["bad.csv", list(b"So?,Yes,No,Perhaps")])
         expect(console.locator("#faults")).to_contain_text("bad.csv, row 1")
         console.evaluate(DROP, ["tags.xlsx", list(xlsx())])
-        expect(console.locator("#questions")).to_have_text("tags.xlsx: 1 question")
+        expect(console.locator("#questions")).to_contain_text("1 question, of which none is a vote")
         console.get_by_label("Wait for me").check()
         button(console, "Start").click()
         expect(projector.locator(".question")).to_have_text(QUESTION)
@@ -50,6 +50,22 @@ def test_a_dropped_workbook_is_asked_and_marked(tmp_path, visit):
         with console.expect_download() as download:
             button(console, "Download answers").click()
         assert ",Otter,0,3" in download.value.path().read_text("utf-8-sig")
+
+
+def test_a_mark_by_hand_can_be_changed_until_it_is_confirmed(tmp_path, visit):
+    with play(tmp_path, "--bots", 0, "--no-seat", "--games", "quiz") as server:
+        console, phone = visit(f"{server.url}/console"), join(visit, server, "Otter")
+        expect(console.locator(".doing")).to_have_text(["phone"])
+        expect(console.locator("nav .main").first).to_have_text("Download answers")
+        button(console, "Start").click()
+        button(console, "Ask with 2 answers").click()
+        phone.locator("#moves button").nth(1).click()
+        expect(button(console, "Confirm the mark")).to_be_disabled()
+        button(console, "1 is right").click()
+        button(console, "2 is right").click()
+        expect(console.locator('#steps [aria-pressed="true"]')).to_have_text("2 is right")
+        button(console, "Confirm the mark").click()
+        expect(phone.locator("#hint")).to_contain_text("Right! You picked 2, and have 1 point")
 
 
 def test_the_command_names_a_bad_row_before_it_starts(tmp_path):

@@ -19,6 +19,7 @@ from bittable.web.viewer import encode
 from dealer_node.games.quiz import QUIZ_GAME
 from gateway.errors import UserError
 from gateway.words import Json
+from protocol.results import BLACKJACK_NAME
 
 _PLAIN_COMMANDS = ("start", "pause", "resume", "end_round", "next_round", "podium", "lobby")
 
@@ -64,6 +65,7 @@ class ConsoleClient(ProjectorClient):
                 for board in sorted(session.removed)
             ],
             waiting=self._waiting(),
+            has_blackjack=BLACKJACK_NAME in session.games,
             quiz=session.quiz.describe() if QUIZ_GAME.name in session.games else None,
             full=session.table.full,
             results=len(session.results.rows),

@@ -239,7 +239,7 @@ def _final_place(seat: SeatMessage) -> str:
     if seat.play or seat.sign not in (frames.SIGN_WAIT, frames.SIGN_WON):
         return "The game is over."
     if not seat.value:
-        return "The game is over. You have no place, because you have no score in it."
+        return "The game is over. You scored no points this time, so you have no place."
     return f"The game is over. You came {seat.value}{_ORDINALS.get(seat.value, 'th')}."
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from bittable.messages import say
-from bittable.quiz.questions import Question
+from bittable.quiz.questions import Question, count_questions
 from bittable.simulator.relay_port import attach_relay, serve_relay
 from bittable.web import server
 from bittable.web.names import Names
@@ -73,6 +73,8 @@ async def play(
         say(f"Phones:     {session.address}/join, with the code {session.joining.code}")
         server.announce("Spectators", address, "/watch")
         say(f"Broker:     {gateway.broker}\nRadio log:  {gateway.log.paths[0]}")
+        if quiz := session.quiz.questions:
+            say(f"Quiz:       {session.quiz.name}: {count_questions(quiz)}")
         say(f"Standings:  {state}\nCtrl-C stops it.")
         if open_browser:
             server.open_browser(f"{address.local}/{key}")

@@ -5,6 +5,8 @@ import { facts } from "./parts.js";
 import { recall, remember } from "./shell.js";
 
 const ALL = facts.games.map(({ name }) => name);
+// Every file:// page may share one storage, and a choice made in another copy must not undo a kit's.
+const MEMORY = ["games", ...facts.first_games].join(".");
 const boxes = [];
 let chosen;
 
@@ -23,11 +25,11 @@ export function chooseGames(names) {
 export function gameChoice(place) {
   function onchange({ target }) {
     chooseGames(target.checked ? [...chosen, target.value] : chosen.filter((name) => name !== target.value));
-    remember("games", chosenGames());
+    remember(MEMORY, chosenGames());
   }
   place.append(...facts.games.map(({ name, title }) => {
     boxes.push(html("input", { type: "checkbox", name: "games", value: name, onchange }));
     return html("label", {}, boxes.at(-1), title);
   }));
-  chooseGames(chosen ?? recall("games"));
+  chooseGames(chosen ?? recall(MEMORY) ?? facts.first_games);
 }
