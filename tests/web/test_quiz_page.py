@@ -5,6 +5,7 @@ import io
 from openpyxl import Workbook
 from playwright.sync_api import expect
 
+from tests.gateway.brokers import wait_until
 from tests.web.servers import run
 from tests.web.test_console_page import PROJECTOR, assert_all_in_view, button, join, play
 
@@ -72,3 +73,9 @@ def test_the_command_names_a_bad_row_before_it_starts(tmp_path):
     (tmp_path / "q.csv").write_text("So?,Yes,No,1\nAnd?,Yes,No,3\n")
     done = run(tmp_path, "play", "--no-open", "--questions", "q.csv")
     assert done.returncode == 1 and "q.csv, row 2: " in done.stderr
+
+
+def test_the_command_counts_the_votes(tmp_path):
+    (tmp_path / "q.csv").write_text("So?,Yes,No,1\nAnd?,Yes,No,vote\nOr?,Yes,No,vote\n")
+    with play(tmp_path, "--questions", "q.csv") as server:
+        wait_until(lambda: "q.csv: 3 questions, of which 2 are votes" in server.said(), 60)
