@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
+from bittable.class_list.doubts import check_columns, check_row
 from bittable.class_list.headings import NAME_KINDS, kind_of
 from bittable.class_list.sheet import Sheet, read_sheet
 from gateway.errors import UserError
@@ -20,6 +21,9 @@ _SAVE_AS_UTF8 = 'In Excel, choose Save As and then "CSV UTF-8", or give the .xls
 _NUMBERED = re.compile(r"#?(\d{1,3})(?:[.):]\s*|\s+(?:[-–]\s+)?)(?=[^\W\d])")
 _TITLE = re.compile(r"\b(class|year|grade|form|group|list|register|roster|club)\b", re.I)
 _FOOTER = re.compile(r"(total|count|printed|generated|exported|page|end of)\b.*(\d|report)", re.I)
+_PEOPLE = "(pupil|student|child|children|learner|player|member|name|record|row|boy|girl)s?"
+_COUNT = re.compile(rf"[^\W\d][^:=]*[:=] ?\d+|\d+ {_PEOPLE}( .*)?|(number|no\.?) of .*\d", re.I)
+_SUBTITLE = re.compile(r"(class|year|grade|form)(:? \d.*|: .+)", re.I)
 # In Windows-1252, another code page's letters become signs, or run after run of accents.
 _GARBLED = re.compile(r"[^\W\d][¡-³¸-¿×÷‘ƒ†‡ˆ‰‹›\ufffd]|[£¥¯³¹¼¾¿ˆ\ufffd][^\W\d]|[À-ÿ]{4}")
 
@@ -41,7 +45,7 @@ def read_entries(data: bytes, source: str, notify: Callable[[str], None]) -> lis
     try:
         if len(data) > MAX_FILE_BYTES:
             raise ValueError(f"it is over {MAX_FILE_BYTES >> 10} KB, too big for a list of names")
-        sheet = read_sheet(data)
+        sheet, passed_over = _without_totals(read_sheet(data))
         rows = list(_headed(sheet) if sheet.headings else _unheaded(sheet))
     except (ValueError, csv.Error) as error:
         raise UserError(f"{source}: {error}") from None
@@ -66,7 +70,26 @@ def read_entries(data: bytes, source: str, notify: Callable[[str], None]) -> lis
     _check_repeats(entries, source)
     if not sheet.is_unicode and (odd := [e.name for e in entries if not e.name.isascii()]):
         notify(f'{source} was read as Windows-1252. Is "{odd[0]}" wrong? {_SAVE_AS_UTF8}')
+    if sheet.note:
+        notify(f"{source}: {sheet.note}")
+    if passed_over:
+        notify(f"{source}: passed over as a title or a total: line {', '.join(passed_over)}.")
     return entries
+
+
+def _without_totals(sheet: Sheet) -> tuple[Sheet, list[str]]:
+    """Also gives the lines left out, but for the top one. "Year 7" among its like is a team."""
+    totals, titles = set(), set()
+    for line, cells in sheet.rows:
+        filled = [cell for cell in cells if cell]
+        if all(map(_COUNT.fullmatch, filled)):
+            totals.add(line)
+        elif len(filled) == 1 and _SUBTITLE.fullmatch(filled[0]):
+            titles.add(line)
+    left_out = totals | titles if 2 * len(titles) <= len(sheet.rows) else totals
+    rows = [row for row in sheet.rows if row[0] not in left_out]
+    told = sheet.rows if sheet.headings else sheet.rows[1:]
+    return sheet._replace(rows=rows), [str(line) for line, _ in told if line in left_out]
 
 
 def _headed(sheet: Sheet) -> Iterator[tuple[int, dict[str, str]]]:
@@ -76,6 +99,7 @@ def _headed(sheet: Sheet) -> Iterator[tuple[int, dict[str, str]]]:
         if len(same := [h for h, k in zip(sheet.headings, kinds, strict=True) if k == kind]) > 1:
             raise ValueError(f"it has the columns {' and '.join(same)}: rename or delete one")
     columns = {kind: kinds.index(kind) for kind in kinds if kind}
+    check_columns(sheet, kinds, columns[best])
     above = ""
     for line, cells in sheet.rows:
         filled = [cell for cell in cells if cell]
@@ -83,11 +107,7 @@ def _headed(sheet: Sheet) -> Iterator[tuple[int, dict[str, str]]]:
             continue
         if filled[0].casefold() in ("total", "totals"):
             continue
-        if len(kinds) == 1 and any(cells[1:]):
-            raise ValueError(
-                f"line {line} has more cells than there are headings: "
-                'put a name that has a comma in "quotes", or head the other column'
-            )
+        check_row(sheet, kinds, columns[best], (line, cells))
         fields = {kind: cells[at] if at < len(cells) else "" for kind, at in columns.items()}
         usual = fields.get("first") or fields.get("full") if best == "preferred" else ""
         fields["name"] = fields[best] or usual or ""
@@ -98,6 +118,11 @@ def _headed(sheet: Sheet) -> Iterator[tuple[int, dict[str, str]]]:
 
 def _unheaded(sheet: Sheet) -> Iterator[tuple[int, dict[str, str]]]:
     """The name follows up to two numbers."""
+    if sheet.formulas:
+        raise ValueError(
+            f"line {sheet.formulas[0][0]} has a formula with no value: "
+            "open the file in a spreadsheet, and save it again"
+        )
     rows = sheet.rows
     numbered = [at for at, (_, cells) in enumerate(rows) if _number_at_start(cells) is not None]
     first = [cell for cell in rows[numbered[0]][1] if cell] if numbered else []

@@ -37,6 +37,12 @@ def read(tmp_path, data):
         "Students\nPrinted 4 March\n\n#|Pupil's name|Parent name\n1|Zoë|Fox\n2|Wren|Vole",
         "StudentName;Seat no.\nWren;2.0\nStudentName;Seat no.\nZoë;1\nPage 2 of 2",
         "Legal Forename,Preferred name,Surname\nZoë,,Fox\nWrenna,Wren,Vole\nTotal,,2",
+        "Name,Notes\nZoë,asthma, nuts\nClass 7B\nWren,\nBoys: 1,Girls: 1\nNumber of pupils: 2",
+        "Zoë\nWren\n2 pupils",
+        "Student,Name,Member,Full name\n1041,Zoë,yes,Zoë Fox\n1042,Wren,no,Wren Vole",
+        "Year,Name\n7,Zoë,late\n7,Wren",
+        "House,Name,Notes\nRed,Zoë,,\nBlue,Wren,late,",
+        "Name,Nickname,Parent\nZoë,Zo,Fox\nWren,Birdy,Vole",
         "Prénom\tClasse\nZoë\t6A, 6B\nWren\t6A",
     ],
 )
@@ -60,6 +66,15 @@ def test_a_bare_name_takes_the_seat_after_the_one_above(tmp_path):
         (b"1Fox", "put a comma"),
         (b"Alder,Otter,7B", "add a row of headings"),
         (b"Name\nAlder, Otter", "line 2 has more cells"),
+        (b"Name      Medical\nOtter     asthma", "line 1 has columns lined up with spaces"),
+        (b"7B\nMedical  Pupil\nasthma   Otter", "line 2 has columns lined up with spaces"),
+        (b"Name Medical\nOtter asthma", "lined up with spaces"),
+        (b"Pupil,Contact,Name,Phone\nOtter,Mother,Vole,1", "under Pupil or Name"),
+        (b"Forename,Contact,Name\nOtter,Mother,Vole", "under Forename or Name"),
+        (b"Medical,Name\nasthma, nuts,Otter", "line 2 has more cells"),
+        (b"Medical,Name,Notes\nasthma, nuts,Otter,\n,Heron,", "line 2 has more cells"),
+        (b'Name,Medical\n"Otter,asthma\nHeron,ADHD"', "line 2 joins it to the next"),
+        (b'Name,Medical\n"Otter,asthma"', "line 2 is all in one pair"),
         (b"Name,Name\nAlder,Otter", "rename or delete one"),
         (b'Name,Notes\nOtter,"Late\nHeron,', "line 2 is never closed"),
         (b"name,board\nOtter,1.23457E+15", "take it for a number"),
@@ -136,3 +151,31 @@ def test_a_guess_at_the_encoding_is_never_silent(tmp_path, capsys):
 def test_a_name_above_one_tables_first_seat_is_no_title(tmp_path):
     names = read(tmp_path, b"Otter\n1,1,Fox")
     assert (names.of(1, 1), names.of(2, 1)) == ("Fox", "Otter")
+
+
+@pytest.mark.parametrize(
+    ("text", "names", "note"),
+    [
+        ("Otter   Ash\nVole    Elm", ["Otter Ash", "Vole Elm"], "each whole line is a name"),
+        ("Name\nOtter\nClass 7B\nVole", ["Otter", "Vole"], "a total: line 3"),
+        ("Name\nYear 7\nYear 8\nStaff", ["Year 7", "Year 8", "Staff"], ""),
+    ],
+)
+def test_a_doubtful_reading_brings_a_note(tmp_path, capsys, text, names, note):
+    assert [entry.name for entry in read(tmp_path, text.encode()).entries] == names
+    said = capsys.readouterr().err
+    assert note in said if note else not said
+
+
+def test_a_workbooks_hidden_rows_and_empty_formulas_are_never_silent(tmp_path, capsys):
+    book = Workbook()
+    for row in (["Name", "Age"], ["Otter", "=5+6"], ["Heron"]):
+        book.active.append(row)
+    book.active.row_dimensions[3].hidden = True
+    book.save(path := tmp_path / "7B.xlsx")
+    assert len(read_names(path).entries) == 2
+    assert "hidden rows were read too: 3." in capsys.readouterr().err
+    book.active.append(["=A2"])
+    book.save(path)
+    with pytest.raises(UserError, match="line 4 has a formula with no value under Name"):
+        read_names(path)
