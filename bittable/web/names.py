@@ -17,14 +17,20 @@ class SeatNames(Protocol):
 class Names:
     """A board's name comes before a seat's, and an entry for one site before one for all."""
 
-    def __init__(self, entries: Iterable[Entry] = ()) -> None:
+    def __init__(self, entries: Iterable[Entry] = (), elsewhere: Iterable[Entry] = ()) -> None:
         self.entries = list(entries)
+        self.elsewhere = list(elsewhere)
+        """The rows of other sites, which name nobody here."""
         general_first = sorted(self.entries, key=lambda entry: entry.site is not None)
         self._by_board = {e.board: e.name for e in general_first if e.board}
         self._by_seat = {(e.table, e.seat): e.name for e in general_first if e.seat}
 
     def at(self, site: str) -> "Names":
-        return Names(entry for entry in self.entries if entry.site in (None, site.casefold()))
+        here = (None, site.casefold())
+        return Names(
+            (entry for entry in self.entries if entry.site in here),
+            self.elsewhere + [entry for entry in self.entries if entry.site not in here],
+        )
 
     def of(self, table: int, seat: int, board: str | None = None) -> str | None:
         by_seat = self._by_seat

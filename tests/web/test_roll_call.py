@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from bittable.class_list.entries import Entry, read_entries
 from bittable.web.names import Names, read_names
+from bittable.web.play.roll_call import RollCall
 from bittable.web.play.roster import Roster
 from protocol import frames
 from protocol.decode import decode
@@ -53,6 +54,48 @@ def test_presses_name_boards_and_the_saved_file_names_them_again():
         ("Otter", ids[2]), ("Otter", ids[1]), ("=Vole", ids[0]), ("Wren", None), ("Otter 2", None),
     ]  # fmt: skip
     assert "\n'=Vole" in saved and "asthma" not in f"{saved}{lesson.session.saved()}"
+
+
+def saved_rows(lesson):
+    lesson.command("roll_call", save=True)
+    entries = read_entries(lesson.console["file"]["csv"].encode(), "", print)
+    return [(e.name, e.board, e.site, e.seat) for e in entries]
+
+
+def test_a_namesake_on_an_earlier_list_is_another_child():
+    lesson, boards = calling("Sam\nOtter")
+    press(lesson, boards[0])
+    press(lesson, boards[1])
+    lesson.command("roll_call", name="7C.csv", base64=base64.b64encode(b"Sam\nWren").decode())
+    assert [pupil["seats"] for pupil in lesson.console["roll_call"]["pupils"]] == [[], []]
+    press(lesson, boards[2])
+    assert [row[:2] for row in saved_rows(lesson)] == [
+        ("Sam", boards[2].unique_id.hex()), ("Wren", None),
+    ]  # fmt: skip
+
+
+def test_namesakes_on_one_list_are_kept_apart():
+    roll_call = RollCall(Roster(Names(), {}, {}))
+    roll_call.load([Entry("Sam"), Entry("Sam", board="a" * 16), Entry("Sam 2")])
+    assert [pupil["name"] for pupil in roll_call.describe()["pupils"]] == ["Sam 3", "Sam", "Sam 2"]
+
+
+def test_the_saved_file_keeps_the_other_sites():
+    site = Lesson().session.options.site
+    lesson, boards = calling(f"name,site,seat\nOtter,{site},1\nHeron,annex,4")
+    press(lesson, boards[0])
+    board = boards[0].unique_id.hex()
+    assert saved_rows(lesson) == [("Otter", board, site, None), ("Heron", None, "annex", 4)]
+
+
+def test_undo_brings_back_a_child_who_was_passed_over():
+    lesson, boards = calling("Otter\nHeron\nWren")
+    press(lesson, boards[0])
+    lesson.command("roll_call", turn=2)
+    lesson.command("roll_call", undo=True)
+    assert (lesson.session.roll_call.called, names(lesson)[0]) == ("Heron", "Otter")
+    lesson.command("roll_call", undo=True)
+    assert (lesson.session.roll_call.called, names(lesson)[0]) == ("Otter", None)
 
 
 def test_a_child_who_has_answered_is_no_longer_shown_at_the_seat_in_the_list():

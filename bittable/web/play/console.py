@@ -145,10 +145,10 @@ class ConsoleClient(ProjectorClient):
     def _load_class(self, name: str, data: bytes) -> None:
         site, notes = self.session.options.site, list[str]()
         try:
-            entries = Names(read_entries(data, name, notes.append)).at(site).entries
-            if not entries:
+            listed = Names(read_entries(data, name, notes.append)).at(site)
+            if not listed.entries:
                 raise UserError(f"{name} has no names for this site, which is {site}.")
-            self.session.roll_call.load(entries, " ".join(notes))
+            self.session.roll_call.load(listed.entries, " ".join(notes), listed.elsewhere)
         except UserError as error:
             self.tell(encode("class_list", fault=str(error)))
         else:
