@@ -19,7 +19,8 @@ _WIDTHS = {"Player": 42, "name": 24, "time": 20, "board": 19, "player": 18, "dea
 _BOLD = Font(bold=True)
 
 
-def write_workbook(steps: Iterable[Step], names: Naming | None, out: BinaryIO) -> None:
+def write_workbook(steps: Iterable[Step], names: Naming | None, out: BinaryIO) -> list[str]:
+    """Returns any warning about the names."""
     book, summary, columns = Workbook(write_only=True), Summary(names), result_columns(names)
     standings = book.create_sheet("Standings")
     results, written = _results_sheet(book, columns), count(1)
@@ -33,6 +34,7 @@ def write_workbook(steps: Iterable[Step], names: Naming | None, out: BinaryIO) -
                 results = _results_sheet(book, columns)
     _write_standings(standings, summary)
     book.save(out)
+    return list(summary.naming_notes())
 
 
 def _results_sheet(book: Workbook, columns: tuple[str, ...]) -> Any:

@@ -11,6 +11,7 @@ from gateway.view.commentary import commentary
 from gateway.view.follower import trust_notes
 from gateway.view.people import Naming, identified
 from gateway.view.summary import Summary, write_csv
+from gateway.words import Event
 
 
 def print_json(steps: Iterable[Step], out: TextIO) -> None:
@@ -48,8 +49,24 @@ def print_summary(steps: Iterable[Step], out: TextIO, names: Naming | None = Non
     print("\n".join(summary.lines()), file=out)
 
 
-def print_csv(steps: Iterable[Step], out: TextIO, names: Naming | None = None) -> None:
-    write_csv((each for each in identified(steps) if each[0]["type"] == "result"), out, names)
+def print_csv(
+    steps: Iterable[Step],
+    out: TextIO,
+    names: Naming | None = None,
+    report: Callable[[str], None] = lambda note: None,
+) -> None:
+    summary = Summary(names)
+
+    def results() -> Iterator[tuple[Event, int | None]]:
+        for event, stick_total in identified(steps):
+            if names:
+                summary.add(event)
+            if event["type"] == "result":
+                yield event, stick_total
+
+    write_csv(results(), out, names)
+    for note in summary.naming_notes():
+        report(note)
 
 
 def checked(steps: Iterable[Step], report: Callable[[str], None]) -> Iterator[Step]:

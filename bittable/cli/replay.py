@@ -116,9 +116,11 @@ def replay(
 
         try:
             with replacing(xlsx) as file:
-                write_workbook(steps, people, file)
+                notes = write_workbook(steps, people, file)
         except OSError as error:
             raise UserError(f"cannot write {xlsx}: {error.strerror}") from None
+        for note in notes:
+            say(note)
         say(f"Wrote {xlsx}")
     elif json:
         show.print_json(steps, sys.stdout)
@@ -127,6 +129,6 @@ def replay(
     elif csv:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8")  # a code page cannot spell every name
-        show.print_csv(steps, sys.stdout, people)
+        show.print_csv(steps, sys.stdout, people, say)
     else:
         show.print_commentary(steps, pacer, sys.stdout, people)

@@ -123,12 +123,16 @@ class Summary:
             yield Grid(game, [row for *_, row in sorted(rows, key=lambda row: row[:2])])
 
     def notes(self, number: int | None = None) -> Iterator[str]:
-        names, people = self._names, self._people(number)
+        people = self._people(number)
         if gaps := sum(table.gaps for table in self._chosen(number)):
             yield f"{counted(gaps, 'gap')}: some of the play was not heard."
         if unknown := sum(not own[0].board for own in people):
             stretches = counted(unknown, "stretch", "stretches")
             yield f"Kept apart: {stretches} of play at a seat whose board is unknown."
+        yield from self.naming_notes(number)
+
+    def naming_notes(self, number: int | None = None) -> Iterator[str]:
+        names, people = self._names, self._people(number)
         by_seat = (own[0].name(names) for own in people if names and not names.owner(own[0].board))
         if self._is_season(number) and any(by_seat):
             yield (

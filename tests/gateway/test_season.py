@@ -75,6 +75,15 @@ def test_a_seats_name_never_joins_two_boards(run, tmp_path):
     assert "Fox / Vole" in summary and "board column" in summary
 
 
+@pytest.mark.parametrize("form", ["--csv", "--xlsx season.xlsx"])
+def test_every_export_warns_of_names_that_go_by_seat(run, tmp_path, form):
+    (tmp_path / "seats.txt").write_text("Fox\nVole\nWren")
+    for file, warns in (("seats.txt", True), ("names.csv", False)):
+        result = CliRunner().invoke(app, f"replay logs {form} --names {file}".split())
+        assert (result.exit_code, "board column" in result.stderr) == (0, warns)
+        assert "board column" not in result.stdout
+
+
 def test_a_stretch_with_no_join_is_kept_apart_and_a_late_join_counts(run, tmp_path):
     for week, since in ((0, 10_000), (1, WEEK_MS)):
         log = evening(week)[0]
