@@ -4,6 +4,7 @@
   if (window !== top) return;
   const serial = new EventTarget();
   let plugged;
+  window.timesOpened = 0;
 
   function newPort() {
     let written = [];
@@ -13,10 +14,14 @@
       async open({ baudRate }) {
         if (port.readable || port !== plugged || baudRate !== 115200) throw new DOMException("Failed to open", "NetworkError");
         port.writable = new WritableStream({ write: (bytes) => void written.push(...bytes) });
+        window.timesOpened += 1;
+        let isCancelled = false;
         port.readable = new ReadableStream({
+          cancel: () => void (isCancelled = true),
           async pull(controller) {
             for (let read = []; !read.length && port.readable;) {
               read = await usbExchange(written.splice(0));
+              if (isCancelled) return;
               if (port !== plugged) {
                 port.readable = null;
                 throw new DOMException("The device has been lost.", "NetworkError");

@@ -108,7 +108,7 @@ def test_a_locked_class_plays_publishes_and_survives_a_crash(open_app, broker, t
     (tmp_path / "log.jsonl").write_bytes(downloaded(page, "Download"))
     events = run(tmp_path, "replay", "log.jsonl", "--json", "--key", "bittable.key").stdout
     assert [e for e in map(json.loads, events.splitlines()) if e["type"] == "result"] == published
-    saved = read_saved(json.loads(downloaded(page, "Download standings")))
+    saved = read_saved(json.loads(downloaded(page, "Download as JSON")))
     assert list(saved.names.values()) == ["Otter"] and len(saved.results) == 1
     assert saved.standings[0].balance == published[0]["balance"]
 
@@ -121,7 +121,8 @@ def test_with_a_dealer_board_it_shows_the_projector(open_app, tmp_path):
     page.get_by_label("A dealer board deals").check()
     page.evaluate("unplug()")
     press(page, START)
-    expect(page.locator("#no-serial")).to_contain_text("No bridge was chosen")
+    expect(page.locator("#problem")).to_contain_text("Try again: no bridge was chosen")
+    expect(page.locator("#no-serial")).to_be_hidden()
     page.evaluate("plugIn()")
     press(page, START)
     soon(stage(page).get_by_text("1 player"))

@@ -17,6 +17,7 @@ class Usb:
         self.bridge = self.room.flash("bridge")
         self.heard = []
         self.room.ether.taps.append(self.heard.append)
+        self.is_silent = False  # as a micro:bit with some other program is
         self._due = 0
 
     def attach(self, page):
@@ -25,6 +26,8 @@ class Usb:
     def _exchange(self, written):
         time.sleep(max(self._due - time.monotonic(), 0))
         self._due = time.monotonic() + STEP_MS / 1000
+        if self.is_silent:
+            return []
         self.bridge.write(bytes(written))
         self.room.run(STEP_MS)
         return list(self.bridge.read())

@@ -1,6 +1,14 @@
 """The app has no command line, so advice that names an option is put in the app's own terms."""
 
 _IN_THE_APP = {
+    "The bridge does not answer. Unplug it and plug it in again.": (
+        "The micro:bit does not answer. Copy bridge.hex onto it, from Set up. "
+        "If it has that already, unplug it and plug it in again."
+    ),
+    "Boards must be on table": (
+        "Check the table number, the lock and the key. Boards must be on table"
+    ),
+    "and built with": "and set up with",
     "Flash it again: bittable flash bridge": "Copy bridge.hex to it again, from Set up.",
     "choose another --table, or let it deal with --no-dealer": (
         "or stop this class and choose another table, or let the board deal"
@@ -11,7 +19,7 @@ _IN_THE_APP = {
     "Give its key with --key.": "Stop this class, and load its key.",
     "Leave out --key.": "Stop this class, and untick the lock.",
     "the one in --key": "the one loaded here",
-    "`bittable build --lock` makes one": "it is the bittable.key that you saved when you set up",
+    "`bittable build --lock` makes one": "choose the bittable.key that you saved in Set up",
     "give the right --key": "load the right key",
     "without --key": "without its key",
     "upgrade bittable": "get a newer bittable.html",

@@ -54,7 +54,7 @@ let going = Promise.resolve();
 async function change(again) {
   if (visit?.address === location.hash && !again) return;
   if (visit?.warning && !(await ask("Stop this table?", visit.warning, "Stop it"))) {
-    history.replaceState(null, "", visit.address);
+    history.pushState(null, "", visit.address); // replacing would lose the entry that Back went to
     return;
   }
   complain(null);

@@ -13,13 +13,31 @@ import { fillForm, onSubmit, readForm, recall, remember, showScreen } from "./sh
 
 const FIELDS = ["name", "table", "dealer", "lock", "publish", "broker", "user", "site"];
 const form = byId("class-form");
+let isSavedClass = false;
 
 function showTrouble(reason) {
   setText(byId("no-serial-reason"), reason);
   byId("no-serial").hidden = !reason;
 }
 
+const describe = ({ table, lock }) => `table ${table} ${lock ? "with" : "without"} the lock`;
+
+/** A saved class brings its own table and lock, but its boards may have been set up again since. */
+function drawDifference() {
+  const setup = recall("setup");
+  const { table, lock } = readForm(form, ["table", "lock"]);
+  byId("class-differs").hidden = !isSavedClass || !setup || (setup.table === table && setup.lock === lock);
+  if (setup) setText(byId("class-differs-text"), `This class has ${describe({ table, lock })}, but Set up has ${describe(setup)}. Choose what the boards have now.`);
+}
+
+function useSetup() {
+  const { table = 1, lock = false } = recall("setup") ?? {};
+  fillForm(form, { table, lock });
+  drawChoices();
+}
+
 function drawChoices() {
+  drawDifference();
   const { lock, publish, broker, dealer } = form.elements;
   byId("class-key").hidden = !lock.checked;
   byId("class-broker").hidden = byId("class-broker").disabled = !publish.checked;
@@ -37,6 +55,7 @@ async function start(visit) {
   try {
     port = await choosePort();
   } catch (error) {
+    if (!error.isBlocked) throw error;
     showTrouble(error.message);
     return byId("no-serial").scrollIntoView({ block: "nearest" });
   }
@@ -49,13 +68,14 @@ export async function openClass(visit) {
   showTrouble(serialTrouble());
   form.hidden = Boolean(serialTrouble());
   onSubmit(form, () => start(visit));
-  const { table = 1, lock = false } = recall("setup") ?? {};
-  fillForm(form, { table, lock, name: recall("class") ?? "My class" });
-  drawChoices();
+  fillForm(form, { name: recall("class") ?? "My class" });
+  useSetup();
   const classes = await drawSaved(byId("saved-classes"), chooseLogs);
   byId("class-names").replaceChildren(...classes.map(({ name }) => html("option", { value: name })));
   form.elements.name.oninput = () => {
-    const { games, ...rest } = classes.find(({ name }) => name === form.elements.name.value.trim())?.choices ?? {};
+    const saved = classes.find(({ name }) => name === form.elements.name.value.trim());
+    const { games, ...rest } = saved?.choices ?? {};
+    isSavedClass = Boolean(saved);
     fillForm(form, rest);
     if (games) chooseGames(games);
     drawChoices();
@@ -66,4 +86,5 @@ export async function openClass(visit) {
 form.elements.table.append(...tableOptions());
 gameChoice(byId("class-games"));
 form.onchange = drawChoices;
+byId("class-use-setup").onclick = useSetup;
 keyControl(byId("class-key"));

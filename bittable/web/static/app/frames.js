@@ -11,7 +11,13 @@ const PAGES = {
   "/watch": { name: "watch/watch", title: "Spectator" },
 };
 const BLOCKED = "The browser blocked the new window. Allow pop-ups for this page, and try again.";
+const RELOAD_CHECK_MS = 500;
+const RELOADED = `<!doctype html><title>bittable</title>
+<body style="margin: 15vh 10vw; background: #0c1215; color: white; font: 2rem system-ui">
+<p>This window was reloaded. The game goes on.
+<p>To show it again, go to bittable's own tab and press the button that opened this window, such as <b>Open the projector</b>.`;
 
+const reloadedPage = URL.createObjectURL(new Blob([RELOADED], { type: "text/html" }));
 const connections = new Map();
 const windows = new Map();
 let lastNumber = 0;
@@ -104,18 +110,45 @@ export const offerQuestions = (file) => attempt(async () => {
   else throw new Error(`${file.name} is kept for a quiz. Start a class or a virtual table, and its console will open the file`);
 })();
 
+/** Null if it is closed, or out of reach, as Chrome puts a file's window that has been reloaded. */
+function documentOf(opened) {
+  try {
+    return opened.closed ? null : opened.document;
+  } catch {
+    return null;
+  }
+}
+
+/** A window has no address to load its page from, so a reload leaves it empty. */
+function keepFilled(opened, title, page) {
+  const timer = setInterval(fill, RELOAD_CHECK_MS);
+  function fill() {
+    if (!documentOf(opened)) {
+      clearInterval(timer);
+      if (!opened.closed) opened.location.replace(reloadedPage);
+      return;
+    }
+    const { body } = opened.document;
+    if (!body || body.querySelector("iframe")) return;
+    opened.document.title = `${title} · bittable`;
+    body.style.cssText = "margin: 0; background: #0c1215";
+    const frame = makeFrame(opened.document, title, page);
+    frame.style.cssText = "position: fixed; width: 100%; height: 100%; border: 0";
+    body.append(frame);
+  }
+  fill();
+}
+
 /** A window of its own, which can be dragged to the projector. */
 export async function openWindow(path) {
-  if (windows.get(path)?.closed === false) return windows.get(path).focus();
+  const earlier = windows.get(path);
+  if (earlier && documentOf(earlier)) return earlier.focus();
+  earlier?.close();
   const opened = open("", "", "popup,width=1280,height=720");
   if (!opened) throw new Error(BLOCKED);
   windows.set(path, opened);
   const { name, title } = PAGES[path];
-  opened.document.title = `${title} · bittable`;
-  opened.document.body.style.cssText = "margin: 0; background: #0c1215";
-  const frame = makeFrame(opened.document, title, await call("page", name));
-  frame.style.cssText = "position: fixed; width: 100%; height: 100%; border: 0";
-  opened.document.body.append(frame);
+  keepFilled(opened, title, await call("page", name));
 }
 
 export function closePages() {

@@ -10,10 +10,18 @@ let key = recall("key");
 
 export const keyDigits = () => key?.digits ?? "";
 
-function setKey(chosen) {
-  remember("key", (key = chosen));
+function showKey(chosen) {
+  key = chosen;
   for (const draw of controls) draw();
 }
+
+function setKey(chosen) {
+  remember("key", chosen);
+  showKey(chosen);
+}
+
+// All of a browser's tabs have one key.
+addEventListener("storage", (event) => event.key === "bittable.app.key" && showKey(recall("key") ?? key));
 
 function saveKey() {
   download("bittable.key", key.file);
@@ -29,7 +37,9 @@ export function makeSureKeyIsKept() {
 }
 
 export async function makeKeyIfNone() {
-  if (!key) setKey(await call("new_key"));
+  if (key) return;
+  const made = await call("new_key");
+  setKey(key ?? recall("key") ?? made); // one may have come meanwhile, here or in another tab
 }
 
 /** Fills `place` with the key's state and buttons. Only Set up `canMake` a key. */
@@ -40,7 +50,7 @@ export function keyControl(place, { canMake = false, onChange = () => {} } = {})
     const bytes = await file.slice(0, MOST_BYTES).arrayBuffer();
     chooser.value = "";
     const loaded = await callWithFiles([[file.name, bytes]], "load_key", `./${file.name}`);
-    if (loaded.digits === keyDigits() || key?.isKept || (await mayReplace())) setKey({ ...loaded, isKept: true, from: file.name });
+    if (loaded.digits === keyDigits() || (await mayReplace())) setKey({ ...loaded, isKept: true, from: file.name });
   });
   const draw = () => {
     const state = !key ? "This browser has no key yet." : key.from ? `Using the key from ${key.from}.`

@@ -10,6 +10,7 @@ import { claimClass, savedClass, storeLesson } from "./store.js";
 import { shareLink } from "./watch.js";
 
 const GOODBYE_MS = 3000;
+const RESTART_MS = 5000; // a silent port is left open for long enough to hear a bridge start
 
 function lamp() {
   const element = html("span.badge", { role: "status" });
@@ -94,10 +95,18 @@ async function start(visit, port, name, choices, { key, password }, onEnd) {
     bridge.allow(await choosePort());
     bridge.restart();
   }, ".small");
+  let restarting;
+  onEnd(() => {
+    news.bridge = null;
+    clearInterval(restarting);
+  });
   news.bridge = ({ working, trouble, silent }) => {
     state.show(working, working ? "Bridge" : trouble ? "No bridge" : "Connecting");
     chooseAgain.hidden = !trouble;
-    if (silent) bridge.restart();
+    clearInterval(restarting);
+    if (!silent) return;
+    bridge.restart();
+    restarting = setInterval(bridge.restart, RESTART_MS);
   };
   news.bridge({});
   bridge.serve();

@@ -4,6 +4,8 @@ import { html } from "../common/dom.js";
 import { ask, button, download } from "./shell.js";
 import { claimClass, deleteClass, deleteLog, logFile, savedClasses, savedLogs } from "./store.js";
 
+const DOWNLOADS = "For a spreadsheet, open a lesson and press Download results. The JSON file moves a class to the installed command, bittable play --state. This page cannot load it.";
+
 const when = (ms) => new Date(ms).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 const minutes = ({ started, ended }) => `${Math.max(1, Math.round((ended - started) / 60_000))} min`;
 
@@ -33,10 +35,10 @@ export async function drawSaved(place, openLog) {
     remove(log.class, "Delete this log?", "The class keeps its standings.", () => deleteLog(log)));
   const classBlock = ({ name, saved }) => html("section.saved-class", {},
     html("header", {}, html("h3", {}, name),
-      button("Download standings", () => download(`${name}.json`, JSON.stringify(saved, null, 1)), ".small"),
+      button("Download as JSON", () => download(`${name}.json`, JSON.stringify(saved, null, 1)), ".small"),
       remove(name, `Delete ${name}?`, "Its standings, its names and all its logs go from this browser.", () => deleteClass(name))),
     html("ul", {}, logs.filter((log) => log.class === name).reverse().map(logRow)));
-  place.replaceChildren(...(classes.length ? classes.map(classBlock)
+  place.replaceChildren(...(classes.length ? [...classes.map(classBlock), html("p.help", {}, DOWNLOADS)]
     : [html("p.soft", {}, "Nothing yet. A class's standings and radio log are saved here as it plays.")]));
   return classes;
 }

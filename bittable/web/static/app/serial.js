@@ -6,6 +6,7 @@ import { news, tell } from "./python.js";
 const RETRY_MS = 500;
 const BUFFER_BYTES = 65536; // five seconds of the line, in case the page is held up
 const BUSY = "The bridge's port could not be opened. Close any other tab or program that is using the micro:bit, such as MakeCode, and try again";
+const NOT_CHOSEN = "Try again: no bridge was chosen. If the list was empty, plug the bridge in with a cable that carries data. If no list appeared, your school has blocked Web Serial.";
 const BLOCKED = "Web Serial is blocked here, most likely by your school's policy for this browser.";
 
 const [usbVendorId, usbProductId] = facts.serial.usb;
@@ -17,15 +18,14 @@ export function serialTrouble() {
   return document.featurePolicy?.allowsFeature("serial") === false ? "The site that shows this page has blocked Web Serial. Open bittable.html in a tab of its own." : "";
 }
 
-/** Throws an error that `isNoPort` if the browser gave none. */
+/** If the browser gives none, throws an error, which `isBlocked` if trying again cannot help. */
 export async function choosePort() {
   try {
     return await navigator.serial.requestPort({ filters: [{ usbVendorId, usbProductId }] });
   } catch (error) {
     // Chrome answers a policy's ban just as it does a list that was closed.
-    const reason = error.name === "SecurityError" ? BLOCKED
-      : "No bridge was chosen. If the list was empty, plug the bridge in with a cable that carries data. If no list appeared, your school has blocked Web Serial.";
-    throw Object.assign(new Error(reason), { isNoPort: true });
+    const isBlocked = error.name === "SecurityError";
+    throw Object.assign(new Error(isBlocked ? BLOCKED : NOT_CHOSEN), { isBlocked });
   }
 }
 
@@ -40,12 +40,19 @@ export async function openBridge(chosen) {
   let serving;
   let wake;
   let isClosed = false;
+  let isPluggedIn = false;
+
+  /** A port that is only restarted stays plugged in, so what the relay says of it stands. */
+  function setPluggedIn(isNow) {
+    if (isNow !== isPluggedIn) tell(isNow ? "plug_in" : "unplug");
+    isPluggedIn = isNow;
+  }
 
   /** A damaged byte ends one stream, and the port then has another. Unplugged, it has none. */
   async function pump() {
     const writer = port.writable.getWriter();
     news.serial = (bytes) => writer.write(new Uint8Array(bytes)).catch(() => {});
-    tell("plug_in");
+    setPluggedIn(true);
     for (let isDone = false; port.readable && !isDone && !isClosed; reader.releaseLock()) {
       reader = port.readable.getReader();
       try {
@@ -56,7 +63,7 @@ export async function openBridge(chosen) {
       }
     }
     news.serial = null;
-    tell("unplug");
+    if (!port.readable) setPluggedIn(false);
     await writer.abort().catch(() => {});
     writer.releaseLock();
   }
@@ -71,6 +78,7 @@ export async function openBridge(chosen) {
       for (const each of await navigator.serial.getPorts()) {
         if (!isClosed && !others.has(each) && (await openPort(each).then(() => true, () => false))) return each;
       }
+      if (!isClosed) setPluggedIn(false);
     }
     return null;
   }

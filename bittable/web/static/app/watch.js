@@ -42,6 +42,9 @@ function takePastedLink() {
 
 const named = (query) => ({ broker: query.get("broker") ?? "", table: query.get("table") ?? "" });
 
+/** "1" and "Table 1" mean that table at the site that a class has unless it names another. */
+const tableId = (typed) => typed.replace(/^(?:table\s*)?0*(\d+)$/i, "local/$1");
+
 async function watch(visit) {
   takePastedLink();
   const { user, table, ...typed } = readForm(form, ["broker", "user", "table"]);
@@ -58,7 +61,7 @@ async function watch(visit) {
   });
   showWaiting("Watch a table", "Looking for tables…");
   const frame = await showPage("/watch");
-  if (table) frame.addEventListener("ready", () => frame.contentWindow.location.replace(`about:srcdoc#/${encodeURI(table)}`), { once: true });
+  if (table) frame.addEventListener("ready", () => frame.contentWindow.location.replace(`about:srcdoc#/${encodeURI(tableId(table))}`), { once: true });
   const shown = () => decodeURI(frame.contentWindow.location.hash.slice(2));
   setTools(button("Share a link", () => shareLink(watchLink(broker, shown())), ".small"), button("Stop", visit.again, ".small"));
 }
