@@ -39,7 +39,7 @@ export function nameTag(seat) {
   const width = { "--ems": ems(name) };
   return [
     html("span.chip", { ...width, "--seat": seatColour(seat.seat), "aria-hidden": !seat.name && "true" }, seat.seat),
-    html(seat.name ? "span.name" : "span.name.unnamed", { ...width, "data-short": [...name].length <= ALWAYS_WHOLE }, name),
+    html(seat.name ? "span.name" : "span.name.unnamed", { ...width, "--letters": [...name].length, "data-short": [...name].length <= ALWAYS_WHOLE }, name),
   ];
 }
 
