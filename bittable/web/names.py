@@ -13,6 +13,8 @@ from protocol.frames import SEATS
 class SeatNames(Protocol):
     def of(self, table: int, seat: int, board: str | None = None) -> str | None: ...
 
+    def goes_by_board(self, name: str) -> bool: ...
+
 
 class Names:
     """A board's name comes before a seat's, and an entry for one site before one for all."""
@@ -38,6 +40,10 @@ class Names:
 
     def owner(self, board: str | None) -> str | None:
         return self._by_board.get(board or "")
+
+    def goes_by_board(self, name: str) -> bool:
+        """Only then is it sure to be the same person at any table."""
+        return name in self._by_board.values() and name not in self._by_seat.values()
 
 
 def read_names(path: Path | None) -> Names:

@@ -10,7 +10,7 @@ from tests.web.states import full_table, seat, state
 from tests.web.test_console_page import CLASS
 from tests.web.test_watch_page import retain
 
-NAMES = ["Muhammadou", *CLASS.split()[1:]]
+NAMES = ["Muhammadou", "MUHAMMADOU", *CLASS.split()[2:]]
 SIZES = [(320, 568), (480, 800), (600, 900), (1024, 768), (1280, 585), (1440, 760)]
 FAULTS = """async () => {
     for (const _ of "123") await new Promise(requestAnimationFrame);
@@ -41,6 +41,8 @@ FAULTS = """async () => {
 @pytest.fixture
 def watched(tmp_path):
     rows = [f"1,{at},{name}," for at, name in enumerate(NAMES, 1)] + [f",,Renée,{'a' * 16}"]
+    others = ["Sam", "Sam", "O’Neil", "Małgorzata", "Anne-Marie", "Bartholomew Featherstonehaugh"]
+    rows += [f"4,{at},{name}," for at, name in enumerate(others, 1)] + ["5,1,Sam,"]
     (tmp_path / "names.csv").write_text("\n".join(["table,seat,name,board", *rows]), "utf-8")
     with (
         Mosquitto(tmp_path) as broker,
@@ -77,7 +79,7 @@ def test_the_winner_of_a_race_is_marked_and_named(watched, visit):
     retain(broker, "local/table/1/state", state(game="bulls", phase="results", seats=seats))
     page = visit(f"{url}/#/local/1")
     expect(page.locator(".status")).to_have_text(["Solved in 6", "★ Won in 4"])
-    expect(page.locator(".doing")).to_have_text("Muhammad wins, in 4 turns")
+    expect(page.locator(".doing")).to_have_text("MUHAMMADOU wins, in 4 turns")
     retain(broker, "local/table/1/state", state(gateway="h", session=6))
     expect(page.locator("#notice")).to_contain_text("Two rooms")
     page.goto(f"{url}/#/local/9")
@@ -102,3 +104,47 @@ def test_a_parent_finds_a_child_and_follows_them_to_another_table(watched, visit
     retain(broker, "local/table/3/state", state(seats=[seat(7, board="a" * 16)]))
     expect(page.locator(".place.followed")).to_have_attribute("data-seat", "7")
     expect(page.locator("#title")).to_have_text("Table 3")
+
+
+def test_a_link_stays_with_its_child_among_namesakes(watched, visit):
+    broker, url = watched
+    retain(broker, "local/table/4/state", state(seats=[seat(1, present=False), seat(2)]))
+    retain(broker, "local/table/5/state", state(seats=[seat(1)]))
+    page = visit(f"{url}/#/local/4?player=sam&seat=1", PHONE)
+    expect(page.locator("#followed")).to_contain_text("Sam · away")
+    page.get_by_role("button", name="Find a player").click()
+    page.get_by_label("A player's name").fill("sam")
+    page.get_by_role("link", name="Table 4 · seat 2").click()
+    expect(page.locator("#followed")).to_contain_text("Sam · seat 2")
+    retain(broker, "local/table/4/state", state(seats=[seat(2, present=False)]))
+    page = visit(f"{url}/#/local/4?player=Sam", PHONE)
+    expect(page.locator("#followed")).to_contain_text("Sam · away")
+    retain(broker, "local/table/4/state", state(seats=[seat(3)]))
+    expect(page.locator("#empty")).to_contain_text("Sam has not been found")
+
+
+def test_a_name_is_found_as_a_plain_keyboard_spells_it(watched, visit):
+    broker, url = watched
+    retain(broker, "local/table/4/state", state(seats=[seat(3), seat(4), seat(5)]))
+    page = visit(url, PHONE)
+    spellings = {"o'neil": "O’Neil", "malgorzata": "Małgorzata", "anne marie": "Anne-Marie"}
+    for typed, name in spellings.items():
+        page.get_by_role("button", name="Find a player").click()
+        page.get_by_label("A player's name").fill(typed)
+        expect(page.locator("#found b")).to_have_text([name])
+        page.keyboard.press("Enter")
+        expect(page.locator("#followed")).to_contain_text(name)
+        expect(page.locator("#finder")).to_be_hidden()
+
+
+def test_tied_winners_stand_on_equal_steps(watched, visit):
+    broker, url = watched
+    retain(broker, "local/table/4/state", state(phase="podium", seats=[seat(1), seat(6)]))
+    page = visit(f"{url}/#/local/4")
+    expect(page.locator(".podium b")).to_have_text(["1", "1"])
+    for width, height in SIZES:
+        page.set_viewport_size({"width": width, "height": height})
+        one, other = page.locator(".podium b").evaluate_all(
+            "(steps) => steps.map((step) => [step.offsetTop, step.offsetHeight])"
+        )
+        assert one == other

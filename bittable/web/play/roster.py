@@ -54,6 +54,10 @@ class Roster:
     def owner(self, board: str) -> str | None:
         return self.names.get(board) or self.listed.owner(board)
 
+    def goes_by_board(self, name: str) -> bool:
+        """Namesakes from two lists are told apart by seat."""
+        return [self.owner(board) for board in self.boards.values()].count(name) == 1
+
     def owners(self) -> dict[str, str]:
         return {e.board: e.name for e in self.listed.entries if e.board} | self.names
 

@@ -69,6 +69,13 @@ class Table:
             self.event_ids.clear()  # the same log may be played again
         return (self.quiet, self.two_rooms) != (before, were_two)
 
+    def named_seats(self) -> list[tuple[str, bool, int, bool]]:
+        return [
+            (seat["name"], seat["present"], seat["seat"], self.names.goes_by_board(seat["name"]))
+            for seat in (self.state["seats"] if self.state else ())
+            if seat["name"]
+        ]
+
     def heading(self) -> Json:
         return {
             "title": self.title,
@@ -176,8 +183,7 @@ class TableRegistry:
         tables = [
             {"id": name, "title": table.title, "live": not table.quiet, "seats": named}
             for name, table in sorted(self._tables.items(), key=_listing_order)
-            if table.state
-            if (named := [(s["name"], s["present"]) for s in table.state["seats"] if s["name"]])
+            if (named := table.named_seats())
         ]
         if (players := encode("players", tables=tables)) != self._players:
             self._players = players

@@ -5,7 +5,10 @@ import { connect } from "../common/socket.js";
 
 const MOST_FOUND = 12;
 
-const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().trim();
+const UNACCENTED = { ł: "l", ø: "o", đ: "d", ð: "d", ħ: "h", ı: "i", ß: "ss", æ: "ae", œ: "oe", þ: "th", ʼ: "", ʻ: "" };
+
+/** Without case, accents, spaces or punctuation. Unicode does not take every letter's accent off. */
+const plain = (text) => text.normalize("NFKD").toLowerCase().replace(/./gu, (letter) => UNACCENTED[letter] ?? letter).replace(/[\p{M}\p{P}\s]/gu, "");
 const siteOf = (table) => table.slice(0, table.lastIndexOf("/"));
 
 /** Calls `take` with every named player, whenever they change. */
@@ -13,18 +16,23 @@ export function watchPlayers(path, take, handlers = {}) {
   return connect(`${path}?table=players`, {
     ...handlers,
     players: ({ tables }) => take(tables.flatMap(({ id, title, live, seats }) =>
-      seats.map(([name, present]) => ({ name, table: id, title, isPlaying: live && present })))),
+      seats.map(([name, present, seat, byBoard]) => ({ name, seat, byBoard, table: id, title, isPlaying: live && present })))),
   });
 }
 
-/** The table in the link, unless they are now at just one other of that site. Null for none. */
-export function tableOf(players, name, linked) {
-  const all = players.filter((player) => player.name === name && siteOf(player.table) === siteOf(linked));
-  const playing = all.filter(({ isPlaying }) => isPlaying);
+/** Whom a link means, or null. A name that goes by seat is another person at any other seat. */
+export function linkedPlayer(players, { name, table, seat }) {
+  const namesakes = players.filter((player) => player.name.toLowerCase() === name.toLowerCase()
+    && (player.byBoard && !seat ? siteOf(player.table) === siteOf(table) : player.table === table && (!seat || player.seat === seat)));
+  const exact = namesakes.filter((player) => player.name === name);
+  const all = exact.length ? exact : namesakes;
+  const playing = all.filter(({ isPlaying, byBoard }) => isPlaying && byBoard);
   const likely = playing.length ? playing : all;
-  if (likely.some(({ table }) => table === linked)) return linked;
-  return likely.length === 1 ? likely[0].table : null;
+  return likely.find((player) => player.table === table) ?? (likely.length === 1 ? likely[0] : null);
 }
+
+const linkTo = ({ name, table, seat, byBoard }) =>
+  `#/${encodeURI(table)}?player=${encodeURIComponent(name)}${byBoard ? "" : `&seat=${seat}`}`;
 
 export function setUpFinder(path) {
   let players = [];
@@ -34,9 +42,9 @@ export function setUpFinder(path) {
     const sought = plain(byId("sought").value);
     const found = sought ? players.filter(({ name }) => plain(name).includes(sought)) : [];
     found.sort((one, other) => other.isPlaying - one.isPlaying);
-    redraw(byId("found"), found.slice(0, MOST_FOUND), (rows) => rows.map(({ name, table, title, isPlaying }) =>
-      html("li", {}, html("a", { href: `#/${encodeURI(table)}?player=${encodeURIComponent(name)}`, onclick: () => byId("finder").close() },
-        html("b", {}, name), html("span.soft", {}, isPlaying ? title : `${title} · not playing now`)))));
+    redraw(byId("found"), found.slice(0, MOST_FOUND), (rows) => rows.map((row) =>
+      html("li", {}, html("a", { href: linkTo(row), onclick: () => byId("finder").close() },
+        html("b", {}, row.name), html("span.soft", {}, `${row.title} · seat ${row.seat}${row.isPlaying ? "" : " · not playing now"}`)))));
     const more = found.length > MOST_FOUND ? `There are ${found.length - MOST_FOUND} more: type more of the name.` : "";
     setText(byId("found-note"), sought && !found.length ? "Nobody of that name is at a table." : more);
   }
@@ -49,6 +57,12 @@ export function setUpFinder(path) {
     byId("finder").showModal();
   };
   byId("sought").oninput = draw;
+  byId("sought").onkeydown = (event) => {
+    const links = byId("found").querySelectorAll("a");
+    if (event.key !== "Enter" || event.isComposing || links.length !== 1) return;
+    event.preventDefault(); // or it would press the button that gets the focus back
+    links[0].click();
+  };
   byId("close-finder").onclick = () => byId("finder").close();
   byId("finder").onclose = () => feed.close();
 }

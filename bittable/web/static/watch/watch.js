@@ -6,7 +6,7 @@ import { drawingOf } from "../table/games.js";
 import { gameName, ordinal, phaseName, ranked } from "../table/seats.js";
 import { connect } from "../common/socket.js";
 import { stage } from "../table/stage.js";
-import { setUpFinder, tableOf, watchPlayers } from "./players.js";
+import { linkedPlayer, setUpFinder, watchPlayers } from "./players.js";
 
 const LIVE = "live"; // relative, so that a proxy can serve the page from any folder
 const TROUBLE = {
@@ -106,7 +106,7 @@ function showTable(id, player = null) {
   byId("unfollow").href = `#/${encodeURI(id)}`;
   const following = follow(id, (pageState) => {
     const { state } = pageState;
-    const namesakes = state && player ? state.seats.filter(({ name }) => name === player) : [];
+    const namesakes = state && player ? state.seats.filter(({ name, seat }) => name === player.name && (player.byBoard || seat === player.seat)) : [];
     const followed = namesakes.find(({ present }) => present) ?? namesakes[0];
     table.element.hidden = !state;
     byId("following").hidden = !followed;
@@ -128,16 +128,19 @@ function showTable(id, player = null) {
 }
 
 /** Shows whichever table the player is at, today or another day. */
-function followPlayer(name, linked) {
-  let id;
+function followPlayer(link) {
+  const { name } = link;
+  let shown;
   let table;
   const players = watchPlayers(LIVE, (all) => {
-    const now = tableOf(all, name, id ?? linked);
-    if (now === id) return;
+    const player = linkedPlayer(all, link);
+    if (player) link = { name: player.name, table: player.table, seat: player.byBoard ? 0 : player.seat };
+    const now = player && JSON.stringify(link);
+    if (now === shown) return;
     table?.close();
-    id = now;
-    table = id && showTable(id, name);
-    if (id) return;
+    shown = now;
+    table = player && showTable(player.table, player);
+    if (player) return;
     byId("find").hidden = false;
     setTitle(name);
     report({ quiet: "absent", replay: false, twoRooms: false });
@@ -161,12 +164,13 @@ function wantedTable(path) {
 
 function route() {
   const [path, query] = location.hash.slice(2).split("?");
-  const [id, player] = [wantedTable(path), new URLSearchParams(query).get("player")];
+  const asked = new URLSearchParams(query);
+  const [id, player] = [wantedTable(path), asked.get("player")];
   feed?.close();
   Object.assign(health, { quiet: null, replay: false, twoRooms: false });
   byId("tables").hidden = byId("empty").hidden = true;
   byId("all").hidden = !id;
-  feed = !id ? listTables() : player ? followPlayer(player, id) : showTable(id);
+  feed = !id ? listTables() : player ? followPlayer({ name: player, table: id, seat: Number(asked.get("seat")) }) : showTable(id);
 }
 
 setUpFinder(LIVE);
