@@ -4,6 +4,8 @@
   if (window !== top) return;
   const serial = new EventTarget();
   let plugged;
+  let wrongBoard;
+  let isWrongChosen = false;
   window.timesOpened = 0;
 
   function newPort() {
@@ -39,11 +41,21 @@
     return port;
   }
 
-  serial.getPorts = async () => (plugged ? [plugged] : []);
+  serial.getPorts = async () => [wrongBoard, plugged].filter(Boolean);
   serial.requestPort = async ({ filters: [{ usbVendorId }] }) => {
     if (!navigator.userActivation.isActive) throw new DOMException("Must be handling a user gesture", "SecurityError");
     if (!plugged || usbVendorId !== 0x0d28) throw new DOMException("No port selected by the user.", "NotFoundError");
-    return plugged;
+    const chosen = isWrongChosen ? wrongBoard : plugged;
+    isWrongChosen = false;
+    return chosen;
+  };
+  /** Plugs in a second board that never speaks, which the user will choose next. */
+  window.plugInWrongBoard = () => {
+    isWrongChosen = true;
+    wrongBoard = {
+      open: async () => void Object.assign(wrongBoard, { readable: new ReadableStream(), writable: new WritableStream() }),
+      close: async () => void Object.assign(wrongBoard, { readable: null, writable: null }),
+    };
   };
   window.unplug = () => void (plugged = null);
   window.plugIn = () => {

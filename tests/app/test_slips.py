@@ -38,6 +38,15 @@ def test_a_board_that_is_no_bridge_and_then_a_table_that_nobody_joins(open_app):
     assert "--" not in trouble.inner_text()
 
 
+def test_of_two_boards_the_one_chosen_last_is_the_bridge(open_app):
+    page = open_app("#class", script=SCRIPT, prepare=Usb().attach)
+    page.evaluate("plugInWrongBoard()")
+    press(page, START)
+    soon(stage(page).locator("#trouble").get_by_text("Copy bridge.hex onto it"))
+    press(page, "Choose the bridge again")
+    soon(page.locator("#tools .live").get_by_text("Bridge"))
+
+
 @pytest.mark.parametrize("is_hosted", [False, True])
 def test_a_reloaded_window_comes_back_and_back_asks_each_time(open_app, hosted, is_hosted):
     page = open_app(url=hosted if is_hosted else None)

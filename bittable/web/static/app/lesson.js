@@ -91,10 +91,7 @@ async function start(visit, port, name, choices, { key, password }, onEnd) {
   stayAwake(onEnd);
 
   const state = lamp();
-  const chooseAgain = button("Choose the bridge again", async () => {
-    bridge.allow(await choosePort());
-    bridge.restart();
-  }, ".small");
+  const chooseAgain = button("Choose the bridge again", async () => bridge.switchTo(await choosePort()), ".small");
   let restarting;
   onEnd(() => {
     news.bridge = null;

@@ -95,8 +95,11 @@ export async function openBridge(chosen) {
   return {
     serve: () => void (serving = serve()),
     restart,
-    /** After the user has picked a port again. */
-    allow: (picked) => others.delete(picked),
+    /** After the user has picked a port again, which may be another board's. */
+    switchTo(picked) {
+      others.add(port).delete(picked);
+      restart();
+    },
     async close() {
       isClosed = true;
       wake?.();
