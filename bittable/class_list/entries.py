@@ -24,6 +24,7 @@ _FOOTER = re.compile(r"(total|count|printed|generated|exported|page|end of)\b.*(
 _PEOPLE = "(pupil|student|child|children|learner|player|member|name|record|row|boy|girl)s?"
 _COUNT = re.compile(rf"[^\W\d][^:=]*[:=] ?\d+|\d+ {_PEOPLE}( .*)?|(number|no\.?) of .*\d", re.I)
 _SUBTITLE = re.compile(r"(class|year|grade|form)(:? \d.*|: .+)", re.I)
+_LIKE_AN_ID = re.compile(r"([0-9a-f][\s:-]?){8}|\de\+\d", re.I)  # even if mistyped or rounded
 # In Windows-1252, another code page's letters become signs, or run after run of accents.
 _GARBLED = re.compile(r"[^\W\d][¡-³¸-¿×÷‘ƒ†‡ˆ‰‹›\ufffd]|[£¥¯³¹¼¾¿ˆ\ufffd][^\W\d]|[À-ÿ]{4}")
 
@@ -46,6 +47,7 @@ def read_entries(data: bytes, source: str, notify: Callable[[str], None]) -> lis
         if len(data) > MAX_FILE_BYTES:
             raise ValueError(f"it is over {MAX_FILE_BYTES >> 10} KB, too big for a list of names")
         sheet, passed_over = _without_totals(read_sheet(data))
+        sheet = _without_other_boards(sheet)
         rows = list(_headed(sheet) if sheet.headings else _unheaded(sheet))
     except (ValueError, csv.Error) as error:
         raise UserError(f"{source}: {error}") from None
@@ -90,6 +92,17 @@ def _without_totals(sheet: Sheet) -> tuple[Sheet, list[str]]:
     rows = [row for row in sheet.rows if row[0] not in left_out]
     told = sheet.rows if sheet.headings else sheet.rows[1:]
     return sheet._replace(rows=rows), [str(line) for line, _ in told if line in left_out]
+
+
+def _without_other_boards(sheet: Sheet) -> Sheet:
+    """A school's own Board column, of exam boards or labels, is like any other column."""
+    headings, notes = list(sheet.headings), [sheet.note]
+    for at, heading in enumerate(headings):
+        filled = [cells[at] for _, cells in sheet.rows if any(cells[at : at + 1])]
+        if kind_of(heading) == "board" and filled and not any(map(_LIKE_AN_ID.search, filled)):
+            headings[at] = "other"
+            notes.append(f"the column {heading} holds no ids of 16 hex digits, so it is not used.")
+    return sheet._replace(headings=headings, note=" ".join(filter(None, notes)))
 
 
 def _headed(sheet: Sheet) -> Iterator[tuple[int, dict[str, str]]]:

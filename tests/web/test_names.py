@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from openpyxl import Workbook
 
+from bittable.class_list.entries import read_entries
 from bittable.web.names import read_names, read_site_names
 from gateway.errors import UserError
 
@@ -179,3 +180,12 @@ def test_a_workbooks_hidden_rows_and_empty_formulas_are_never_silent(tmp_path, c
     book.save(path)
     with pytest.raises(UserError, match="line 4 has a formula with no value under Name"):
         read_names(path)
+
+
+@pytest.mark.parametrize("cell", ["AQA", "7"])
+def test_a_board_column_with_no_ids_leaves_the_names_by_seat(cell):
+    notes = []
+    entries = read_entries(f"Name,Board\nOtter,{cell}\nHeron,".encode(), "list", notes.append)
+    assert [(each.name, each.seat) for each in entries] == [("Otter", 1), ("Heron", 2)]
+    assert len(notes) == 1
+    assert "Board holds no ids" in notes[0]
