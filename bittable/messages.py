@@ -6,7 +6,7 @@ import sys
 
 COMMAND_VARIABLE = "BITTABLE_COMMAND"  # run.py sets it
 _BEFORE_A_COMMAND = re.compile(
-    r"(?<![^\s`])bittable(?= (?:play|build|flash|card|gateway|watch|replay|audit|doctor|lab)\b)"
+    r"(?<![^\s`])bittable(?= (?:play|app|build|flash|card|gateway|watch|replay|audit|doctor|lab)\b)"
 )
 
 

@@ -122,6 +122,7 @@ def test_the_table_is_a_networking_lesson_on_another_broker(tmp_path, visit):
         play(tmp_path, "--mqtt", broker.url, "--site", "club") as server,
     ):
         page = visit(server.url)
+        expect(page.locator(".place")).to_have_count(3)  # or a newcomer may get seat 1
         page.get_by_role("button", name="Add a bot").click()
         page.get_by_role("button", name="Add a player").click()
         expect(page.locator(".place")).to_have_count(5)
