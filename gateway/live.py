@@ -7,7 +7,6 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
 
-from gateway.core import COUNTERS as COUNTERS
 from gateway.core import GatewayCore
 from gateway.log.record import Clock, LogRecord
 from gateway.log.writer import LogWriter

@@ -37,6 +37,7 @@ OLD_NAMES = {
     "gateway.summary": "gateway.view.summary",
     "gateway.view": "gateway.view.table",
     "gateway.errors:GatewayError": "gateway.errors:UserError",
+    "gateway.live:COUNTERS": "gateway.core:COUNTERS",
     "gateway.live:Gateway.hear": "gateway.live:Gateway.receive_frame",
     "gateway.log.record:Heard": "gateway.log.record:LogRecord",
     "gateway.view.follower:Follower.hear": "gateway.view.follower:Follower.receive_frame",
