@@ -8,7 +8,8 @@ from protocol import frames
 from protocol.messages import SeatMessage
 
 _JOIN = Struct(">2xB5s4xI8s")  # kind, session, token and unique id
-TOKENS_KEPT = 16 * frames.SEATS
+TOKENS_OF_A_BOARD = 16  # it draws a new one each time that it has lost the dealer
+TOKENS_KEPT = TOKENS_OF_A_BOARD * frames.SEATS
 JOIN_STARTS = tuple(
     bytes((frames.MAGIC, frames.VERSION, frames.JOIN | lock)) for lock in (0, frames.LOCKED)
 )
@@ -42,9 +43,17 @@ class Joins:
         known = self._boards.pop(key, "")
         self._boards[key] = board if known in (board, "") else None
         self.disputed += known not in (board, "", None)
-        if len(self._boards) > TOKENS_KEPT:
-            del self._boards[next(iter(self._boards))]
+        if known == "":
+            self._forget_oldest(board)
         return not known
+
+    def _forget_oldest(self, board: str) -> None:
+        """The board's own first, so that one at the edge of range cannot crowd the others out."""
+        own = [key for key, holder in self._boards.items() if holder == board]
+        if len(own) > TOKENS_OF_A_BOARD:
+            del self._boards[own[0]]
+        elif len(self._boards) > TOKENS_KEPT:
+            del self._boards[next(iter(self._boards))]
 
     def board(self, boot: Boot, token: int) -> str | None:
         session = boot.dealer << 24 | boot.number

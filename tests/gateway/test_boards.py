@@ -1,12 +1,13 @@
 """Events name the board that played, and never the wrong one."""
 
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from gateway.log.reader import read_logs
-from gateway.view.boards import is_join
-from protocol.frames import SEAT_AT
+from gateway.view.boards import TOKENS_KEPT, TOKENS_OF_A_BOARD, Joins, is_join
+from protocol.frames import FRAME_START, JOIN, SEAT_AT
 from tests.gateway.recordings import KEY, Studio, events_of, of_type, recorded, thinned
 from tests.web.lesson import Lesson
 
@@ -68,3 +69,22 @@ def test_a_seat_that_changes_hands_never_keeps_the_old_board():
     for seed in range(20):
         heard = in_seat_1(thinned(lesson.log, 0.8, seed))
         assert heard.get(1) in (old, None) and heard.get(2) in (new, None)
+
+
+def remembered(claims):
+    """The tokens whose boards are still known, after a JOIN for each token and board."""
+    joins, boot = Joins(), SimpleNamespace(dealer=0, number=0, locked=False)
+    for token, board in claims:
+        joins.add(FRAME_START + bytes([JOIN]) + bytes(9) + token.to_bytes(4) + board.to_bytes(8))
+    return [token for token, _ in claims if joins.board(boot, token)]
+
+
+def test_a_board_that_keeps_rejoining_pushes_out_only_its_own_tokens():
+    restless = range(2, 2 * TOKENS_KEPT)
+    kept = remembered([(1, 1), *((token, 2) for token in restless)])
+    assert kept == [1, *restless[-TOKENS_OF_A_BOARD:]]
+
+
+def test_the_tokens_of_any_number_of_boards_are_capped():
+    boards = range(1, 2 * TOKENS_KEPT)
+    assert remembered([(board, board) for board in boards]) == list(boards[-TOKENS_KEPT:])
