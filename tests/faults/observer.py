@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 
+from gateway.view.boards import is_join
 from protocol import frames
 from protocol.decode import decode
 from protocol.messages import JoinMessage, SeatMessage, StandingMessage
@@ -28,6 +29,7 @@ class Observer:
         self.latest = {}  # each dealer's ledger
         self.spectator = Spectator(self, key)
         self.bridge = room.listen(lambda frame, ms, rssi: None)  # fed after the ledger, below
+        self._key = key
         self._dealers = {}
         self._witnesses = {}
         self._token_holders = {}
@@ -77,6 +79,8 @@ class Observer:
         elif sender in self._dealers and frame not in self._sent:
             self._sent.add(frame)
             self._see_dealer(sender, decode(frame), frame)
+        elif sender not in self._dealers:
+            self._see_stranger(frame)
         holder = self._token_holders.get(frame[frames.TOKEN_AT : frames.WANT_AT])
         is_seat = holder and frame[frames.KIND_AT] & ~frames.LOCKED == frames.SEAT_FRAME
         if is_seat and holder.board.name in packet.heard_by:
@@ -100,6 +104,13 @@ class Observer:
             self._seat_frames[_head(frame)] = (len(self._seat_frames) + 1, message)
         size = len(frame) - frames.TAG_SIZE * message.header.locked
         self.ledgers[session].apply(message, size, self.room.ms)
+
+    def _see_stranger(self, frame):
+        """An open JOIN that has lost its ending is still a JOIN: that of a release 1.0 board."""
+        if is_join(frame) and len(frame) < frames.LONG_JOIN_SIZE and not self._key:
+            join = decode(frame)
+            if ledger := self.ledgers.get(session_of(join)):
+                ledger.seating.asked_for_none.add(join.token)
 
     def _saved(self, name):
         """A dealer with an SD card may start from any balance and owner that a seat has had."""

@@ -12,6 +12,7 @@ _SAME_MOMENT_MS = 100  # a TABLE frame may count a new seat before its own frame
 class Seating:
     def __init__(self, saved_owners):
         self.asked_for = {}  # by token: the seat that its board last had, or 0
+        self.asked_for_none = set()  # tokens of which a stranger has sent a JOIN with no ending
         self._saved_owners = saved_owners  # by seat: the boards that its SD card may name
         self._owners = {}
         self._since = {}  # by seat: when it was first known to be there
@@ -27,7 +28,7 @@ class Seating:
         number, had = seat.seat, self.asked_for.get(seat.token, 0)
         before, self._owners[number] = self._owners.get(number), owner
         resumed = owner in self._saved_owners.get(number, ())
-        if had and had != number and not resumed:
+        if had and had != number and not resumed and seat.token not in self.asked_for_none:
             taken = self._owners.get(had) or self._saved_owners.get(had)
             Promise.RULE.require(taken, f"{owner} did not get seat {had} back", seat)
         never_used = number == 1 and self._lent and not before

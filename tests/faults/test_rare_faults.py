@@ -1,5 +1,7 @@
 """Faults that need several things to go wrong in order, which seeds seldom arrange."""
 
+import pytest
+
 from bittable.simulator.headless import start_holding_both
 from boardkit.buttons import BOTH_BUTTONS
 from boardkit.signs import REFUSED_ICON, digit_pair
@@ -75,3 +77,17 @@ def test_leaving_one_board_play_as_a_hand_is_settled_still_tells_its_result():
     stage.room.run(500)
     assert stage.ledger.table.phase == frames.PHASE_LOBBY
     assert len(stage.observer.spectator.state()["results"]) == 1
+
+
+@pytest.mark.parametrize(("key", "seat"), [(b"", 1), (KEY, 2)])
+def test_a_join_that_a_stranger_cuts_short_asks_for_no_seat_unless_the_table_is_locked(key, seat):
+    stage = Stage(players=2, key=key).start("bulls")
+    first, second = sorted(stage.players, key=lambda board: stage.seat(board).seat)
+    first.power_off()
+    stage.cut((second, stage.dealer))
+    stage.dealer.reset()
+    stage.room.run(LOST_AFTER_MS + 2000)
+    stage.play([stage.sent(second, frames.JOIN)[-1][: frames.JOIN_SIZE]])
+    stage.cut()
+    stage.room.run(3000)
+    assert stage.seat(second).seat == seat
