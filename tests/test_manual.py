@@ -1,5 +1,6 @@
-"""The README's commands work, the manual's links lead somewhere, and help is helpful."""
+"""The manual's commands and examples work, its links lead somewhere, and help is helpful."""
 
+import os
 import re
 import shlex
 import shutil
@@ -13,6 +14,8 @@ from typer.main import get_command
 from typer.testing import CliRunner
 
 from bittable.cli.app import app
+from protocol.frames import TWIST
+from tests import needs
 from tests.gateway.brokers import wait_until
 from tests.gateway.cable import StandInBridge
 from tests.kit.interface_chip import InterfaceChip
@@ -75,6 +78,33 @@ def test_flashing_gives_a_drive_its_hex_file(tmp_path, arguments):
     assert chip.received[0][0] == f"{arguments[1]}.hex"
 
 
+def example(page, language):
+    return re.search(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.S)[
+        1
+    ]
+
+
+def printed_by(source, folder):
+    environment = os.environ | {"PYTHONPATH": str(ROOT), "TMPDIR": str(folder)}
+    command = [sys.executable, "-c", source]
+    return subprocess.check_output(command, cwd=folder, env=environment, text=True).splitlines()
+
+
+def test_the_small_board_program_runs(tmp_path):
+    assert printed_by(example("board-code.md", "python"), tmp_path) == ["['42']"]
+
+
+def test_in_the_emulators_example_the_player_twists(tmp_path):
+    for line in example("emulator.md", "sh").splitlines():
+        program, *arguments = line.split()
+        start = BITTABLE if program == "python3" else [needs.program(Path(program).name)]
+        arguments = [word for word in arguments if word != "run.py"]
+        subprocess.run([*start, *arguments], cwd=tmp_path, check=True)
+    twisted = f"print(any(packet.data[2] == {TWIST} for packet in room.ether.log))"
+    assert printed_by(example("emulator.md", "python") + twisted, tmp_path)[-1] == "True"
+    assert (tmp_path / "build" / "dealer.png").exists()
+
+
 def command_paths(command, path=()):
     if not hasattr(command, "commands"):
         return [path]
@@ -106,3 +136,15 @@ def test_links_lead_to_files_and_headings_that_exist(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", linked.read_text("utf-8").lower(), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", text).replace(" ", "-") for text in headings]
+
+
+def test_the_pages_that_the_code_names_exist():
+    sources = [path for path in ROOT.glob("[a-z]*/**/*") if path.suffix in (".py", ".js")]
+    text = "".join(path.read_text("utf-8") for path in sources)
+    named = set(re.findall(r"\bdocs/[\w/-]+\.md", text))
+    assert named and not [name for name in named if not (ROOT / name).exists()]
+
+
+def test_the_readme_links_to_every_page():
+    linked = set(re.findall(r"\(docs/([\w-]+\.md)", PAGES[0].read_text("utf-8")))
+    assert linked == {page.name for page in ROOT.glob("docs/*.md")}

@@ -23,7 +23,7 @@ while True:
     try: port.read(1000)
     except OSError: pass
 """
-PI_PAGE = Path(__file__).parents[2] / "docs" / "raspberry-pi.md"
+MANUAL = Path(__file__).parents[2] / "docs" / "gateway.md"
 
 
 def logged(folder):
@@ -91,7 +91,7 @@ def test_logs_are_deleted_only_from_a_folder(tmp_path):
 
 
 def test_the_manuals_unit_is_sound(tmp_path):
-    unit = re.search(r"```ini\n(.*?)```", PI_PAGE.read_text("utf-8"), re.DOTALL)[1]
+    unit = re.search(r"```ini\n(.*?)```", MANUAL.read_text("utf-8"), re.DOTALL)[1]
     program, *arguments = re.search(r"ExecStart=(.*)", unit.replace("\\\n", ""))[1].split()
     done = CliRunner().invoke(app, [*arguments, "--help"])
     assert done.exit_code == 0, done.output

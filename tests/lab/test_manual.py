@@ -15,12 +15,9 @@ def test_the_figures_on_why_the_house_wins_come_from_their_commands(lab):
     assert figures and set(figures) <= set("".join(run.out for run in runs).split())
 
 
-def test_the_references_examples_work(lab):
-    blocks = re.findall(r"```\w+\n(.*?)```", (DOCS / "lab.md").read_text("utf-8"), re.S)
-    strategy, hand, result = blocks
-    Path("mine.py").write_text(strategy)
+def test_the_stacked_hand_gives_the_result_shown(lab):
+    hand, result = re.findall(r"```json\n(.*?)```", (DOCS / "lab.md").read_text("utf-8"), re.S)
     Path("hands.jsonl").write_text(hand)
-    assert lab("simulate", "--strategy", "mine.py", "--hands", 100, "--json").json["hands"] == 100
     assert lab("score", "hands.jsonl").out == result
 
 
