@@ -1,6 +1,6 @@
 """The bridge: each frame on the air becomes a line on USB serial. It transmits only when asked.
 
-docs/gateway.md gives the lines, and the requests that a computer may make.
+docs/serial-line.md gives the lines, and the requests that a computer may make.
 """
 
 from collections.abc import Callable

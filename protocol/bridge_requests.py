@@ -1,4 +1,4 @@
-"""The numbers of the requests that ask a bridge to transmit. docs/gateway.md explains them."""
+"""The numbers of the requests that ask a bridge to transmit. See docs/serial-line.md."""
 
 REQUEST_MARK = 35  # "#"
 SHORTEST_REQUEST = 7

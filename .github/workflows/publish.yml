@@ -1,5 +1,5 @@
 # Publishes bittable.html to GitHub Pages, and attaches it and the hex files to a release.
-# docs/app.md says what the repository's settings need.
+# docs/architecture.md says what the repository's settings need.
 name: Publish
 
 on:

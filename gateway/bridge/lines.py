@@ -1,4 +1,4 @@
-"""The lines that a bridge writes, version 1. docs/gateway.md explains them."""
+"""The lines that a bridge writes, version 1. docs/serial-line.md explains them."""
 
 import re
 import struct

@@ -1,4 +1,4 @@
-"""Asks a bridge to transmit, one checked line at a time. No I/O. docs/gateway.md has the lines."""
+"""Asks a bridge to transmit, one checked line at a time. No I/O. See docs/serial-line.md."""
 
 from collections.abc import Callable
 from itertools import takewhile
