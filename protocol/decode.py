@@ -32,6 +32,10 @@ from protocol.results import BULLS_NAME
 
 _PACK = bytes(range(52))
 _PROMPTS = 1 << frames.PROMPT_BITS
+_HEADER = struct.Struct(frames.HEADER_FORMAT)
+_SEAT = struct.Struct(frames.SEAT_FORMAT)
+_LINK = struct.Struct(frames.LINK_FORMAT)
+_TABLE = struct.Struct(frames.TABLE_FORMAT)
 _SHOE_CARDS_AT = struct.calcsize(frames.SHOE_FORMAT)
 _GENERIC_PLAY = struct.Struct(frames.GENERIC_PLAY_FORMAT)
 _GENERIC_RESULT_SIZE = struct.calcsize(frames.GENERIC_RESULT_FORMAT)
@@ -62,28 +66,33 @@ def decode(frame: bytes) -> Message:
         raise ForeignFrame("not a bittable frame")
     if frame[1] != frames.VERSION:
         raise OtherVersion(frame[1])
-    _require(len(frame) <= frames.MAX_FRAME, "length")
+    if len(frame) > frames.MAX_FRAME:
+        raise _impossible("length")
     try:
-        _, _, kind, session, serial = struct.unpack_from(frames.HEADER_FORMAT, frame)
-        locked = bool(kind & frames.LOCKED)
-        dealer, boot = divmod(int.from_bytes(session), 1 << 24)
+        _, _, kind, session, serial = _HEADER.unpack_from(frame)
+        locked = kind >= frames.LOCKED
+        dealer, boot = _dealer_and_boot(session)
         header = Header(kind & ~frames.LOCKED, locked, dealer, boot, serial)
         return _message(header, frame[: -frames.TAG_SIZE] if locked else frame)
     except (struct.error, IndexError):
         raise MalformedFrame("the frame is cut short") from None
 
 
-def _require(sound: bool, what: str) -> None:
-    if not sound:
-        raise MalformedFrame(f"impossible {what}")
+@lru_cache(maxsize=frames.TABLES)
+def _dealer_and_boot(session: bytes) -> tuple[int, int]:
+    return divmod(int.from_bytes(session), 1 << 24)
+
+
+def _impossible(what: str) -> MalformedFrame:
+    return MalformedFrame(f"impossible {what}")
 
 
 def _message(header: Header, frame: bytes) -> Message:
-    body = frame[frames.HEADER_SIZE :]
     if header.kind == frames.SEAT_FRAME:
         return _seat(header, frame)
     if header.kind == frames.TABLE_FRAME:
         return _table(header, frame)
+    body = frame[frames.HEADER_SIZE :]
     if header.kind == frames.RULES_FRAME:
         stick_total, *bets = struct.unpack_from(frames.RULES_FORMAT, body)
         return RulesMessage(header, stick_total, tuple(bets))
@@ -113,28 +122,36 @@ def _block(frame: bytes, start: int) -> bytes:
 
 
 def _cards(cards: bytes, fewest: int) -> tuple[int, ...]:
-    _require(fewest <= len(cards) <= 5 and not cards.translate(None, _PACK), "cards")
+    if not fewest <= len(cards) <= 5 or cards.translate(None, _PACK):
+        raise _impossible("cards")
     return tuple(cards)
 
 
 def _table(header: Header, frame: bytes) -> TableMessage:
-    flags, uptime, seats = struct.unpack_from(frames.LINK_FORMAT, frame, frames.FLAGS_AT)
-    start = frames.FLAGS_AT + struct.calcsize(frames.LINK_FORMAT)
-    table, game, phase, number, seconds, ended, ended_game, reason = struct.unpack_from(
-        frames.TABLE_FORMAT, frame, start
+    flags, uptime, seats = _LINK.unpack_from(frame, frames.FLAGS_AT)
+    table, game, phase, number, seconds, ended, ended_game, reason = _TABLE.unpack_from(
+        frame, frames.FLAGS_AT + _LINK.size
     )
-    _require(1 <= table <= frames.TABLES and seats <= frames.SEATS, "table")
-    block, shoe = _block(frame, frames.TABLE_SIZE), None
+    if not 1 <= table <= frames.TABLES or seats > frames.SEATS:
+        raise _impossible("table")
+    return TableMessage(
+        header, flags, uptime, seats, table, game, phase, number, seconds,
+        ended, ended_game, reason, *_table_block(game, _block(frame, frames.TABLE_SIZE)),
+    )  # fmt: skip
+
+
+@lru_cache(maxsize=frames.TABLES)  # it is repeated in every frame until the dealer draws
+def _table_block(
+    game: int, block: bytes
+) -> tuple[ShoeState | None, str | None, bool, Tally | None]:
+    """Blackjack's shoe; and a generic game's name, whether it is private, and its tally."""
+    shoe = None
     if game == frames.BLACKJACK and block != frames.NO_BLOCK:
         _, packs, shuffles = struct.unpack_from(frames.SHOE_FORMAT, block)
         shoe = ShoeState(packs, shuffles, _cards(block[_SHOE_CARDS_AT:], 0))
     name = _game_name(block[1:]) if game >= frames.FIRST_GENERIC_GAME else None
     more = block[1:].partition(b"\0")[2] if name else b""
-    private = bool(more and more[0] & frames.PRIVATE)
-    return TableMessage(
-        header, flags, uptime, seats, table, game, phase, number, seconds,
-        ended, ended_game, reason, shoe, name, private, _tally(more[1:]),
-    )  # fmt: skip
+    return shoe, name, bool(more and more[0] & frames.PRIVATE), _tally(more[1:])
 
 
 def _tally(data: bytes) -> Tally | None:
@@ -147,10 +164,11 @@ def _tally(data: bytes) -> Tally | None:
 
 
 def _seat(header: Header, frame: bytes) -> SeatMessage:
-    token, prompt, seat, answered, sign, value, visit, results, wins, balance = struct.unpack_from(
-        frames.SEAT_FORMAT, frame, frames.HEADER_SIZE
+    token, prompt, seat, answered, sign, value, visit, results, wins, balance = _SEAT.unpack_from(
+        frame, frames.HEADER_SIZE
     )
-    _require(seat <= frames.SEATS, "seat")
+    if seat > frames.SEATS:
+        raise _impossible("seat")
     result = _block(frame, frames.SEAT_SIZE)
     play = _block(frame, frames.SEAT_SIZE + len(result))
     return SeatMessage(
@@ -176,7 +194,8 @@ def _result(block: bytes) -> Result | None:
     game, state, number, body = open_block(block)
     if game == frames.BLACKJACK:
         won, by, bet, total, dealer_total, split, cards = open_hand_result(body)
-        _require(by <= 2 and split <= len(cards), "outcome")
+        if by > 2 or split > len(cards):
+            raise _impossible("outcome")
         player, dealer = _cards(cards[:split], 2), _cards(cards[split:], 0)
         return HandResult(number, state, won, by, bet, total, dealer_total, player, dealer)
     if game == frames.BULLS:
@@ -186,7 +205,8 @@ def _result(block: bytes) -> Result | None:
         choice, outcome, points, score, rest = open_generic_result(body)
         if name := _game_name(rest):
             private, outcome = bool(outcome & frames.PRIVATE), outcome & ~frames.PRIVATE
-            _require(outcome <= frames.OUTCOME_LOST, "outcome")
+            if outcome > frames.OUTCOME_LOST:
+                raise _impossible("outcome")
             return GenericResult(number, state, game, name, choice, outcome, points, score, private)
     return None
 
@@ -203,13 +223,15 @@ def _play(block: bytes) -> Play | None:
 
 
 def _code(number: int) -> str:
-    _require(1000 <= number <= 9999, "code")
+    if not 1000 <= number <= 9999:
+        raise _impossible("code")
     return str(number)
 
 
 def _guesses(entries: bytes, turns: int) -> tuple[AnsweredGuess, ...]:
     first = turns - len(entries) // frames.GUESS_SIZE + 1
-    _require(first >= 1, "turn")
+    if first < 1:
+        raise _impossible("turn")
     return tuple(
         AnsweredGuess(turn, _code(guess), *divmod(answer, 10))
         for turn, (guess, answer) in enumerate(

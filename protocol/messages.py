@@ -67,7 +67,7 @@ class HandInPlay:
     cards: tuple[int, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class HandResult:
     round: int
     state: int

@@ -5,12 +5,12 @@ import gzip
 import io
 import re
 from collections.abc import Callable, Iterable, Iterator
-from datetime import datetime
+from functools import cache
 from itertools import repeat
-from operator import mul
+from operator import add
 from typing import BinaryIO
 
-from gateway.log.format import LONGEST_LINE, USUAL_LINE
+from gateway.log.format import LONGEST_LINE, USUAL_LINE, parse_second
 from gateway.log.record import LogRecord
 from gateway.text import sniff_encoding
 
@@ -22,6 +22,7 @@ _GZIP = b"\x1f\x8b"
 _HEADER_START = '{"format"'
 _USUAL_LINES = re.compile(f"^{USUAL_LINE}$", re.ASCII | re.MULTILINE)
 _UNUSUAL_FIELDS = tuple(LogRecord._field_defaults.values())[1:]  # those after `bridge_us`
+_short_number = cache(int)  # of up to three digits: looking it up is quicker than parsing it
 
 
 class _Peeked(io.RawIOBase):
@@ -35,12 +36,16 @@ class _Peeked(io.RawIOBase):
     def readable(self) -> bool:
         return True
 
-    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
-        data = self._unread[: len(buffer)] or self._read(len(buffer))
+    def read(self, size: int = BLOCK_BYTES) -> bytes:
+        data = self._unread[:size] or self._read(size)
         self._unread = self._unread[len(data) :]
-        buffer[: len(data)] = data
         if self._count:
             self._count(len(data))
+        return data
+
+    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
+        data = self.read(len(buffer))
+        buffer[: len(data)] = data
         return len(data)
 
 
@@ -65,17 +70,18 @@ def read_blocks(stream: BinaryIO, count: Count | None) -> Iterator[str]:
 
 def parse_usual_block(block: str) -> list[LogRecord] | None:
     """None unless every line is a frame, spelt as we spell it."""
-    rows = _USUAL_LINES.findall(block)
-    if len(rows) != block.count("\n") + 1:
+    pieces, step = _USUAL_LINES.split(block), _USUAL_LINES.groups + 1
+    seconds, fractions, tables, strengths, micros, frames = (
+        pieces[group::step] for group in range(1, step)
+    )
+    if len(frames) != block.count("\n") + 1:
         return None
-    times, tables, strengths, micros, frames = zip(*rows, strict=True)
-    seconds = map(datetime.timestamp, map(datetime.fromisoformat, times))
     try:
         columns = (
-            map(round, map(mul, seconds, repeat(1000))),
-            map(int, tables),
+            map(add, map(parse_second, seconds), map(_short_number, fractions)),
+            map(_short_number, tables),
             map(bytes.fromhex, frames),
-            map(int, strengths),
+            map(_short_number, strengths),
             map(int, micros) if all(micros) else [int(each) if each else None for each in micros],
             *map(repeat, _UNUSUAL_FIELDS),
         )
@@ -88,7 +94,8 @@ def header_lines(blocks: Iterable[str]) -> Iterator[int]:
     """The number of each line that starts as our headers do."""
     number = 1
     for block in blocks:
-        if _HEADER_START in block:
+        # No frame's line has an "o", and one letter is found ten times as quickly.
+        if "o" in block and _HEADER_START in block:
             for at, line in enumerate(block.split("\n")):
                 if line.lstrip(" \t\ufeff").startswith(_HEADER_START):
                     yield number + at

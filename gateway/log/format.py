@@ -3,6 +3,7 @@
 import json
 import re
 from datetime import datetime
+from functools import lru_cache
 
 from gateway.log.record import LogRecord, iso_time
 from gateway.words import Json
@@ -16,8 +17,8 @@ _LAST_MS = 32_503_680_000_000  # the year 3000, the last that every system can p
 
 # What `frame_line` usually writes. Matching it is three times as quick as parsing JSON.
 USUAL_LINE = (
-    r'\{"time":"(2[^"]{22}Z)","table":([1-9]|1[0-6]),"rssi":(-?\d{1,3})'
-    r'(?:,"bridge_us":(\d{1,10}))?,"frame":"([^"]{0,128})"\}'
+    r'\{"time":"(2[^"]{18})\.(\d{3})Z","table":([1-9]|1[0-6]),"rssi":(-?\d{1,3})'
+    r',(?:"bridge_us":(\d{1,10}),|)"frame":"([^"]{0,128})"\}'
 )
 _USUAL_LINE = re.compile(USUAL_LINE + r"\n?", re.ASCII)
 
@@ -50,14 +51,20 @@ def frame_line(heard: LogRecord) -> str:
     return to_json(frame_record(heard)) + "\n"
 
 
+@lru_cache(maxsize=4)  # some forty frames share each
+def parse_second(second: str) -> int:
+    """A usual line's time, without its fraction and its Z, as ms since 1970."""
+    return round(datetime.fromisoformat(f"{second}.000Z").timestamp() * 1000)
+
+
 def parse_usual_line(line: str) -> LogRecord | None:
     """None if it is anything but a frame, spelt as we spell it."""
     match = _USUAL_LINE.fullmatch(line)
     if not match:
         return None
-    time, table, rssi, micros, frame = match.groups()
+    second, fraction, table, rssi, micros, frame = match.groups()
     try:
-        ms = round(datetime.fromisoformat(time).timestamp() * 1000)
+        ms = parse_second(second) + int(fraction)
         return LogRecord(
             ms, int(table), bytes.fromhex(frame), int(rssi), int(micros) if micros else None
         )

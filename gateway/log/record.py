@@ -37,12 +37,15 @@ class Clock:
 
 
 @lru_cache(maxsize=4)
-def _iso_second(second: int) -> str:
-    return datetime.fromtimestamp(second, UTC).isoformat()[:19]
+def _iso_minute(minute: int) -> str:
+    return datetime.fromtimestamp(60 * minute, UTC).isoformat()[:17]
 
 
+_SECONDS = tuple(f"{second:02d}" for second in range(60))
 _FRACTIONS = tuple(f".{ms:03d}Z" for ms in range(1000))
 
 
+@lru_cache(maxsize=1)  # one frame gives several events
 def iso_time(ms: int) -> str:
-    return _iso_second(ms // 1000) + _FRACTIONS[ms % 1000]
+    minute, rest = divmod(ms, 60_000)
+    return f"{_iso_minute(minute)}{_SECONDS[rest // 1000]}{_FRACTIONS[rest % 1000]}"

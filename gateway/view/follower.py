@@ -8,6 +8,7 @@ kept, so the follower can return to one that it left by mistake.
 
 from collections import Counter
 from collections.abc import Iterator
+from struct import Struct
 
 from gateway.errors import UserError
 from gateway.view.boot import RULES_SUBJECT, TABLE_SUBJECT, UPTIME_SLACK_MS, Boot, rounds_between
@@ -25,6 +26,8 @@ _WRONG_KEY_CURE = (
     'give the right --key. If that table was open, delete every ,"forged":true from a copy of '
     "the log."
 )
+
+_START_AND_SERIAL = Struct(f">{SERIAL_AT}sI")
 
 DealerMessage = TableMessage | RulesMessage | SeatMessage
 _SUBJECTS = {frames.TABLE_FRAME: TABLE_SUBJECT, frames.RULES_FRAME: RULES_SUBJECT}
@@ -60,33 +63,35 @@ class Follower:
         if is_forged(frame, self.key) if self.key else forged:
             self.counts["forged"] += 1
             return None
-        # Most frames are a player's, or repeat a seat's last with the next serial.
-        start, boot = frame[:SERIAL_AT], self.boot
-        if boot and len(frame) > SEAT_AT:
-            if start == self._seat_start:
-                serial = int.from_bytes(frame[SERIAL_AT:HEADER_SIZE])
-                body = frame[HEADER_SIZE : self._body_end]
-                if serial == boot.serial + 1 and boot.bodies.get(frame[SEAT_AT]) == body:
-                    boot.serial, boot.heard_at, boot.jump = serial, ms, None
-                    return None
-            elif start in self._player_starts:
-                return None
-        return self._weigh_frame(frame, ms)
-
-    def _weigh_frame(self, frame: bytes, ms: int) -> DealerMessage | None:
-        if len(frame) <= SEAT_AT or not frame.startswith(FRAME_START):
+        if len(frame) <= SEAT_AT:
             self._decode(frame)  # to count it
             return None
-        locked, kind = is_locked(frame), frame[KIND_AT] & ~LOCKED
-        name = frame[frames.SESSION_AT : SERIAL_AT], locked
-        boot = self._boots.get(name)
+        # Most frames are the followed dealer's seats, or its players.
+        (start, serial), boot = _START_AND_SERIAL.unpack_from(frame), self.boot
+        if boot and start == self._seat_start:
+            seat, body = frame[SEAT_AT], frame[HEADER_SIZE : self._body_end]
+            if serial == boot.serial + 1 and boot.bodies.get(seat) == body:  # a repeat, in turn
+                boot.serial, boot.heard_at, boot.jump = serial, ms, None
+                return None
+            return self._weigh_frame(frame, ms, boot, serial, seat, body)
+        if start in self._player_starts:
+            return None
+        if not frame.startswith(FRAME_START):
+            self._decode(frame)  # to count it
+            return None
+        boot, kind = self._boots.get(_boot_name(frame)), frame[KIND_AT] & ~LOCKED
         subject = frame[SEAT_AT] if kind == frames.SEAT_FRAME else _SUBJECTS.get(kind)
         if subject is None:
             if boot is None or boot is not self.boot:
                 self._decode(frame)
             return None
-        serial = int.from_bytes(frame[SERIAL_AT:HEADER_SIZE])
-        body = frame[HEADER_SIZE : -frames.TAG_SIZE if locked else None]
+        body = frame[HEADER_SIZE : -frames.TAG_SIZE if is_locked(frame) else None]
+        return self._weigh_frame(frame, ms, boot, serial, subject, body)
+
+    def _weigh_frame(
+        self, frame: bytes, ms: int, boot: Boot | None, serial: int, subject: int, body: bytes
+    ) -> DealerMessage | None:
+        """A dealer's. `boot` is the one that it names, if that is known."""
         if boot and boot is self.boot:
             if serial < boot.serial and (missed := boot.take_back_jump(serial)) is not None:
                 self.counts["missed"] -= missed
@@ -101,12 +106,12 @@ class Follower:
         if message is None:
             return None
         if isinstance(message, TableMessage):
-            boot = self._weigh_table(name, message, ms)
+            boot = self._weigh_table(_boot_name(frame), message, ms)
         if boot is None or boot is not self.boot:
             self.counts["other_dealer"] += 1
             if len(self._unfollowed) > BOOTS_REMEMBERED:
                 self._unfollowed.clear()
-            self._unfollowed[name] += 1
+            self._unfollowed[_boot_name(frame)] += 1
             return None
         if serial > boot.serial and not _could_be_sent(boot, message):
             self.counts["impossible"] += 1
@@ -158,13 +163,14 @@ class Follower:
         if skipped < 0:
             self.counts["stale"] += 1
             return False
-        missed, self.left_out = max(skipped - self.left_out, 0), 0
-        if missed:
-            self.counts["missed"] += missed
-            self.breaks += 1
-        boot.missed_since_table += skipped
-        boot.jump = (boot.serial, subject, missed) if skipped else None
-        boot.serial, boot.heard_at = serial, ms
+        boot.jump = None
+        if skipped:
+            if missed := max(skipped - self.left_out, 0):
+                self.counts["missed"] += missed
+                self.breaks += 1
+            boot.missed_since_table += skipped
+            boot.jump = boot.serial, subject, missed
+        boot.serial, boot.heard_at, self.left_out = serial, ms, 0
         return True
 
     def _decode(self, frame: bytes) -> DealerMessage | None:
@@ -221,6 +227,11 @@ def _could_be_sent(boot: Boot, message: DealerMessage) -> bool:
         return True
     serial = message.header.serial
     return boot.could_reach(one, serial) and boot.could_reach(other, serial)
+
+
+def _boot_name(frame: bytes) -> tuple[bytes, bool]:
+    """Its session, and whether it is locked."""
+    return frame[frames.SESSION_AT : SERIAL_AT], frame[KIND_AT] >= LOCKED
 
 
 def is_locked(frame: bytes) -> bool:

@@ -5,13 +5,18 @@ import gzip
 import json
 import textwrap
 import tracemalloc
+from datetime import datetime, timedelta
+from random import Random
 
 import pytest
 
+from bittable.simulator.report import START_MS
 from gateway.errors import UserError
 from gateway.keyfile import key_line, read_key
+from gateway.log.blocks import parse_usual_block
+from gateway.log.format import frame_line, parse_usual_line
 from gateway.log.reader import read_logs
-from gateway.log.record import Clock, LogRecord
+from gateway.log.record import Clock, LogRecord, iso_time
 from gateway.log.writer import LogWriter
 from tests.gateway.recordings import KEY, events_of, recorded, write_log
 
@@ -192,3 +197,17 @@ def test_a_bad_key_file_is_refused_without_quoting_it(tmp_path, text, complaint)
     with pytest.raises(UserError, match=complaint) as caught:
         read_key(tmp_path / "key")
     assert KEY.hex()[:8] not in str(caught.value)
+
+
+def test_a_time_is_written_and_read_back_to_the_millisecond():
+    random = Random(1)
+    times = [START_MS + random.randrange(10**12) for _ in range(500)]
+    records = [
+        LogRecord(ms, 16, b"\xb7", -128) for ms in (*times, *range(START_MS, START_MS + 1001))
+    ]
+    for record in records:
+        moment = datetime(1970, 1, 1) + timedelta(milliseconds=record.ms)
+        assert iso_time(record.ms) == moment.isoformat(timespec="milliseconds") + "Z"
+    lines = list(map(frame_line, records))
+    assert list(map(parse_usual_line, lines)) == records
+    assert parse_usual_block("".join(lines).rstrip()) == records
