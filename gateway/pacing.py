@@ -65,8 +65,8 @@ class Pacer:
         self._event_due = self._idle = 0.0
 
     def due(self, ms: int, eventful: bool) -> float:
-        if self._ms is not None and self._speed:
-            self._idle += max(ms - self._ms, 0) / 1000 / self._speed
+        if self._ms is not None and self._speed and ms > self._ms:
+            self._idle += (ms - self._ms) / 1000 / self._speed
         self._ms = ms
         due = self._event_due + min(self._idle, self._idle_limit_s)
         if eventful:

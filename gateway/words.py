@@ -58,4 +58,4 @@ FACES = tuple(name[:-1] for name in CARDS[:FACE_COUNT])
 
 
 def card_names(cards: tuple[int, ...]) -> list[str]:
-    return [CARDS[card] for card in cards]
+    return [CARDS[card] for card in cards] if cards else []

@@ -1,6 +1,6 @@
 """`bittable play`."""
 
-import secrets
+import random
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -131,7 +131,7 @@ def play(
         raise typer.BadParameter(f"it is one of {', '.join(on_offer)}", param_hint="--game")
     if not 0 <= loss <= 1:
         raise typer.BadParameter("it is a chance from 0 to 1, such as 0.3", param_hint="--loss")
-    seed = secrets.randbelow(1_000_000) if seed is None else seed
+    seed = random.randrange(1_000_000) if seed is None else seed
     if bridge == "":
         raise typer.BadParameter("give a port, or auto", param_hint="--bridge")
     if bots is None:

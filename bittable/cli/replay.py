@@ -104,7 +104,9 @@ def replay(
         speed = 1 if mqtt or sys.stdout.isatty() else 0
     pacer = Pacer(speed, idle_limit)
     secret = options.chosen_key(key)
-    gc.freeze()  # the collector would go through every imported module again and again
+    # The collector would go through every imported module, and every open round, again and again.
+    gc.freeze()
+    gc.set_threshold(20_000)
     progress = Progress("Reading the log")
     notes = _ShareableNotes(progress.before(say), files)
     # Output that flows down a terminal, or is paced, shows its own progress.

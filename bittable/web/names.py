@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
-from bittable.class_list.entries import MAX_FILE_BYTES, Entry, read_entries
 from bittable.messages import say
 from gateway.errors import UserError
 from protocol.frames import SEATS
+
+if TYPE_CHECKING:
+    from bittable.class_list.entries import Entry
 
 
 class SeatNames(Protocol):
@@ -19,7 +21,7 @@ class SeatNames(Protocol):
 class Names:
     """A board's name comes before a seat's, and an entry for one site before one for all."""
 
-    def __init__(self, entries: Iterable[Entry] = (), elsewhere: Iterable[Entry] = ()) -> None:
+    def __init__(self, entries: Iterable["Entry"] = (), elsewhere: Iterable["Entry"] = ()) -> None:
         self.entries = list(entries)
         self.elsewhere = list(elsewhere)
         """The rows of other sites, which name nobody here."""
@@ -35,6 +37,8 @@ class Names:
         )
 
     def of(self, table: int, seat: int, board: str | None = None) -> str | None:
+        if not self.entries:
+            return None
         by_seat = self._by_seat
         return self.owner(board) or by_seat.get((table, seat)) or by_seat.get((None, seat))
 
@@ -49,6 +53,8 @@ class Names:
 def read_names(path: Path | None) -> Names:
     if path is None:
         return Names()
+    from bittable.class_list.entries import MAX_FILE_BYTES, read_entries
+
     with path.open("rb") as file:
         entries = read_entries(file.read(MAX_FILE_BYTES + 1), str(path), say)
     if extra := next((entry for entry in entries if (entry.seat or 0) > SEATS), None):

@@ -16,6 +16,7 @@ MAX_COMMENT = 200
 PODIUM_PLACES = 3
 
 _CARD_IDS = {name: card for card, name in enumerate(CARDS)}
+_CARD_NAMES = frozenset(CARDS)
 _SEAT_STATES = {*STATES.values(), "waiting", "sitting_out"}
 _POINTS = 1 << 31
 _ROUNDS = 1 << 16
@@ -32,13 +33,14 @@ def table_state(payload: Any, table: int, names: SeatNames) -> Json:
         seats = [_seat(seat, game, table, names) for seat in _list(payload["seats"], SEATS)]
         if len({seat["seat"] for seat in seats}) < len(seats):
             raise Junk
+        lost = _list(payload.get("lost", []), 8)
         rules, private = payload["rules"], payload.get("private") is True
         if private:
             _keep_private(seats, payload["phase"] == "podium")
         return {
             "game": game,
             "game_title": game and game_title(game),
-            "lost": [word for word in LOSSES.values() if word in _list(payload.get("lost", []), 8)],
+            "lost": [word for word in LOSSES.values() if word in lost],
             "phase": _word(payload["phase"], PHASES.values()),
             "paused": payload["paused"] is True,
             "round": _number(payload["round"], 0, _ROUNDS),
@@ -94,7 +96,7 @@ def histories(payload: Json) -> dict[int, Any]:
 
 
 def chart(by_seat: dict[int, Any], latest_round: int) -> Json:
-    """Each seat's balance after each of the last hands; None before the first that is known."""
+    """Of `histories`, which it checks."""
     try:
         known = {
             seat: {
@@ -105,6 +107,11 @@ def chart(by_seat: dict[int, Any], latest_round: int) -> Json:
         }
     except (TypeError, ValueError):
         raise Junk from None
+    return chart_of(known, latest_round)
+
+
+def chart_of(known: dict[int, dict[int, int]], latest_round: int) -> Json:
+    """Each seat's balance after each of the last hands; None before the first that is known."""
     played = {number for balances in known.values() for number in balances}
     oldest_first = sorted(played, key=lambda number: (number - latest_round - 1) % _ROUNDS)
     rounds = oldest_first[-BALANCES_SHOWN:]
@@ -137,16 +144,18 @@ def comment(event: Any, table: int, names: SeatNames) -> Json | None:
 
 
 def _seat(seat: Any, game: str | None, table: int, names: SeatNames) -> Json:
-    number = _number(seat["seat"], 1, SEATS)
+    number, hand = _number(seat["seat"], 1, SEATS), hand_of(seat)
+    guesses = _list(seat["guesses"], GUESSES_SHOWN)
     return {
         "seat": number,
         "name": names.of(table, number, _board(seat)),
         "present": seat["present"] is True,
         "state": _word(seat["state"], _SEAT_STATES),
-        **hand_of(seat),
+        "cards": hand["cards"],
+        "total": hand["total"],
         "bet": None if seat["bet"] is None else _number(seat["bet"], 0, _ROUNDS),
         "turns": _number(seat["turns"], 0, 255),
-        "guesses": [guess_of(guess) for guess in _list(seat["guesses"], GUESSES_SHOWN)],
+        "guesses": list(map(guess_of, guesses)) if guesses else [],
         "result": _result(seat["result"])
         if seat["result"] is not None
         else _generic_result(seat.get("generic_result")),
@@ -165,9 +174,10 @@ def _board(holder: Any) -> str | None:
 def hand_of(holder: Any) -> Json:
     """The dealer's word on the total comes first. It does not give every one, so we count those."""
     cards, total = _list(holder["cards"], blackjack.MOST_CARDS), holder["total"]
-    ids = bytes(map(_CARD_IDS.__getitem__, cards))
+    if not _CARD_NAMES.issuperset(cards):
+        raise Junk
     if total is None and cards:
-        total = blackjack.total(ids)
+        total = blackjack.total(bytes(map(_CARD_IDS.__getitem__, cards)))
     return {"cards": cards, "total": _number(total, 0, 255) if cards else None}
 
 

@@ -1,13 +1,15 @@
 """One sentence for each event, for the terminal and the spectator page alike."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
-from gateway.words import Event
+from gateway.words import CARDS, Event
 from protocol.decode import is_generic_name
 
 GAME_TITLES = {"blackjack": "Blackjack", "bulls": "Bulls and Cows"}
 _FACES = {"A": "ace", "J": "jack", "Q": "queen", "K": "king"}
 _SUITS = {"H": "hearts", "C": "clubs", "D": "diamonds", "S": "spades"}
+_MOVES = {"twist": "twists", "stick": "sticks", "pick": "has picked"}
 _LOSSES = {
     "scores": "The dealer has restarted, and scores from before are lost.",
     "seats": "Some boards may have changed seats. Check who is who.",
@@ -21,7 +23,7 @@ _ENDINGS = {
 
 def game_title(game: str) -> str:
     """A generic game's is its name."""
-    return game.capitalize() if is_generic_name(game) else GAME_TITLES.get(game, "a new game")
+    return GAME_TITLES.get(game) or (game.capitalize() if is_generic_name(game) else "a new game")
 
 
 def commentary(event: Event, names: Mapping[int, str] | None = None) -> str:
@@ -49,14 +51,10 @@ def _sentence(event: Event, who: str) -> str:
         case "round_ended":
             return f"Round {event['round']:d} {_ENDINGS.get(event['reason'], 'is over')}."
         case "card":
-            face, suit = event["card"][:-1], _SUITS[event["card"][-1]]
             verb = "gets" if event["seat"] else "draws"
-            return f"{who} {verb} the {_FACES.get(face) or int(face)} of {suit}."
+            return f"{who} {verb} the {_card_in_words(event['card'])}."
         case "move":
-            return (
-                who
-                + {"twist": " twists.", "stick": " sticks.", "pick": " has picked."}[event["move"]]
-            )
+            return f"{who} {_MOVES[event['move']]}."
         case "guess":
             answer = f"{counted(event['bulls'], 'bull')}, {counted(event['cows'], 'cow')}"
             return f"{who} guesses {int(event['guess'])}: {answer}."
@@ -75,17 +73,31 @@ def _sentence(event: Event, who: str) -> str:
     return ""
 
 
+@lru_cache(maxsize=len(CARDS))
+def _card_in_words(card: str) -> str:
+    face, suit = card[:-1], card[-1]
+    return f"{_FACES.get(face) or int(face)} of {_SUITS[suit]}"
+
+
 def _hand(event: Event, who: str) -> str:
-    bet, mine, theirs = (f"{event[name]:d}" for name in ("bet", "player_total", "dealer_total"))
-    return {
-        ("player", "blackjack"): f"{who} wins {bet} with blackjack!",
-        ("player", "bust"): f"{who} wins {bet}: the dealer is bust on {theirs}.",
-        ("player", "total"): f"{who} wins {bet}, {mine} against {theirs}.",
-        ("dealer", "blackjack"): f"{who} loses {bet} to the dealer's blackjack.",
-        ("dealer", "bust"): f"{who} is bust on {mine} and loses {bet}.",
-        ("dealer", "total"): f"{who} loses {bet}, "
-        + (f"tied on {mine}." if mine == theirs else f"{mine} against {theirs}."),
-    }[event["winner"], event["by"]]
+    bet = f"{event['bet']:d}"
+    mine, theirs = f"{event['player_total']:d}", f"{event['dealer_total']:d}"
+    match event["winner"], event["by"]:
+        case "player", "blackjack":
+            return f"{who} wins {bet} with blackjack!"
+        case "player", "bust":
+            return f"{who} wins {bet}: the dealer is bust on {theirs}."
+        case "player", "total":
+            return f"{who} wins {bet}, {mine} against {theirs}."
+        case "dealer", "blackjack":
+            return f"{who} loses {bet} to the dealer's blackjack."
+        case "dealer", "bust":
+            return f"{who} is bust on {mine} and loses {bet}."
+        case "dealer", "total" if mine == theirs:
+            return f"{who} loses {bet}, tied on {mine}."
+        case "dealer", "total":
+            return f"{who} loses {bet}, {mine} against {theirs}."
+    raise ValueError("an outcome that this release does not know")
 
 
 def _code(event: Event, who: str) -> str:

@@ -13,7 +13,10 @@ _ENDINGS = {
 
 
 def result_in(events: list[Event]) -> Event | None:
-    return next((event for event in events if event["type"] == "result"), None)
+    for event in events:
+        if event["type"] == "result":
+            return event
+    return None
 
 
 def cards_in(events: list[Event]) -> list[str]:
@@ -25,15 +28,17 @@ def moves_text(events: list[Event]) -> str:
     cards, result = cards_in(events), result_in(events)
     moves = [f"dealt {' '.join(cards[:2])}"] if cards else []
     moves += [f"twisted {card}" for card in cards[2:]]
+    stuck = False
     for event in events:
-        if event["type"] == "guess":
+        if (kind := event["type"]) == "guess":
             answer = f"{counted(event['bulls'], 'bull')}, {counted(event['cows'], 'cow')}"
             moves.append(f"{event['guess']} ({answer})")
-        elif event["type"] == "gap":
+        elif kind == "gap":
             moves.append(f"{counted(event['count'], 'guess', 'guesses')} not heard")
-        elif event.get("move") == "pick":
-            moves.append("picked in time")
-    stuck = any(event.get("move") == "stick" for event in events)
+        elif kind == "move":
+            stuck |= event["move"] == "stick"
+            if event["move"] == "pick":
+                moves.append("picked in time")
     if ending := _ENDINGS.get(result["state"] if result else "stuck" * stuck):
         moves.append(ending)
     text = ", ".join(moves)

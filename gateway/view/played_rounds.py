@@ -48,8 +48,8 @@ class PlayedRound:
         """Of this round alone. The dealer's cards are under 0."""
         found: dict[int, list[Event]] = {seat: [] for seat in (0, *sorted(self.occupants))}
         for event in self.events:
-            if event.get("round") == self.number and event.get("seat") in found:
-                found[event["seat"]].append(event)
+            if event.get("round") == self.number and (seat := event.get("seat")) in found:
+                found[seat].append(event)
         return found
 
 
@@ -69,9 +69,12 @@ class RoundSorter:
         if boot is None:
             return
         for event in events:
-            self._enter_session(ms, view, event["session"], event["session"] != boot.number)
+            # The last events of a boot that has been left stay with its rounds.
+            if event["session"] == boot.number or not self.open:
+                self._enter_session(ms, view, event["session"])
             self._file(ms, view, event)
-        self._enter_session(ms, view, boot.number, False)
+        if not events or events[-1]["session"] != boot.number:
+            self._enter_session(ms, view, boot.number)
 
     def closed(self, ms: int | None) -> Iterator[PlayedRound]:
         """Takes out those that can get no more. At the end of the log, `ms` is None."""
@@ -83,8 +86,8 @@ class RoundSorter:
             self._closing_at.pop(rounds[0], None)
             yield rounds.popleft()
 
-    def _enter_session(self, ms: int, view: TableView, session: int, is_leaving: bool) -> None:
-        if self.open and (is_leaving or view is self._view and session == self.open[-1].session):
+    def _enter_session(self, ms: int, view: TableView, session: int) -> None:
+        if self.open and view is self._view and session == self.open[-1].session:
             return
         self._view, self._last_results = view, {}
         self._closing_at.clear()
@@ -105,9 +108,10 @@ class RoundSorter:
         if number == played.number:
             if played.game == UNKNOWN:
                 played.game = event["game"]
-            played.is_void |= event.get("reason") == "void"
             if seat:
                 played.occupants[seat] = view.occupant(seat)
+            elif kind == "round_ended":
+                played.is_void |= event["reason"] == "void"
         if kind == "result":
             self._add_missed_seat(played, event, view)
         played.events.append(event)
@@ -146,11 +150,14 @@ class RoundSorter:
     def _add_missed_seat(self, played: PlayedRound, result: Event, view: TableView) -> None:
         seat, number = result["seat"], result["round"]
         before, self._last_results[seat] = self._last_results.get(seat), number
+        missed = rounds_between(before, number) - 1 if before else 0
+        if not before or not missed:
+            return
         gaps = [each for each in self.open[-1].events[-16:] if each.get("missed") == "results"]
         counts = [
             gap["count"] for gap in gaps if (gap["seat"], gap["time"]) == (seat, result["time"])
         ]
-        if before and counts == [rounds_between(before, number) - 1]:
+        if counts == [missed]:
             # As many results were missed as there were rounds, so the seat was in each.
             for each in self.open:
                 is_between = (

@@ -37,10 +37,10 @@ class EventBuilder:
     def add(
         self, kind: str, fact: str, of: Round | None, seat: int | None, **more: object
     ) -> Event:
-        place = (f"-r{of.number}" if of else "") + ("" if seat is None else f"-s{seat}")
+        in_round, at_seat = f"-r{of.number}" if of else "", "" if seat is None else f"-s{seat}"
         event: Event = {
             "type": kind,
-            "id": f"{self._prefix}{place}-{fact}",
+            "id": f"{self._prefix}{in_round}{at_seat}-{fact}",
             "time": iso_time(self.ms),
             "table": self._table,
             "session": self._boot,
@@ -51,7 +51,7 @@ class EventBuilder:
             event["seat"] = seat
         if seat:
             event["board"] = self.occupants[seat].board if seat in self.occupants else None
-        event.update(more)
+        event |= more
         self.events.append(event)
         return event
 

@@ -2,7 +2,6 @@
 
 from collections import deque
 from dataclasses import dataclass, field
-from itertools import islice
 
 from gateway.view.boards import Occupant, same_occupant
 from gateway.view.boot import rounds_between
@@ -12,7 +11,6 @@ from protocol import frames
 from protocol.messages import (
     AnsweredGuess,
     BullsResult,
-    GenericPlay,
     GenericResult,
     GuessesInPlay,
     HandInPlay,
@@ -29,6 +27,8 @@ RESULT_COUNTS = 254  # the dealer's count runs from 2 to 255, and round again
 _MOST_VISITS = 192  # at one go; a larger step is the count going back after a damaged frame
 
 Block = Play | Result
+_HAND_BLOCKS = HandInPlay, HandResult
+_GUESS_BLOCKS = GuessesInPlay, BullsResult
 
 
 @dataclass
@@ -49,13 +49,13 @@ class SeatView:
         self.number = number
         self.part: SeatRound | None = None
         self.occupant = builder.occupants[number] = Occupant()
-        self.changes = 0
         self._builder = builder
         self._rounds = rounds
         self._last: SeatMessage | None = None
         self._last_round = 0  # the table's, when that message came
         self._settled_round = 0  # of the last result that was told
-        self._balances: deque[tuple[int, int]] = deque(maxlen=BALANCES_SHOWN)
+        self.balances: list[tuple[int, int]] = []
+        """The last hands' rounds, each with the balance after it."""
         self._scores: dict[str, int] = {}  # of generic games, by name
         self._resumed = False  # its standing dates from before the dealer's boot
 
@@ -75,7 +75,8 @@ class SeatView:
         has_moved = not self._last or message.visit != self._last.visit
         if present and has_moved:
             self._add_visits(message.visit, earlier)
-        self._apply_result(message)
+        if not message.result or self._is_news(message, message.result):
+            self._apply_result(message)
         if message.play:
             part = self._follow(message.play)
             if message.sign in (frames.SIGN_TOTAL, frames.SIGN_WAIT) and part.cards:
@@ -87,7 +88,6 @@ class SeatView:
         if message.results <= 1:
             self._resumed = message.results == 1 and not message.result
         self._last = message
-        self.changes += 1
         self._last_round = self._rounds.latest.number if self._rounds.latest else 0
 
     def _identify(self, message: SeatMessage, board: str | None) -> None:
@@ -113,8 +113,6 @@ class SeatView:
 
     def _apply_result(self, message: SeatMessage) -> None:
         result = message.result
-        if result and not self._is_news(message, result):
-            return
         self._settled_round = result.round if result else 0
         missed = self._results_missed(message)
         part = self.part
@@ -124,7 +122,7 @@ class SeatView:
         if missed != 0:
             self._builder.gap("results", missed, None, self.number)
         if result is None or message.results == 1:
-            self._balances.clear()
+            self.balances.clear()
             self._scores.clear()
         if result:
             self._settle(result, message.balance)
@@ -134,8 +132,9 @@ class SeatView:
         last = self._last
         if not last or not self._settled_round:
             return True
-        is_repeat = (message.prompt, message.results) == (last.prompt, last.results)
-        return result.round != self._settled_round and not is_repeat
+        if result.round == self._settled_round:
+            return False
+        return (message.prompt, message.results) != (last.prompt, last.results)
 
     @staticmethod
     def _moved_on(message: SeatMessage, of: Round) -> bool:
@@ -158,7 +157,8 @@ class SeatView:
             if result.dealer:
                 part.round.dealer_total = result.dealer_total
             part.total = result.player_total
-            self._balances.append((result.round, balance))
+            self.balances.append((result.round, balance))
+            del self.balances[:-BALANCES_SHOWN]
             fields = {
                 "bet": result.bet,
                 "player": card_names(result.player),
@@ -190,14 +190,14 @@ class SeatView:
         """Tell whatever cards, moves and guesses the block holds that are news."""
         game = self._game_of(block)
         part = self.part
-        if part is None or (part.round.number, part.round.game) != (block.round, game):
+        if part is None or part.round.number != block.round or part.round.game != game:
             of = self._rounds.get(block.round, game)
             part = self.part = part if part and part.round is of else SeatRound(of)
-        if isinstance(block, HandInPlay | HandResult):
+        if isinstance(block, _HAND_BLOCKS):
             self._follow_hand(part, block.cards if isinstance(block, HandInPlay) else block.player)
             if block.state == frames.STATE_STUCK and part.state != block.state:
                 self._builder.add("move", "stick", part.round, self.number, move="stick")
-        elif isinstance(block, GuessesInPlay | BullsResult):
+        elif isinstance(block, _GUESS_BLOCKS):
             self._follow_guesses(part, block.guesses, block.turns)
         else:
             if block.state == frames.STATE_ANSWERED and part.state != block.state:
@@ -208,23 +208,22 @@ class SeatView:
         return part
 
     def _game_of(self, block: Block) -> str:
-        match block:
-            case HandInPlay() | HandResult():
-                return self._rounds.name_of(frames.BLACKJACK)
-            case GuessesInPlay() | BullsResult():
-                return self._rounds.name_of(frames.BULLS)
-            case GenericResult():
-                return self._rounds.name_of(block.game, block.name)
-            case GenericPlay():
-                return self._rounds.name_of(block.game)
+        if isinstance(block, _HAND_BLOCKS):
+            return self._rounds.name_of(frames.BLACKJACK)
+        if isinstance(block, _GUESS_BLOCKS):
+            return self._rounds.name_of(frames.BULLS)
+        told = block.name if isinstance(block, GenericResult) else None
+        return self._rounds.name_of(block.game, told)
 
     def _follow_hand(self, part: SeatRound, cards: tuple[int, ...]) -> None:
+        if len(cards) <= len(part.cards):
+            return
         add = self._builder.add
         for count in range(len(part.cards) + 1, len(cards) + 1):
             if count > 2:
                 add("move", f"twist{count - 2}", part.round, self.number, move="twist")
             add("card", f"card{count}", part.round, self.number, card=CARDS[cards[count - 1]])
-            part.cards, part.total = cards, None
+        part.cards, part.total = cards, None
 
     def _follow_guesses(
         self, part: SeatRound, guesses: tuple[AnsweredGuess, ...], turns: int
@@ -266,33 +265,15 @@ class SeatView:
             "total": part and part.total,
             "bet": bets[cards[0] % len(FACES)] if bets and cards else None,
             "turns": part.turns if part else 0,
-            "guesses": [_guess_fields(guess) for guess in part.guesses] if part else [],
+            "guesses": list(map(_guess_fields, part.guesses)) if part and part.guesses else [],
             "result": result and _picked(result, "winner", "by", "winnings", "secret", "solved"),
             "generic_result": result and _picked(result, "choice", "outcome", "points", "private"),
             "balance": last.balance,
             "wins": last.wins,
             "resumed": self._resumed,
-            "scores": dict(self._scores),
-            "history": [list(point) for point in islice(reversed(self._balances), history)][::-1],
+            "scores": self._scores.copy(),
+            "history": [[number, balance] for number, balance in self.balances[-history:]],
         }
-
-
-class KnownSeats:
-    """What one reader of the state has been told already."""
-
-    def __init__(self) -> None:
-        self.changes: dict[int, int] = {}
-        """Of every seat, by its number."""
-        self._common: object = None
-
-    def changed(self, common: object, seats: dict[int, SeatView]) -> list[int]:
-        """`common` is whatever else a seat's description depends on."""
-        if common != self._common:
-            self._common, self.changes = common, {}
-        known = self.changes
-        news = {n: seat.changes for n, seat in seats.items() if seat.changes != known.get(n)}
-        known.update(news)
-        return list(news)
 
 
 def _guess_fields(guess: AnsweredGuess) -> Json:

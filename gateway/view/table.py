@@ -12,9 +12,10 @@ from gateway.view.boards import JOIN_STARTS, Joins, Occupant, is_join
 from gateway.view.boot import Boot
 from gateway.view.follower import BOOTS_REMEMBERED, DealerMessage, Follower
 from gateway.view.forgery import is_forged
+from gateway.view.known_seats import KnownSeats, SeatChanges
 from gateway.view.losses import SAME_LESSON_MS, Losses
 from gateway.view.rounds import IN_PLAY, EventBuilder, Round, Rounds
-from gateway.view.seat import BALANCES_SHOWN, KnownSeats, SeatView
+from gateway.view.seat import BALANCES_SHOWN, SeatView
 from gateway.words import PHASES, UNKNOWN, Event, Json, card_names
 from protocol import frames
 from protocol.messages import RulesMessage, SeatMessage, TableMessage, Tally
@@ -36,17 +37,19 @@ class _Session:
         self.table: TableMessage | None = None
         self.rules: RulesMessage | None = None
         self.losses = Losses()
+        self._changes = SeatChanges()
         self._private: set[str] = set()  # games, by name
         self._losses_told: set[str] = set()
 
     def apply(self, message: DealerMessage, ms: int) -> list[Event]:
         self.builder.ms = ms
         if isinstance(message, SeatMessage):
-            if message.seat:
-                if message.seat not in self.seats:
-                    self.seats[message.seat] = SeatView(message.seat, self.builder, self.rounds)
-                self.seats[message.seat].apply(message, self._joins.board(self.boot, message.token))
+            if number := message.seat:
+                if number not in self.seats:
+                    self.seats[number] = SeatView(number, self.builder, self.rounds)
+                self.seats[number].apply(message, self._joins.board(self.boot, message.token))
                 self.losses.apply_seat(message)
+                self._changes.add(number)
         elif isinstance(message, TableMessage):
             self.table = message
             self.losses.apply_table(message)
@@ -69,7 +72,8 @@ class _Session:
         unknown = [seat for seat in self.seats.values() if not seat.occupant.board]
         for seat in unknown:
             seat.occupant.board = self._joins.board(self.boot, seat.token)
-            seat.changes += bool(seat.occupant.board)
+            if seat.occupant.board:
+                self._changes.add(seat.number)
         return any(seat.occupant.board for seat in unknown)
 
     def _note_losses(self) -> None:
@@ -104,16 +108,7 @@ class _Session:
             phase, game, seconds = frames.PHASE_PLAYING, latest.game, 0  # a SEAT frame told first
             tally = None
         shown = latest if phase in (*IN_PLAY, frames.PHASE_RESULTS) else None
-        rules, seats = self.rules, self.seats
-        numbers = (
-            seats.keys()
-            if known is None
-            else known.changed(
-                (self, game, shown and shown.number, phase == frames.PHASE_PODIUM, bool(rules)),
-                seats,
-            )
-        )
-        history = BALANCES_SHOWN if known is None else 1
+        rules = self.rules
         return {
             "session": self.boot.number,
             "game": game,
@@ -122,7 +117,7 @@ class _Session:
             "seconds_left": seconds,
             "paused": bool(table.flags & frames.PAUSED),
             "solo": bool(table.flags & frames.SOLO),
-            "lost": self.losses.current(),
+            "lost": self.losses.current() if self.losses.are_possible() else [],
             "private": game in self._private,
             "tally": tally and _tally_fields(tally),
             "rules": rules and {"stick_total": rules.stick_total, "bets": list(rules.bets)},
@@ -130,12 +125,43 @@ class _Session:
                 "cards": card_names(shown.dealer) if shown else [],
                 "total": shown and shown.dealer_total,
             },
-            "seats": [
-                seats[number].describe(shown, rules.bets if rules else None, history)
-                | {"place": seats[number].final_place() if phase == frames.PHASE_PODIUM else None}
-                for number in sorted(numbers)
-            ],
+            "seats": self._describe_seats(shown, game, phase == frames.PHASE_PODIUM, known),
         }
+
+    def _describe_seats(
+        self, shown: Round | None, game: str, on_podium: bool, known: KnownSeats | None
+    ) -> list[Json]:
+        bets = self.rules.bets if self.rules else None
+        if known is None:
+            numbers, history = list(self.seats), BALANCES_SHOWN
+        else:
+            common = game, shown and shown.number, on_podium, bool(bets)
+            numbers, history = known.changed(common, self._changes), 1
+        described = []
+        for number in sorted(numbers):
+            seat = self.seats[number]
+            fields = seat.describe(shown, bets, history)
+            fields["place"] = seat.final_place() if on_podium else None
+            described.append(fields)
+        return described
+
+
+def _no_session() -> Json:
+    return {
+        "session": None,
+        "game": None,
+        "phase": None,
+        "round": 0,
+        "seconds_left": 0,
+        "paused": False,
+        "solo": False,
+        "lost": [],
+        "private": False,
+        "tally": None,
+        "rules": None,
+        "dealer": {"cards": [], "total": None},
+        "seats": [],
+    }
 
 
 def _tally_fields(tally: Tally) -> Json:
@@ -162,7 +188,7 @@ class TableView:
         """Take any bytes, heard at `ms` since 1970, and return the events that they prove."""
         message = self.follower.receive_frame(frame, ms, forged)
         if message is None:
-            if frame.startswith(JOIN_STARTS):
+            if frame[: frames.SESSION_AT] in JOIN_STARTS:
                 self._take_join(frame, forged)
             return []
         boot, session = self.follower.boot, self._session
@@ -219,29 +245,21 @@ class TableView:
         with only the last point of their history.
         """
         boot = self.follower.boot
-        state: Json = {
+        return {
             "table": self.table,
             "time": iso_time(ms),
             "gateway": gateway,
             "heard": self.is_heard(ms),
             "locked": bool(boot and boot.locked),
             "verified": bool(boot and self.follower.key),
-            "session": None,
-            "game": None,
-            "phase": None,
-            "round": 0,
-            "seconds_left": 0,
-            "paused": False,
-            "solo": False,
-            "lost": [],
-            "private": False,
-            "tally": None,
-            "rules": None,
-            "dealer": {"cards": [], "total": None},
-            "seats": [],
+            **(self._session.describe(known) if self._session else _no_session()),
             "results": list(self._results),
         }
-        return state | self._session.describe(known) if self._session else state
+
+    def balances(self) -> dict[int, dict[int, int]]:
+        """Each seat's `history` in the state, by round, for a caller that wants no more of it."""
+        seats = self._session.seats if self._session else {}
+        return {number: dict(seats[number].balances) for number in sorted(seats)}
 
 
 Step = tuple[LogRecord, TableView, list[Event]]
@@ -251,9 +269,10 @@ def watch(log: Iterable[LogRecord], key: bytes = b"") -> Iterator[Step]:
     """Each frame of a log, with its table's view just after it and the events that it gave."""
     views: dict[int, TableView] = {}
     for heard in log:
-        view = views.get(heard.table)
-        if view is None or heard.rewound:
-            view = views[heard.table] = TableView(heard.table, key)
-        if heard.left_out:
-            view.follower.left_out = heard.left_out
-        yield heard, view, view.receive_frame(heard.frame, heard.ms, heard.forged)
+        ms, table, frame, _, _, forged, rewound, left_out = heard
+        if rewound or table not in views:
+            views[table] = TableView(table, key)
+        view = views[table]
+        if left_out:
+            view.follower.left_out = left_out
+        yield heard, view, view.receive_frame(frame, ms, forged)

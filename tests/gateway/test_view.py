@@ -2,13 +2,14 @@
 
 import json
 from collections import Counter
-from itertools import cycle
+from itertools import cycle, islice
 from random import Random
 
 import pytest
 
 from bittable.simulator.headless import finish_round, hold_both, press, start_game, table_of
 from gateway.view.commentary import commentary
+from gateway.view.known_seats import KnownSeats
 from gateway.view.table import TableView, watch
 from gateway.words import CARDS
 from protocol import frames
@@ -17,6 +18,23 @@ from tests.gateway.recordings import KEY, Studio, events_of, facts, of_type, rec
 
 def test_cards_are_named_by_face_and_suit():
     assert [CARDS[card] for card in (0, 9, 13, 36, 51)] == ["AH", "10H", "AC", "JD", "KS"]
+
+
+@pytest.mark.parametrize("every", [1, 7, 20])
+def test_the_seats_that_changed_add_up_to_the_whole_state(every):
+    log = thinned(recorded().log, 0.3)
+    later = [heard._replace(ms=heard.ms + 3_600_000) for heard in Studio(2, 2).play("bulls", 1).log]
+    known, seats, told, whole = KnownSeats(), {}, 0, 0
+    for heard, view, _ in islice(watch(log + later), 0, None, every):
+        changed = view.state(heard.ms, known=known)["seats"]
+        seats |= {seat["seat"]: seat for seat in changed}
+        expected = view.state(heard.ms)["seats"]
+        assert [seats[number] for number in sorted(known.seats)] == [
+            seat | {"history": seat["history"][-1:]} for seat in expected
+        ]
+        assert view.balances() == {seat["seat"]: dict(seat["history"]) for seat in expected}
+        told, whole = told + len(changed), whole + len(expected)
+    assert told < whole
 
 
 def test_a_blackjack_round_is_told_in_order_and_adds_up():

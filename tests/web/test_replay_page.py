@@ -4,6 +4,7 @@ import gzip
 import json
 import re
 import tracemalloc
+from random import Random
 
 import pytest
 from playwright.sync_api import expect
@@ -13,6 +14,7 @@ from bittable.web.replay.recording import make_recording
 from gateway.log.reader import read_logs
 from gateway.view.commentary import commentary
 from gateway.view.table import watch
+from protocol.frames import SEAT_SIZE
 from tests.gateway.recordings import events_of, of_type, recorded
 from tests.gateway.test_replay_omissions import troubled
 from tests.web.conftest import PHONE, cards, spills
@@ -109,6 +111,19 @@ def test_the_idle_limit_shortens_the_replay(evening):
         for limit in (0.2, 60)
     ]
     assert lengths[0] < lengths[1] / 2 and lengths[1] > evening[-1].ms - evening[0].ms - 6000
+
+
+@pytest.mark.parametrize("game", ["blackjack", "bulls"])
+def test_damaged_frames_lose_no_round_of_the_page(game):
+    log = recorded(game).log
+    for seed in range(20):
+        random, damaged = Random(seed), []
+        for heard in log:
+            frame = bytearray(heard.frame)
+            if len(frame) > SEAT_SIZE and random.random() < 0.2:
+                frame[random.randrange(SEAT_SIZE, len(frame))] ^= 1 << random.randrange(8)
+            damaged.append(heard._replace(frame=bytes(frame)))
+        assert {each["round"] for each in rounds_in(damaged)} >= {1, 2, 3, 4, 5, 6}, seed
 
 
 def test_memory_does_not_grow_with_the_log():

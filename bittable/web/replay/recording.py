@@ -16,8 +16,8 @@ from bittable.web.replay.round_steps import PageState, RoundSteps
 from gateway.errors import UserError
 from gateway.pacing import Pacer
 from gateway.view.boards import Occupant
+from gateway.view.known_seats import KnownSeats
 from gateway.view.played_rounds import PlayedRound, RoundSorter
-from gateway.view.seat import KnownSeats
 from gateway.view.table import Step, TableView
 from gateway.words import Event, Json
 
@@ -37,22 +37,22 @@ class _Track:
     def __init__(self, view: TableView, names: Names, idle_limit_s: float) -> None:
         self.sorter = RoundSorter()
         self.private_results = 0
-        self._view, self._names = view, names
+        self.view, self._names = view, names
         self._pacer = Pacer(1, idle_limit_s)
         self._rounds: dict[PlayedRound, RoundSteps] = {}
         self._newest: RoundSteps | None = None
         self._page = self._last_closed = PageState({}, {}, None)
         self._known = KnownSeats()
-        self._histories: dict[int, object] = {}
+        self._balances: dict[int, dict[int, int]] = {}
         self._is_chart_stale = self._has_news = False
         self._heard_ms = self._looked_ms = self._changes = 0
         self._occupants: dict[Occupant, tuple[int, int]] = {}  # each one's index, and its seat
 
     def apply(self, view: TableView, ms: int, events: list[Event]) -> bool:
-        """Whether it took a step, after which some rounds may have closed."""
-        if view is not self._view:  # the next of several logs
+        """Whether some rounds may have closed."""
+        if view is not self.view:  # the next of several logs
             self._look()
-            self._view = view
+            self.view = view
         self._heard_ms = ms
         if events:
             self.sorter.add(ms, view, events)
@@ -60,7 +60,7 @@ class _Track:
         if abs(ms - self._looked_ms) < (SHORTEST_STEP_MS if self._has_news else LOOK_EVERY_MS):
             return False
         self._look()
-        return True
+        return len(self.sorter.open) > 1
 
     def add_note(self, note: str) -> None:
         if self.sorter.open:
@@ -87,14 +87,14 @@ class _Track:
         """A board is one player in any seat, and a name that goes by board is one with any."""
         people: dict[Hashable, Json] = {}
         for occupant, (index, seat) in self._occupants.items():
-            name = self._names.of(self._view.table, seat, occupant.board)
+            name = self._names.of(self.view.table, seat, occupant.board)
             key = self._names.owner(occupant.board) or (occupant.board or occupant, name)
             person = people.setdefault(key, {"name": name, "occupants": []})
             person["occupants"].append(index)
         return list(people.values())
 
     def _look(self) -> None:
-        view, ms, has_news = self._view, self._heard_ms, self._has_news
+        view, ms, has_news = self.view, self._heard_ms, self._has_news
         self._looked_ms, self._has_news = ms, False
         if not view.follower.boot or view.changes == self._changes and not has_news:
             return
@@ -113,24 +113,25 @@ class _Track:
 
     def _page_state(self, ms: int) -> PageState:
         """Only the seats that have changed are worked out again."""
-        payload = self._view.state(ms, known=self._known)
+        payload = self.view.state(ms, known=self._known)
         if payload["private"]:  # what is kept private depends on every seat
-            payload = self._view.state(ms)
-        state = page_state.table_state(payload, self._view.table, self._names)
+            payload = self.view.state(ms)
+        state = page_state.table_state(payload, self.view.table, self._names)
         seats, chart = self._page.seats, self._page.chart
-        if changed := state.pop("seats"):
-            seats = seats | {seat["seat"]: seat for seat in changed}
-            self._is_chart_stale = True
-        if len(seats) != len(self._known.changes):  # after a restart
-            seats = {seat: seats[seat] for seat in self._known.changes}
-            self._is_chart_stale = True
+        changed = {seat["seat"]: seat for seat in state.pop("seats")}
+        gone: set[int] = set()
+        if changed:
+            seats, self._is_chart_stale = seats | changed, True
+        if len(seats) != len(self._known.seats) and (gone := seats.keys() - self._known.seats):
+            seats = {number: seat for number, seat in seats.items() if number not in gone}
+            self._is_chart_stale = True  # the dealer has restarted
         # Results come a few at a time, and the chart waits for the first step that has no more.
         if chart is None or self._is_chart_stale and not changed and state["phase"] not in _IN_PLAY:
-            histories = page_state.histories(self._view.state(ms))
-            if histories != self._histories or chart is None:
-                chart = page_state.chart(histories, state["round"])
-            self._histories, self._is_chart_stale = histories, False
-        return PageState(state, seats, chart)
+            balances = self.view.balances()
+            if balances != self._balances or chart is None:
+                chart = page_state.chart_of(balances, state["round"])
+            self._balances, self._is_chart_stale = balances, False
+        return PageState(state, seats, chart, (*gone, *changed))
 
 
 def make_recording(
@@ -153,9 +154,9 @@ def _lines(
     tracks: dict[int, _Track] = {}
     track, noted, rounds = None, 0, 0
     for heard, view, events in log:
-        track = tracks.get(heard.table)
-        if track is None:
-            track = tracks[heard.table] = _Track(view, names, idle_limit_s)
+        if track is None or view is not track.view:
+            track = tracks.get(heard.table) or _Track(view, names, idle_limit_s)
+            tracks[heard.table] = track
         if noted < notes.count:
             for note in notes.since(noted):
                 track.add_note(note)

@@ -1,12 +1,14 @@
 """One round of a recording: its steps, its commentary and each seat's hand."""
 
 from bisect import bisect_right
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import NamedTuple
 
 from bittable.web import page_state
 from bittable.web.names import Names
 from gateway.view.commentary import game_title
-from gateway.view.hands import cards_in, moves_text, result_in, result_text
+from gateway.view.hands import moves_text, result_in, result_text
 from gateway.view.played_rounds import PlayedRound
 from gateway.view.round_commentary import closing, opening, round_title, seat_name, sentence
 from gateway.view.seat import GUESSES_SHOWN
@@ -28,6 +30,8 @@ class PageState(NamedTuple):
     state: Json
     seats: dict[int, Json]
     chart: Json | None
+    changed: Iterable[int] = ()
+    """The seats that may differ from those of the page state before it."""
 
 
 class RoundSteps:
@@ -83,7 +87,7 @@ class RoundSteps:
         step: Json = {}
         if page.state != old.state:
             step["state"] = _differences(old.state, page.state)
-        if page.seats is not old.seats and (seats := _seat_differences(old.seats, page.seats)):
+        if page.seats is not old.seats and (seats := _seat_differences(old, page)):
             step["seats"] = seats
         if page.chart is not old.chart:
             step["history"] = page.chart
@@ -112,13 +116,13 @@ class RoundSteps:
         shown = enumerate(played.events[: self._shown])
         results = {event["seat"]: at for at, event in shown if event["type"] == "result"}
         for seat, player in sorted(players.items()):
-            events = by_seat[seat]
-            step = self._steps[bisect_right(said, results[seat]) if seat in results else -1]
-            text = result_text(played, events, seat_name(played, seat, names))
-            is_private = any(event.get("private") for event in events)
-            hands.append(
-                (seat, player, step["after"], moves_text(events), _PRIVATE if is_private else text)
-            )
+            events, at = by_seat[seat], results.get(seat)
+            step = self._steps[-1 if at is None else bisect_right(said, at)]
+            if "private" in (result_in(events) or ()):
+                text = _PRIVATE
+            else:
+                text = result_text(played, events, seat_name(played, seat, names))
+            hands.append((seat, player, step["after"], moves_text(events), text))
         return hands
 
 
@@ -131,7 +135,7 @@ def _as_it_ended(
         "phase": "results",
         "seconds_left": 0,
         "paused": False,
-        "dealer": _hand(cards_in(by_seat[0])),
+        "dealer": _hand(by_seat[0]),
         "tally": page.state["tally"] if page.state["round"] == played.number else None,
     }
     if played.game != UNKNOWN:
@@ -142,14 +146,18 @@ def _as_it_ended(
         unranked = {"score": None, "place": None, "balance": 0, "wins": 0}
         seat = seats.get(number, newcomer | unranked) | _OUT_OF_THE_ROUND
         seats[number] = seat | _part(by_seat[number], played.is_void)
-    return PageState(state, seats, page.chart)
+    return PageState(state, seats, page.chart, seats.keys())
 
 
 def _part(events: list[Event], is_void: bool) -> Json:
     result = result_in(events)
-    guesses = [page_state.guess_of(event) for event in events if event["type"] == "guess"]
+    guesses = []
+    for event in events:
+        if event["type"] == "guess":
+            with suppress(page_state.Junk):  # a damaged frame can give any number of bulls
+                guesses.append(page_state.guess_of(event))
     return {
-        **_hand(cards_in(events)),
+        **_hand(events),
         "state": result["state"] if result else "waiting" if is_void else "not_heard",
         "bet": result and result.get("bet"),
         "turns": result.get("turns", 0) if result else guesses[-1]["turn"] if guesses else 0,
@@ -158,19 +166,25 @@ def _part(events: list[Event], is_void: bool) -> Json:
     }
 
 
-def _hand(cards: list[str]) -> Json:
-    return page_state.hand_of({"cards": cards, "total": None})
+def _hand(events: list[Event]) -> Json:
+    """A damaged frame can have a card told again, under the same id."""
+    cards = {event["id"]: event["card"] for event in events if event["type"] == "card"}
+    return page_state.hand_of({"cards": list(cards.values()), "total": None})
 
 
-def _differences(old: dict[Any, Any], new: dict[Any, Any]) -> dict[Any, Any]:
-    return {key: value for key, value in new.items() if key not in old or old[key] != value}
+def _differences(old: Json | None, new: Json) -> Json:
+    """The two have the same keys, unless there is no `old`."""
+    return {key: value for key, value in new.items() if value != old[key]} if old else new
 
 
-def _seat_differences(old: dict[int, Json], new: dict[int, Json]) -> dict[int, Json | None]:
+def _seat_differences(old: PageState, new: PageState) -> dict[int, Json | None]:
     """A seat that has gone is None."""
-    found: dict[int, Json | None] = dict.fromkeys(old.keys() - new.keys())
-    for number, seat in new.items():
-        before = old.get(number, {})
-        if seat is not before and (fields := _differences(before, seat)):
+    if not old.seats:
+        return dict(new.seats)
+    found: dict[int, Json | None] = {}
+    for number in new.changed:
+        if number not in new.seats:
+            found[number] = None
+        elif fields := _differences(old.seats.get(number), new.seats[number]):
             found[number] = fields
     return found
