@@ -118,7 +118,7 @@ class RoundSteps:
         for seat, player in sorted(players.items()):
             events, at = by_seat[seat], results.get(seat)
             step = self._steps[-1 if at is None else bisect_right(said, at)]
-            if "private" in (result_in(events) or ()):
+            if any("private" in event for event in events):
                 text = _PRIVATE
             else:
                 text = result_text(played, events, seat_name(played, seat, names))
