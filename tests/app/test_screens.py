@@ -18,6 +18,7 @@ from bittable.web.names import read_names
 from gateway.keyfile import read_key
 from tests.app.conftest import downloaded, press, scrolls_sideways, stage
 from tests.app.plain_browsers import STAGE, chromium
+from tests.gateway.recordings import recorded
 from tests.web import accessibility
 from tests.web.servers import BITTABLE, run, write_log
 
@@ -166,6 +167,36 @@ def test_a_log_gives_what_the_commands_give(open_app, evening, tmp_path):
     page.evaluate("location.hash = '#about'")
     for held in ("Mozilla Public License", "PYTHON SOFTWARE FOUNDATION", "MQTT.js", "segno"):
         expect(page.locator("#licences")).to_contain_text(held)
+
+
+NOTE_PROGRESS = """() => {
+    window.seen = {};
+    new MutationObserver((changes) => {
+        for (const { target: bar } of changes) {
+            if (!bar.matches("progress") || !bar.checkVisibility()) continue;
+            (seen[bar.dataset.job] ??= []).push(bar.value);
+        }
+    }).observe(document.body, { subtree: true, attributeFilter: ["value"] });
+}"""
+
+
+def test_work_on_long_logs_shows_how_far_it_has_got(open_app, tmp_path):
+    heard = recorded("blackjack", 3, 40).log
+    half = len(heard) // 2
+    logs = (
+        write_log(tmp_path / "1.jsonl", heard[:half]),
+        write_log(tmp_path / "2.jsonl", heard[half:]),
+    )
+    page = open_app("#log")
+    page.evaluate(NOTE_PROGRESS)
+    page.get_by_label("Radio logs").set_input_files(logs)
+    stage(page)
+    downloaded(page, "Download results")
+    expect(page.get_by_role("progressbar")).to_have_count(0)
+    seen = page.evaluate("seen")
+    assert seen.keys() == {"replay", "results"}
+    for percents in seen.values():
+        assert percents == sorted(percents) and percents[0] < 25 and percents[-1] > 75
 
 
 def test_a_copy_that_was_cut_short_says_so(open_app, app_file, tmp_path):

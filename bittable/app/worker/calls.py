@@ -29,8 +29,10 @@ class Calls:
             "start_class": self._start_class,
             "start_watching": self._start_watching,
             "stop": self._stop,
-            **{job.__name__: partial(job, progress=self._tell_progress) for job in LOG_JOBS},
         }
+        for job in LOG_JOBS:
+            progress = partial(self._tell_progress, job.__name__)
+            self._calls[job.__name__] = partial(job, progress=progress)
 
     def receive(self, text: str) -> None:
         """A call for an activity that has stopped does nothing."""
@@ -55,10 +57,10 @@ class Calls:
     def _post(self, kind: str, data: Any) -> None:
         self._send(json.dumps([kind, data]))
 
-    def _tell_progress(self, done: int, total: int) -> None:
+    def _tell_progress(self, job: str, done: int, total: int) -> None:
         if total and self._percent != (percent := 100 * done // total):
             self._percent = percent
-            self._post("progress", percent)
+            self._post("progress", {"job": job, "percent": percent})
 
     def _start_table(self, options: Json) -> None:
         from bittable.app.worker.table import PracticeTable

@@ -70,10 +70,10 @@ export function showOnStage(...parts) {
   byId("stage-screen").replaceChildren(...parts.filter(Boolean));
 }
 
-export function showWaiting(title, words) {
+export function showWaiting(title, words, ...more) {
   showScreen("stage", title);
   const status = html("p", { role: "status" });
-  showOnStage(html(".waiting", {}, html("span.spinner"), status, html("progress", { max: 100, hidden: true, "aria-label": "Progress" })));
+  showOnStage(html(".waiting", {}, html("span.spinner"), status, more));
   setText(status, words);
 }
 

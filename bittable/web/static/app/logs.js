@@ -24,8 +24,10 @@ export function chooseLogs(files) {
   else location.hash = "#log";
 }
 
-news.progress = (percent) => {
-  const bar = byId("stage-screen").querySelector(".waiting progress");
+const progressBar = (job) => html("progress", { max: 100, hidden: true, "aria-label": "Progress", "data-job": job });
+
+news.progress = ({ job, percent }) => {
+  const bar = document.querySelector(`progress[data-job="${job}"]`);
   if (bar) Object.assign(bar, { hidden: false, value: percent });
 };
 
@@ -51,7 +53,7 @@ function showLogs(visit, files) {
     showing = view;
     for (const [name, tab] of tabs) tab.ariaPressed = String(name === view);
     save.hidden = true;
-    showWaiting(files.length > 1 ? `${files.length} logs` : files[0].name, "Reading the log…");
+    showWaiting(files.length > 1 ? `${files.length} logs` : files[0].name, "Reading the log…", progressBar(view));
     const { page, notes = [], refusal, ...audit } = await work(view).catch((error) => ({ refusal: error.message }));
     if (visit.isOver || showing !== view) return;
     if (refusal) return showOnStage(html(".waiting", {}, html("p.refusal", { role: "alert" }, sentence(refusal)), button("Choose another file", visit.again, ".main")));
@@ -61,15 +63,16 @@ function showLogs(visit, files) {
   }
 
   async function downloadResults() {
-    const { csv, notes } = await work("results");
+    const { csv, notes } = await work("results").finally(() => (resultsBar.hidden = true));
     download(`${stem}-results.csv`, csv);
     if (notes.length) complain(`The results were saved, with notes that the replay lists. ${notes.at(-1)}`);
   }
 
   const tabs = Object.entries(VIEWS).map(([view, label]) => [view, html("button.button.small", { type: "button", onclick: () => show(view) }, label)]);
+  const resultsBar = progressBar("results");
   const save = button("Save this page", async () => download(`${stem}-${showing}.html`, (await work(showing)).page), ".small");
   setTools(html(".tabs", { role: "group", "aria-label": "View" }, tabs.map(([, tab]) => tab)), save,
-    button("Download results", downloadResults, ".small"),
+    button("Download results", downloadResults, ".small"), resultsBar,
     button("Close", visit.again, ".small"));
   return show(/\.csv$/i.test(files[0].name) ? "report" : "replay");
 }
