@@ -60,7 +60,8 @@ def test_events_wait_for_a_broker_that_is_away(page):
     page.run(1000)
     (batch,) = page.news.pop("publish")
     events = [json.loads(m["payload"]) for m in batch if m["topic"].endswith("/event")]
-    assert [event["seat"] for event in events if "seat" in event] == [1, 2]
+    # The table's seed is random, and with it which bot's seat is heard first.
+    assert sorted(event["seat"] for event in events if "seat" in event) == [1, 2]
     retained = {"bittable/v1/local/table/1/state", "bittable/v1/local/gateway/abc-1/status"}
     assert {message["topic"] for message in batch if message["retain"]} == retained
 
