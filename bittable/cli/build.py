@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 
 @with_settings
 def build(
-    settings: "Settings",
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where the files go.")] = Path("build"),
     kit: Annotated[
         bool, typer.Option("--zip", help="Also pack a kit for a laptop that has no Python.")
@@ -26,6 +25,8 @@ def build(
         Role | None,
         typer.Option(help="Write nothing: put real names into a V2's traceback, read from stdin."),
     ] = None,
+    *,
+    settings: "Settings",
 ) -> None:
     """Write dealer.hex, player.hex and bridge.hex.
 

@@ -1,15 +1,12 @@
 """The settings that `bittable build` and `bittable flash` share."""
 
-import functools
-import inspect
 import sys
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from bittable.cli.options import Games, chosen_games
+from bittable.cli.options import Games, chosen_games, with_options
 from bittable.messages import say
 from boardkit import settings as defaults
 
@@ -113,18 +110,4 @@ def _warn_of_second_key(earlier: Path) -> None:
         raise typer.Exit(1)
 
 
-def with_settings(command: Callable[..., None]) -> Callable[..., None]:
-    """Gives a command these options in place of its parameter `settings`, which they fill."""
-    shared = inspect.signature(_settings).parameters
-    own = [
-        each for each in inspect.signature(command).parameters.values() if each.name != "settings"
-    ]
-
-    @functools.wraps(command)
-    def run(**options: Any) -> None:
-        command(settings=_settings(**{name: options.pop(name) for name in shared}), **options)
-
-    parameters = [each.replace(kind=each.KEYWORD_ONLY) for each in (*own, *shared.values())]
-    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    run.__annotations__ = {each.name: each.annotation for each in parameters}
-    return run
+with_settings = with_options("settings", _settings)

@@ -10,7 +10,7 @@ from bittable.messages import as_typed, say
 from gateway.errors import UserError
 
 
-@options.with_broker_credentials
+@options.with_broker
 def doctor(
     serial: Annotated[
         str | None,
@@ -18,7 +18,7 @@ def doctor(
     ] = None,
     table: options.Table = 1,
     mqtt: options.Mqtt = None,
-    ca_file: options.CaFile = None,
+    broker: options.ChosenBroker = None,
     site: options.Site = options.LOCAL_SITE,
     key: options.Key = None,
     home_assistant: options.HomeAssistant = False,
@@ -38,7 +38,7 @@ def doctor(
     from gateway.mqtt.topics import check_site
     from gateway.view.commentary import counted
 
-    broker, secret = options.chosen_broker(mqtt, ca_file), options.chosen_key(key)
+    secret = options.chosen_key(key)
     check_site(site)
     say("Checking. Looking for a dealer can take 20 seconds.")
     drives = [] if serial else find_drives(mount_points())

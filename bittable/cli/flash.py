@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 
 @with_settings
 def flash(
-    settings: "Settings",
     role: Annotated[Role, typer.Argument(help="What the boards will be.", show_default=False)],
     drives: Annotated[
         list[Path] | None,
@@ -27,6 +26,8 @@ def flash(
             "--class-set", help="Flash and count each board as it is plugged in, until Ctrl-C."
         ),
     ] = False,
+    *,
+    settings: "Settings",
 ) -> None:
     """Put a program on every micro:bit that is plugged in.
 

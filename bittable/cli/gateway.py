@@ -9,7 +9,7 @@ from bittable.cli import options
 from bittable.messages import as_typed
 
 
-@options.with_broker_credentials
+@options.with_broker
 def gateway(
     serial: Annotated[
         str | None,
@@ -17,7 +17,7 @@ def gateway(
     ] = None,
     table: options.Table = 1,
     mqtt: options.Mqtt = None,
-    ca_file: options.CaFile = None,
+    broker: options.ChosenBroker = None,
     site: options.Site = options.LOCAL_SITE,
     log: Annotated[
         Path | None,
@@ -58,7 +58,7 @@ def gateway(
     from gateway.mqtt.topics import LIVE_PREFIX, check_site
     from gateway.status_line import Terminal
 
-    broker, secret = options.chosen_broker(mqtt, ca_file), options.chosen_key(key)
+    secret = options.chosen_key(key)
     check_site(site)
     seat_names, listening = read_site_names(names, site), Listening(host, port, allow_host or ())
     if keep_days and log and not log.is_dir():

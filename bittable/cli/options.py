@@ -3,17 +3,18 @@
 import inspect
 import os
 from collections.abc import Callable, Collection
-from contextvars import ContextVar
 from enum import StrEnum
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 
 import typer
 
 if TYPE_CHECKING:
     from bittable.web.names import Names
     from gateway.mqtt.connection import Broker
+
+Command = Callable[..., None]
 
 LOOPBACK = "127.0.0.1"
 LOCAL_SITE = "local"
@@ -53,18 +54,10 @@ Mqtt = Annotated[
     str | None,
     typer.Option(metavar="URL", help=f"{BROKER_URLS} Default: start a broker on this computer."),
 ]
-CaFile = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="The authority to trust for mqtts:// or wss://.")
-]
+ChosenBroker: TypeAlias = "Broker | None"
 HomeAssistant = Annotated[
     bool, typer.Option("--home-assistant", help="Show the table in Home Assistant, by discovery.")
 ]
-_CREDENTIAL_HELP = {
-    "password_file": "Holds the broker's password, on one line.",
-    "client_cert": "This client's certificate, in PEM form, if the broker wants one.",
-    "client_key": "That certificate's key, if it is in a file of its own.",
-}
-_credentials: ContextVar[dict[str, Path | None]] = ContextVar("credentials")
 Site = Annotated[str, typer.Option(metavar="NAME", help="Keeps rooms on one broker apart.")]
 
 Host = Annotated[
@@ -102,31 +95,64 @@ def chosen_names(context: typer.Context, path: Path | None, site: str) -> "Names
     return read_site_names(path, site if source and source.name != "DEFAULT" else None)
 
 
-def with_broker_credentials(command: Callable[..., None]) -> Callable[..., None]:
-    """Gives a command that has `mqtt` and `ca_file` the other options that `chosen_broker` uses."""
+def with_options(name: str, make: Callable[..., Any]) -> Callable[[Command], Command]:
+    """Gives a command the options of `make` in place of its parameter `name`, which they fill."""
 
-    @wraps(command)
-    def run(**arguments: Any) -> None:
-        files = {name: arguments.pop(name, None) for name in _CREDENTIAL_HELP}
-        for name, path in files.items():
-            if path and not arguments["mqtt"]:
-                hint = f"--{name.replace('_', '-')}"
+    def decorate(command: Command) -> Command:
+        own, shared = inspect.signature(command).parameters, inspect.signature(make).parameters
+
+        @wraps(command)
+        def run(**given: Any) -> None:
+            given[name] = make(**{option: given[option] for option in shared})
+            command(**{option: given[option] for option in own})
+
+        added = [each for each in shared.values() if each.name not in own]
+        parameters = [
+            each.replace(kind=each.KEYWORD_ONLY)
+            for parameter in own.values()
+            for each in (added if parameter.name == name else [parameter])
+        ]
+        vars(run)["__signature__"] = inspect.Signature(parameters)
+        run.__annotations__ = {each.name: each.annotation for each in parameters}
+        return run
+
+    return decorate
+
+
+def _file(text: str) -> Any:
+    return typer.Option(metavar="FILE", help=text)
+
+
+def _broker(
+    mqtt: str | None,
+    ca_file: Annotated[Path | None, _file("The authority to trust for mqtts:// or wss://.")] = None,
+    password_file: Annotated[
+        Path | None, _file("Holds the broker's password, on one line.")
+    ] = None,
+    client_cert: Annotated[
+        Path | None, _file("This client's certificate, in PEM form, if the broker wants one.")
+    ] = None,
+    client_key: Annotated[
+        Path | None, _file("That certificate's key, if it is in a file of its own.")
+    ] = None,
+) -> "Broker | None":
+    """None stands for the embedded one."""
+    if not mqtt:
+        files = {"--ca-file": ca_file, "--password-file": password_file}
+        for hint, path in (
+            files | {"--client-cert": client_cert, "--client-key": client_key}
+        ).items():
+            if path:
                 raise typer.BadParameter("it needs --mqtt", param_hint=hint)
-        _credentials.set(files)
-        command(**arguments)
+        return None
+    from gateway.mqtt.connection import parse_broker
+    from gateway.mqtt.credentials import Credentials
 
-    signature = inspect.signature(command)
-    parameters = list(signature.parameters.values())
-    at = list(signature.parameters).index("ca_file") + 1
-    parameters[at:at] = (
-        parameters[at - 1].replace(
-            name=name, annotation=Annotated[Path | None, typer.Option(metavar="FILE", help=text)]
-        )
-        for name, text in _CREDENTIAL_HELP.items()
-    )
-    vars(run)["__signature__"] = signature.replace(parameters=parameters)
-    run.__annotations__ = {each.name: each.annotation for each in parameters}
-    return run
+    return parse_broker(mqtt, ca_file, Credentials(password_file, client_cert, client_key))
+
+
+with_broker = with_options("broker", _broker)
+"""For a command that has its own `mqtt`."""
 
 
 def log_place(text: str) -> Path:
@@ -141,16 +167,6 @@ def log_place(text: str) -> Path:
         except OSError as error:
             raise typer.BadParameter(f"cannot make the folder {text}: {error.strerror}") from None
     return Path(text)
-
-
-def chosen_broker(mqtt: str | None, ca_file: Path | None) -> "Broker | None":
-    """None stands for the embedded one."""
-    from gateway.mqtt.connection import parse_broker
-    from gateway.mqtt.credentials import Credentials
-
-    if ca_file and not mqtt:
-        raise typer.BadParameter("it needs --mqtt mqtts://...", param_hint="--ca-file")
-    return parse_broker(mqtt, ca_file, Credentials(**_credentials.get({}))) if mqtt else None
 
 
 def chosen_games(text: str | None) -> tuple[str, ...]:

@@ -23,7 +23,6 @@ _FOR_THE_PAGE = (
     "table",
     "questions",
     "mqtt",
-    "ca_file",
     "site",
     "names",
     "state",
@@ -31,7 +30,7 @@ _FOR_THE_PAGE = (
 )
 
 
-@options.with_broker_credentials
+@options.with_broker
 def play(
     context: typer.Context,
     headless: Annotated[
@@ -85,7 +84,7 @@ def play(
     ] = None,
     table: options.Table = 1,
     mqtt: options.Mqtt = None,
-    ca_file: options.CaFile = None,
+    broker: options.ChosenBroker = None,
     site: options.Site = options.LOCAL_SITE,
     names: options.NamesFile = None,
     host: options.Host = options.LOOPBACK,
@@ -178,7 +177,7 @@ def play(
     from gateway import loop
     from gateway.mqtt.topics import check_site
 
-    broker, seat_names = options.chosen_broker(mqtt, ca_file), read_site_names(names, site)
+    seat_names = read_site_names(names, site)
     state = context.with_resource(claimed(state, table, say))
     own = strategies(SEATS - bots - seat, on_offer)
     loop.run(

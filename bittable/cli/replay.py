@@ -18,11 +18,12 @@ from gateway.errors import UserError
 
 if TYPE_CHECKING:
     from bittable.web.names import Names
+    from gateway.mqtt.connection import Broker
     from gateway.pacing import Pacer
     from gateway.view.table import Step
 
 
-@options.with_broker_credentials
+@options.with_broker
 def replay(
     context: typer.Context,
     files: options.Logs,
@@ -41,7 +42,7 @@ def replay(
     mqtt: Annotated[
         str | None, typer.Option(metavar="URL", help="Publish under bittable-replay/v1/.")
     ] = None,
-    ca_file: options.CaFile = None,
+    broker: options.ChosenBroker = None,
     site: options.Site = options.LOCAL_SITE,
     speed: Annotated[
         float | None,
@@ -95,8 +96,6 @@ def replay(
         raise UserError(f"--xlsx {xlsx} would replace the names file")
     if not web:
         options.refuse_if_given(context, options.PAGE_OPTIONS, "it needs --web")
-    if not mqtt:
-        options.refuse_if_given(context, ["ca_file"], "it needs --mqtt")
     if not (mqtt or names):
         options.refuse_if_given(context, ["site"], "it needs --mqtt or --names")
     people = options.chosen_names(context, names, site)
@@ -114,8 +113,8 @@ def replay(
     log = read_logs(files, notes, None if is_flowing else progress)
     with progress:
         steps = show.checked(select(log, secret, table, from_round), notes)
-        if mqtt:
-            _publish(steps, pacer, mqtt, ca_file, site)
+        if broker:
+            _publish(steps, pacer, broker, site)
         elif web or html:
             from bittable.web.names import Names
             from bittable.web.replay import export
@@ -182,15 +181,11 @@ def _wiping_at_the_end(steps: Iterator["Step"], progress: Progress) -> Iterator[
         yield from steps
 
 
-def _publish(
-    steps: Iterator["Step"], pacer: "Pacer", mqtt: str, ca_file: Path | None, site: str
-) -> None:
+def _publish(steps: Iterator["Step"], pacer: "Pacer", broker: "Broker", site: str) -> None:
     from gateway import loop
     from gateway.mqtt.replay import publish_replay
     from gateway.mqtt.topics import REPLAY_PREFIX, check_site
 
-    broker = options.chosen_broker(mqtt, ca_file)
-    assert broker
     say(f"Replaying to {broker}, under {REPLAY_PREFIX}/{check_site(site)}/")
     loop.run(publish_replay(steps, pacer, broker, site))
 

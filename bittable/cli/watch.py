@@ -7,12 +7,12 @@ import typer
 from bittable.cli import options
 
 
-@options.with_broker_credentials
+@options.with_broker
 def watch(
     mqtt: Annotated[
         str, typer.Option(metavar="URL", help=options.BROKER_URLS)
     ] = "mqtt://127.0.0.1:1883",
-    ca_file: options.CaFile = None,
+    broker: options.ChosenBroker = None,
     names: options.NamesFile = None,
     host: options.Host = options.LOOPBACK,
     port: options.Port = None,
@@ -28,6 +28,6 @@ def watch(
     from gateway import loop
 
     listening = Listening(host, port, allow_host or ())
-    if not (broker := options.chosen_broker(mqtt, ca_file)):
+    if not broker:
         raise typer.BadParameter("give the broker's URL", param_hint="--mqtt")
     loop.run(spectators.watch(broker, read_names(names), listening))
