@@ -121,6 +121,7 @@ def _block(frame: bytes, start: int) -> bytes:
     return frame[start:end]
 
 
+@lru_cache(maxsize=4 * frames.SEATS)  # a hand comes again with the stick, and with the result
 def _cards(cards: bytes, fewest: int) -> tuple[int, ...]:
     if not fewest <= len(cards) <= 5 or cards.translate(None, _PACK):
         raise _impossible("cards")
@@ -173,7 +174,7 @@ def _seat(header: Header, frame: bytes) -> SeatMessage:
     play = _block(frame, frames.SEAT_SIZE + len(result))
     return SeatMessage(
         header, token, prompt // _PROMPTS, prompt % _PROMPTS, seat, answered, sign, value,
-        visit, results, wins, balance, _result(result), _play(play),
+        visit, results, wins, balance, _result(result), _play(play) if play[0] else None,
     )  # fmt: skip
 
 

@@ -31,7 +31,7 @@ def table_state(payload: Any, table: int, names: SeatNames) -> Json:
     try:
         game = game_word(payload["game"])
         seats = [_seat(seat, game, table, names) for seat in _list(payload["seats"], SEATS)]
-        if len({seat["seat"] for seat in seats}) < len(seats):
+        if len(seats) > 1 and len({seat["seat"] for seat in seats}) < len(seats):
             raise Junk
         lost = _list(payload.get("lost", []), 8)
         rules, private = payload["rules"], payload.get("private") is True
@@ -40,7 +40,7 @@ def table_state(payload: Any, table: int, names: SeatNames) -> Json:
         return {
             "game": game,
             "game_title": game and game_title(game),
-            "lost": [word for word in LOSSES.values() if word in lost],
+            "lost": [word for word in LOSSES.values() if word in lost] if lost else [],
             "phase": _word(payload["phase"], PHASES.values()),
             "paused": payload["paused"] is True,
             "round": _number(payload["round"], 0, _ROUNDS),

@@ -6,7 +6,7 @@ import io
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from itertools import repeat
+from itertools import accumulate, repeat
 from operator import add
 from typing import BinaryIO
 
@@ -90,12 +90,18 @@ def parse_usual_block(block: str) -> list[LogRecord] | None:
         return None
 
 
+def has_several_headers(blocks: Iterable[str]) -> bool:
+    """Much quicker than `header_lines`, which must count every line."""
+    # No frame's line has an "o", and one letter is found ten times as quickly as a word.
+    counts = (block.count(_HEADER_START) for block in blocks if "o" in block)
+    return any(total > 1 for total in accumulate(counts))
+
+
 def header_lines(blocks: Iterable[str]) -> Iterator[int]:
     """The number of each line that starts as our headers do."""
     number = 1
     for block in blocks:
-        # No frame's line has an "o", and one letter is found ten times as quickly.
-        if "o" in block and _HEADER_START in block:
+        if _HEADER_START in block:
             for at, line in enumerate(block.split("\n")):
                 if line.lstrip(" \t\ufeff").startswith(_HEADER_START):
                     yield number + at

@@ -11,7 +11,14 @@ from pathlib import Path
 from typing import BinaryIO
 
 from gateway.errors import UserError
-from gateway.log.blocks import Count, blocks_between, header_lines, parse_usual_block, read_blocks
+from gateway.log.blocks import (
+    Count,
+    blocks_between,
+    has_several_headers,
+    header_lines,
+    parse_usual_block,
+    read_blocks,
+)
 from gateway.log.format import FORMAT, LONGEST_LINE, VERSION, parse_record, parse_usual_line
 from gateway.log.merge import Log, merged
 from gateway.log.record import LogRecord
@@ -88,7 +95,9 @@ def _parts(path: Path) -> list[Lines]:
     starts: list[int] = []
     if _is_file(path):
         with _opened(path) as file, suppress(*_GZIP_ERRORS):
-            starts += islice(header_lines(read_blocks(file, None)), 1, MOST_PARTS + 1)
+            if has_several_headers(read_blocks(file, None)):
+                file.seek(0)
+                starts += islice(header_lines(read_blocks(file, None)), 1, MOST_PARTS + 1)
     if len(starts) >= MOST_PARTS:  # each part is found by reading from the top
         return [_WHOLE]
     return list(zip([1, *starts], [*starts, None], strict=True))

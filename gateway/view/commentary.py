@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from gateway.words import CARDS, Event
 from protocol.decode import is_generic_name
+from protocol.frames import SEATS
 
 GAME_TITLES = {"blackjack": "Blackjack", "bulls": "Bulls and Cows"}
 _FACES = {"A": "ace", "J": "jack", "Q": "queen", "K": "king"}
@@ -30,8 +31,8 @@ def commentary(event: Event, names: Mapping[int, str] | None = None) -> str:
     """Plain text. Empty for an event that this release does not know, or that is malformed."""
     try:
         seat = event.get("seat")
-        who = (names or {}).get(seat, f"Seat {seat:d}") if seat else "The dealer"
-        return _sentence(event, who)
+        who = _seat_in_words(seat) if seat else "The dealer"
+        return _sentence(event, names.get(seat, who) if seat and names else who)
     except (AttributeError, LookupError, TypeError, ValueError):
         return ""
 
@@ -71,6 +72,11 @@ def _sentence(event: Event, who: str) -> str:
         case "gap":
             return _gap(event, who)
     return ""
+
+
+@lru_cache(maxsize=SEATS, typed=True)
+def _seat_in_words(seat: int) -> str:
+    return f"Seat {seat:d}"
 
 
 @lru_cache(maxsize=len(CARDS))

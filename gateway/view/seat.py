@@ -138,7 +138,8 @@ class SeatView:
 
     @staticmethod
     def _moved_on(message: SeatMessage, of: Round) -> bool:
-        return all(block.round != of.number for block in (message.result, message.play) if block)
+        result, play = message.result, message.play
+        return not (result and result.round == of.number or play and play.round == of.number)
 
     def _results_missed(self, message: SeatMessage) -> int | None:
         """By the dealer's count. None if the standing also began afresh, which hides how many."""
@@ -184,7 +185,8 @@ class SeatView:
                 fields["private"] = True
             self._scores[result.name] = result.score
         fields["state"] = STATES.get(result.state, UNKNOWN)
-        part.result = self._builder.add("result", "result", part.round, self.number, **fields)
+        part.result = self._builder.add("result", "result", part.round, self.number)
+        part.result |= fields
 
     def _follow(self, block: Block) -> SeatRound:
         """Tell whatever cards, moves and guesses the block holds that are news."""

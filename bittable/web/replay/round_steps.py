@@ -61,11 +61,12 @@ class RoundSteps:
         """Its summary and its steps. `before` stands in if it was never on the felt."""
         played, steps = self._played, self._steps
         comments = [self._comment(at, names) for at in range(len(played.events))]
-        comments += [("gap", seat, text) for seat, text in closing(played, names)]
+        unheard = [("gap", seat, text) for seat, text in closing(played, names)]
+        comments += unheard
         by_seat = played.by_seat()
         late = any(event["type"] == "result" for event in played.events[self._shown :])
         page = self.page if steps else before
-        if played.number and (late or played.unheard_results() or not steps):
+        if played.number and (late or unheard or not steps):
             page = _as_it_ended(played, by_seat, page, names)
         after = steps[-1]["after"] if steps else 0
         if self._add_step(page, self._length, after, len(comments)):
