@@ -131,8 +131,9 @@ class FirmwareRoom(Room):
         self.wait_for_phase(frames.PHASE_LOBBY)
         self.run_until(lambda: len(self.air.present()) >= players, 20_000)
         for _ in range(frames.LAST_GAME):
-            if self.air.table.game != game:
+            if (shown := self.air.table.game) != game:
                 self.press(dealer, "button_a")
+                self.run_until(lambda shown=shown: self.air.table.game != shown)
         self.press(dealer, "button_b")
         self.run_until(lambda: self.air.phase != frames.PHASE_LOBBY)
         if game == QUIZ:
