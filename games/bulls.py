@@ -12,20 +12,12 @@ def new_secret(randrange: Callable[[int], int]) -> bytes:
 
 
 def is_valid_guess(guess: bytes) -> bool:
-    unused = list(CODE_DIGITS)
-    for digit in guess:
-        if digit not in unused:
-            return False
-        unused.remove(digit)
-    return len(guess) == CODE_LENGTH
+    return len(guess) == CODE_LENGTH == len(set(guess)) and not guess.strip(CODE_DIGITS)
 
 
 def bulls_and_cows(secret: bytes, guess: bytes) -> tuple[int, int]:
-    bulls = cows = 0
-    digits = list(secret)
+    bulls = shared = 0
     for place in range(CODE_LENGTH):
-        if guess[place] == digits[place]:
-            bulls += 1
-        elif guess[place] in digits:
-            cows += 1
-    return bulls, cows
+        bulls += guess[place] == secret[place]
+        shared += guess[place] in secret
+    return bulls, shared - bulls

@@ -29,6 +29,7 @@ from protocol.frames import (
     NO_BLOCK,
     PAUSED,
     PICK,
+    PROMPT_BITS,
     RULES_FRAME,
     SCORES_LOST,
     SEAT_FRAME,
@@ -156,7 +157,7 @@ class DealerLink:
             self.dropped[DROPPED_FOREIGN] += 1
             return None
         kind = frame[KIND_AT]
-        if kind & LOCKED or frame[SESSION_AT:SERIAL_AT] != self._session:
+        if kind & LOCKED or not frame.startswith(self._session, SESSION_AT):
             self.dropped[DROPPED_OTHER_TABLE] += 1
             if kind == TABLE_FRAME and len(frame) >= TABLE_SIZE:
                 self._check_rival(frame, now)
@@ -168,28 +169,30 @@ class DealerLink:
             if self.rules:
                 self._join(frame, now)
         elif TWIST <= kind <= ASK_STANDING and len(frame) >= _SIZE_OF_MOVE[kind - TWIST]:
-            return self._take_move(frame, kind, now)
+            return self._take_move(frame, now)
         else:
             self.dropped[DROPPED_FOREIGN] += 1
         return None
 
-    def _take_move(self, frame: bytes, kind: int, now: int) -> Seat | None:
+    def _take_move(self, frame: bytes, now: int) -> Seat | None:
         token, prompt, number = unpack_from(MOVE_FORMAT, frame, HEADER_SIZE)
-        if 0 < number <= len(self.seats):
+        if token and 0 < number <= len(self.seats) and token == self.seats[number - 1].token:
+            if frame[KIND_AT] == ASK_STANDING:
+                if number not in self._asking and self.standing_of:
+                    self._asking.append(number)
+                return None
+            if number in self._urgent:
+                self._urgent.remove(number)
+            self._urgent.insert(0, number)  # someone is waiting for this one
             seat: Seat = self.seats[number - 1]
-            if token and token == seat.token:
-                if kind == ASK_STANDING:
-                    if number not in self._asking and self.standing_of:
-                        self._asking.append(number)
-                    return None
-                if number in self._urgent:
-                    self._urgent.remove(number)
-                self._urgent.insert(0, number)  # someone is waiting for this one
-                fitting = _WANT_OF_MOVE[kind - TWIST]
-                if prompt == seat.prompt and seat.want() == fitting and not self.flags & PAUSED:
-                    seat.answered = prompt & 255
-                    self._mark_heard(seat, now)
-                    return seat
+            if (
+                prompt == seat.prompt
+                and prompt >> PROMPT_BITS == _WANT_OF_MOVE[frame[KIND_AT] - TWIST]
+                and not self.flags & PAUSED
+            ):
+                seat.answered = prompt & 255
+                self._mark_heard(seat, now)
+                return seat
         self.dropped[DROPPED_STALE] += 1
         return None
 
@@ -331,8 +334,8 @@ class DealerLink:
             if now > seat.heard_at + AWAY_MS and seat.token and seat.is_present():
                 seat.visit += 1
                 self.changed = True
-        paused = seat.number and self.flags & PAUSED
-        return self._frame(SEAT_FRAME, seat.frame_body(paused, self.knows(seat, seat.want())))
+        body = seat.frame_body(seat.number and self.flags & PAUSED, self.knows(seat, seat.want()))
+        return self._frame(SEAT_FRAME, body)
 
     def _frame(self, kind: int, body: bytes) -> bytes:
         if len(body) > MAX_UNTAGGED - HEADER_SIZE:  # the firmware would cut it silently

@@ -7,11 +7,26 @@ from games.blackjack import outcome, total
 from games.bulls import bulls_and_cows
 from games.house import DEFAULT_BETS
 from protocol import frames
+from tests.emulator.snippets import both_versions
 from tests.emulator.tables import FirmwareRoom
+from tests.kit.linking import link, on_cpython, output
 from tests.leds import number, spelled, wait_for_picture
 from tests.oled import cards_shown, shows
 
 GUARD_MS = 350
+JUDGING = """
+    from games.bulls import bulls_and_cows, is_valid_guess
+
+    for guess in b"1234 4321 1243 5612 6789 1123 1204 0123 123 12345 12\\xff4".split():
+        print(is_valid_guess(guess) and bulls_and_cows(b"1234", guess))
+"""
+
+
+@both_versions
+def test_guesses_are_judged_on_the_firmware_as_on_the_host(tmp_path, version):
+    verdicts = output(link(tmp_path, version, main=JUDGING))
+    assert verdicts == on_cpython(tmp_path, "app.main")
+    assert verdicts == ["(4, 0)", "(0, 4)", "(2, 2)", "(0, 2)", "(0, 0)", *["False"] * 6]
 
 
 def test_a_dealer_and_three_players_play_both_games_at_20_percent_loss():
