@@ -29,15 +29,15 @@ def steps(board: Board, make_node: Callable[[], Node]) -> Iterator[object]:
 def run(
     board: Firmware,
     make_node: Callable[[], Node],
-    rest_ms: int = REST_MS,
-    after_step: Callable[[], object] | None = None,
+    after_step: Callable[[object], None] | None = None,
 ) -> None:
+    """`after_step` is told whether the step was busy, and takes the place of the rest."""
     try:
         for busy in steps(board, make_node):
             if after_step:
-                after_step()
-            if not busy:
-                board.sleep(rest_ms)
+                after_step(busy)
+            elif not busy:
+                board.sleep(REST_MS)
     except BaseException as error:  # Ctrl-C too: the REPL would obey whatever came next by USB
         sys.print_exception(error)  # type: ignore[attr-defined]
         board.display.scroll("E1" if isinstance(error, MemoryError) else "E2")

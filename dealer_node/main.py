@@ -9,6 +9,7 @@ from machine import unique_id
 
 from boardkit.loader_thumb import wipe_stack
 from boardkit.power_on import at_table
+from boardkit.rest_thumb import wait_for_interrupt
 from boardkit.runner import run
 from boardkit.settings import KEY
 from dealer_node.node import DealerNode
@@ -19,8 +20,8 @@ if KEY:
 
 # Left to fill with garbage, the heap ends up with lasting objects strewn all over it, and at a
 # full table no free piece reaches 500 bytes. Collecting early keeps them together at one end.
-COLLECT_EVERY_BYTES = 12 * 1024
-REST_MS = 1  # every move at the table waits for this
+COLLECT_EVERY_BYTES = 14 * 1024
+COLLECT_AT_REST_BYTES = 10 * 1024  # it takes 6 ms, which a move should not have to wait for
 
 
 def make_dealer(table: int) -> DealerNode:
@@ -31,5 +32,13 @@ def make_dealer(table: int) -> DealerNode:
     return DealerNode(microbit, port, table, unique_id(), randrange)
 
 
-# A word that a step leaves on the stack can keep a scene that has ended in the heap.
-run(microbit, lambda: at_table(microbit, open, make_dealer), REST_MS, wipe_stack)
+def after_step(busy: object) -> None:
+    wipe_stack()  # a word that a step leaves there can keep a scene that has ended in the heap
+    if not busy:
+        threshold(COLLECT_AT_REST_BYTES)
+        object()  # the threshold is looked at only when something is made
+        threshold(COLLECT_EVERY_BYTES)
+        wait_for_interrupt()  # as a frame makes one; `sleep` would wait for its next millisecond
+
+
+run(microbit, lambda: at_table(microbit, open, make_dealer), after_step)

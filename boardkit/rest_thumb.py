@@ -1,0 +1,10 @@
+"""A rest that the radio can end. The host cannot import this: it is inline assembler."""
+
+# ruff: noqa: F821
+# mypy: disable-error-code="name-defined, no-untyped-def, untyped-decorator"
+
+
+@micropython.asm_thumb
+def wait_for_interrupt():
+    # On a V2 this lasts a millisecond at most, since the firmware's clock ticks by interrupt.
+    wfi()
