@@ -67,6 +67,7 @@ KEY_STICK = ord("B")
 KEY_REMIND = ord("*")
 KEY_STANDING = ord("#")
 
+CHORES_EVERY_MS = 6  # the buttons and the LEDs; the keypad and the radio are read at every step
 GIVE_UP_MS = 1000
 DELETE_HOLD_MS = 600
 CHORD_MS = 150  # with nothing to delete, a button waits only to see if the other joins it
@@ -98,7 +99,7 @@ class PlayerNode:
         self._table_pictures = self._place = [TABLE_ICON] + number_pictures(table)
         self._pictures = [WAIT_ICON]
         self._seat = self._want = self.ready_at = self._obstacle = self._obstacle_until = 0
-        self._value = self._joins_at = 0
+        self._value = self._joins_at = self._chores_at = 0
         self._leds.notify(self._place, 0)
         self._randrange = randrange
         self.solo: SoloBulls | None = None
@@ -111,36 +112,38 @@ class PlayerNode:
             if key or not now:
                 self._board.display.show(chr(key or ord("-")))
             return False
-        answer_is_due = self.link.expects_answer(now)
         self._listen(now)
-        if not answer_is_due:
-            self._read_keys(now)
-        elif self.link.move:
+        if self.link.expects_answer(now):
             return True  # all else can wait those few ms
-        if 0 < self.link.asking_until <= now:
-            self.link.asking_until = 0
-            self._leds.notify(own_points_pictures(self.link.state), now)
+        key = self._keypad.new_key(now)
+        if key:
+            self._press(key, now, now)
+        if now >= self._chores_at:
+            self._chores_at = now + CHORES_EVERY_MS
+            self._do_chores(now)
+        elif not (key or self.link.move):
+            return False
         frame = self.link.next_frame(now)
         if frame:
             self._radio.send_bytes(frame)
         self._leds.cycle(self._view(now), now)
         return frame
 
-    def _read_keys(self, now: int) -> None:
+    def _do_chores(self, now: int) -> None:
         if not V1:  # a thumb that rests on the logo is one touch, and must not hide the keys
             before, self._touching = self._touching, self._board.pin_logo.is_touched()
             if self._touching and not before:
                 self._press(KEY_REMIND, now, now)
-        key = self._keypad.new_key(now)
-        if key:
-            self._press(key, now, now)
         key = self._buttons.gesture(now, DELETE_HOLD_MS if self._want == WANT_GUESS else CHORD_MS)
         if key:
             self._press(key, self._buttons.down_at, now)
-
-    def _listen(self, now: int) -> None:
+        if 0 < self.link.asking_until <= now:
+            self.link.asking_until = 0
+            self._leds.notify(own_points_pictures(self.link.state), now)
         if not self._want and now > self.ready_at + SOLO_RESULT_MS:
             self.solo = None
+
+    def _listen(self, now: int) -> None:
         for _ in range(QUEUE):
             frame = self._radio.receive_bytes()
             if frame is None:
@@ -164,6 +167,7 @@ class PlayerNode:
                     self._seat = seat
                     self._place = self._table_pictures + [SEAT_ICON] + number_pictures(seat)
                     self._leds.notify(self._place, now)
+                self._leds.cycle(self._view(now), now)
             elif heard:
                 self._obstacle = LOCKED_ICON if heard == HEARD_LOCKED else WRONG_VERSION_ICON
                 self._obstacle_until = now + OBSTACLE_MS
@@ -177,15 +181,16 @@ class PlayerNode:
         self.ready_at = now + DOUBLE_TAP_MS if want == WANT_CHOICE else now
         if want != WANT_GUESS and sign != SIGN_PAUSED:
             self.entry.restart()
-        self._pictures = number_pictures(value) if value else []
         if not is_known:
             self._pictures = [WRONG_VERSION_ICON]
         elif sign == SIGN_PICK:
             self._pictures = [YOUR_GUESS_ICON]
         elif sign == SIGN_ANSWER:
             self._pictures = [digit_pair(value % 100) | DIM_RIGHT]
-        elif sign != SIGN_TOTAL or not value:
-            self._pictures.insert(0, ICONS[sign] if sign < SIGN_TOTAL else WAIT_ICON)
+        else:
+            self._pictures = number_pictures(value) if value else []
+            if sign != SIGN_TOTAL or not value:
+                self._pictures.insert(0, ICONS[sign] if sign < SIGN_TOTAL else WAIT_ICON)
         if self.solo and want:  # it must never be taken for a seated board
             self._pictures = (
                 self._pictures * 3 + [ALONE_ICON] if sign == SIGN_ANSWER else [ALONE_ICON]

@@ -37,6 +37,7 @@ from protocol.frames import (
 )
 
 RESEND_MS = 8  # longer than a round trip; a random part of a window is added
+ANSWER_MS = 20  # nearly every one comes sooner
 FIRST_WINDOW_MS = 10  # it grows by a fifth with each sending
 WIDEST_WINDOW_MS = 96
 # Silence means that a frame was lost, and other frames mean that the dealer is busy with a crowd.
@@ -86,7 +87,7 @@ class PlayerLink:
 
     def expects_answer(self, now: int) -> object:
         """Whether a move has gone so lately that its answer may come at any moment."""
-        return self.move and now < self._sent_at + RESEND_MS
+        return self.move and now < self._send_at and now < self._sent_at + ANSWER_MS
 
     def ask_standing(self, now: int) -> None:
         self.asking_until = now + STANDING_WAIT_MS
@@ -108,9 +109,8 @@ class PlayerLink:
         stamp = frame[SESSION_AT:HEADER_SIZE]
         if kind == SEAT_FRAME and frame[TOKEN_AT:WANT_AT] == self._token:
             session = stamp[:_SESSION_SIZE]
-            same_boot = session == self._stamp[:_SESSION_SIZE]
-            if same_boot and stamp > self._stamp and len(frame) >= SEAT_SIZE:
-                if session != self.state[SESSION_AT:SERIAL_AT]:
+            if self._stamp.startswith(session) and stamp > self._stamp and len(frame) >= SEAT_SIZE:
+                if not self.state.startswith(session, SESSION_AT):
                     self._prompt = b""  # each boot numbers its prompts afresh
                 self.state = frame
                 self._stamp = stamp
@@ -122,7 +122,7 @@ class PlayerLink:
                 self._call_at = min(now + ASK_AFTER_MS, max(now, self._keep_alive_at))
                 before, self._prompt = self._prompt, frame[WANT_AT:ANSWERED_AT]
                 if self._prompt != before:
-                    missed = self.move and frame[ANSWERED_AT : ANSWERED_AT + 1] != before[3:4]
+                    missed = self.move and not (before and frame[ANSWERED_AT] == before[3])
                     self.move = b""
                     self.asking_until = 0  # a late answer must not hide the new prompt
                     return HEARD_TOO_LATE if missed else HEARD_PROMPT

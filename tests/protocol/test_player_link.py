@@ -8,6 +8,7 @@ from protocol import frames
 from protocol.dealer_link import DealerLink
 from protocol.decode import decode
 from protocol.player_link import (
+    ANSWER_MS,
     ASK_AFTER_MS,
     FIRST_WINDOW_MS,
     FORGET_AFTER_MS,
@@ -52,6 +53,19 @@ def test_a_resend_gives_way_to_other_frames_but_not_for_ever(heard, least):
         pair.player.receive(pair.up[0], pair.now)
     gap = next(ms for ms in range(1000) if pair.player.next_frame(pair.now + ms))
     assert least <= gap < least + RESEND_MS + FIRST_WINDOW_MS
+
+
+def test_an_answer_is_expected_until_the_next_sending_but_not_for_long():
+    pair = Pair()
+    pair.prompt_and_submit()
+    waits = []  # how long it expected an answer after each sending, and how long it was silent
+    for now in range(pair.now, pair.now + 1500):
+        if pair.player.next_frame(now):
+            waits.append([0, 0])
+        waits[-1][0] += bool(pair.player.expects_answer(now))
+        waits[-1][1] += 1
+    assert all(expecting == min(gap, ANSWER_MS) for expecting, gap in waits)
+    assert waits[0][1] < ANSWER_MS < waits[-2][1]
 
 
 def test_a_join_to_a_restarted_dealer_says_what_the_board_last_had():
