@@ -7,7 +7,7 @@ from random import Random
 from statistics import median
 
 from benchmarks.latency.bench import KEY_MS, LOCK, Bench, awake_share, percentile, stopwatch
-from benchmarks.latency.floor import floor_times
+from benchmarks.latency.floor import crowd_floor_times, floor_times
 from benchmarks.targets import Targets
 from bittable.simulator.units import MS
 from boardkit.signs import DIM_RIGHT, digit_pair
@@ -55,6 +55,9 @@ def report(name, times, most_median, most_99th):
 
 def floor(samples):
     targets.note("Floor, median", median(floor_times(samples // 4, random)), "ms")
+    for loss in (0, 0.3):
+        times = crowd_floor_times(samples // 4, loss)
+        targets.note(f"Floor, 32 at once, {loss:.0%} loss, median", median(times), "ms")
 
 
 @cache
@@ -98,10 +101,11 @@ def crowd(samples):
     bench.start(frames.BULLS)
     turn = 0
     for loss, most_ms in ((0, 200), (0.3, 450)):
-        bench.ether.loss, times = loss, []
+        bench.ether.loss, times, packets = loss, [], []
         for _ in range(max(1, samples // 40)):
             turn += 1
             bench.type(bench.players, GUESS)
+            bench.ether.log.clear()
             for player in bench.players:
                 player.tap("D", KEY_MS)
 
@@ -109,9 +113,14 @@ def crowd(samples):
                 return all(shows_answer(bench, player, turn) for player in bench.players)
 
             times.append(stopwatch(bench, all_answered))
+            packets += bench.ether.log
         name = f"32 guess at once, {loss:.0%} loss, slowest of {len(times)} bursts"
         targets.note(name.replace("slowest", "median"), median(times), "ms")
         targets.at_most(name, max(times), "ms", most_ms)
+        for kind, label in ((frames.GUESS, "guesses"), (frames.SEAT_FRAME, "answers")):
+            fates = [packet.collided for packet in packets if packet.data[frames.KIND_AT] == kind]
+            targets.note(f"  {label} sent in a burst", len(fates) / len(times), "")
+            targets.note("  of those, collided", sum(fates) / len(times), "")
 
 
 def twist(samples):

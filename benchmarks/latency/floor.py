@@ -1,6 +1,9 @@
-"""The least that a key press can take: a key scan, one bare round trip and the LED refresh."""
+"""The least that an answer can take, for one player and for a crowd."""
 
 from benchmarks.latency.bench import CYCLES_PER_INSTRUCTION, stopwatch
+from bittable.simulator import room as simulator
+from bittable.simulator.headless import start_game
+from protocol.frames import SEATS
 from tests.boardrig import Keypad, Room
 from tests.emulator.snippets import DARK, flash
 
@@ -37,6 +40,7 @@ ASKER = """
 
 
 def floor_times(samples, random):
+    """A key scan, one bare round trip and the LED refresh."""
     room = Room(cycles_per_instruction=CYCLES_PER_INSTRUCTION)
     flash(room, ECHO)
     asker = flash(room, ASKER)
@@ -49,4 +53,25 @@ def floor_times(samples, random):
         times.append(stopwatch(room, lambda: "0" not in asker.leds()))
         keypad.release("D")
         room.run(30 + random.uniform(0, 20))
+    return times
+
+
+def crowd_floor_times(samples, loss):
+    """What collisions and loss cost: a simulated dealer takes no time to think, and LEDs none."""
+    room = simulator.Room(seed=1)
+    dealer, players = room.add_dealer(oled=False), [room.add_player() for _ in range(SEATS)]
+    start_game(room, dealer, "bulls", SEATS)
+    room.run(500)
+    room.ether.loss, times = loss, []
+    for turn in range(1, samples + 1):
+        for key in "1234D":
+            room.run(100)
+            for player in players:
+                player.tap(key)
+        turns = dealer.node.scene.race.turns
+
+        def all_answered(turn=turn, turns=turns):
+            return turns.count(turn) == SEATS and not any(p.node.link.move for p in players)
+
+        times.append(stopwatch(room, all_answered))
     return times
