@@ -140,7 +140,7 @@ function keepFilled(opened, title, page) {
 }
 
 /** A window of its own, which can be dragged to the projector. */
-export async function openWindow(path) {
+async function openWindow(path) {
   const earlier = windows.get(path);
   if (earlier && documentOf(earlier)) return earlier.focus();
   earlier?.close();
