@@ -10,25 +10,29 @@ from bittable.lab.results import BlackjackResult, BullsResult, Result, parse_han
 from bittable.lab.sheet import read_sheet
 from games.config import LEAST_STICK_TOTAL, MOST_STICK_TOTAL
 from gateway.errors import UserError
-from gateway.log.reader import read_logs
+from gateway.log.reader import Progress, read_logs
 from gateway.view.people import Stretch, Stretches, identified
 from gateway.view.table import Step, watch
 from gateway.words import Event
 
 
-def read_results(path: Path, warn: Callable[[str], None]) -> Iterator[Result]:
+def read_results(
+    path: Path, warn: Callable[[str], None], progress: Progress | None = None
+) -> Iterator[Result]:
     if path.is_dir() or path.suffix.lower() == ".gz":
-        return _read_log(path, warn)
+        return _read_log(path, warn, progress)
     lines = numbered_lines(path)
     first = next(lines, None)
     if first is None:
         raise UserError(f"{path} is empty")
     if first[1].lstrip().startswith("{"):
-        return _read_log(path, warn)
+        return _read_log(path, warn, progress)
     return read_sheet(path, chain([first], lines), warn)
 
 
-def _read_log(path: Path, warn: Callable[[str], None]) -> Iterator[Result]:
+def _read_log(
+    path: Path, warn: Callable[[str], None], progress: Progress | None
+) -> Iterator[Result]:
     # A hand can be judged only against a stick total, which may be heard after it.
     stick_totals: dict[int, int] = {}
     hands: defaultdict[int, list[tuple[Event, Stretch]]] = defaultdict(list)
@@ -36,7 +40,7 @@ def _read_log(path: Path, warn: Callable[[str], None]) -> Iterator[Result]:
     gaps = unjudged = 0
 
     def steps() -> Iterator[Step]:
-        for step in watch(read_logs([path], warn)):
+        for step in watch(read_logs([path], warn, progress)):
             _, view, _ = step
             if view.follower.boot and view.rules:
                 stick_totals.setdefault(view.follower.boot.number, view.rules.stick_total)

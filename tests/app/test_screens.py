@@ -193,8 +193,10 @@ def test_work_on_long_logs_shows_how_far_it_has_got(open_app, tmp_path):
     stage(page)
     downloaded(page, "Download results")
     expect(page.get_by_role("progressbar")).to_have_count(0)
+    press(page, "Report")
+    page.locator('iframe[title="Report"]').wait_for()
     seen = page.evaluate("seen")
-    assert seen.keys() == {"replay", "results"}
+    assert seen.keys() == {"replay", "results", "report"}
     for percents in seen.values():
         assert percents == sorted(percents) and percents[0] < 25 and percents[-1] > 75
 

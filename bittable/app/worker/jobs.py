@@ -7,6 +7,7 @@ what it needs, so that a table does not wait for the linker to load.
 import io
 import secrets
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -98,14 +99,24 @@ def audit(paths: list[str], key: str, progress: "Progress | None" = None) -> Jso
     }
 
 
-def report(paths: list[str], key: str) -> Json:
+def report(paths: list[str], key: str, progress: "Progress | None" = None) -> Json:
     """As `lab report` does, it takes a hands.csv too, and needs no key."""
     from bittable.lab.report import page
     from bittable.lab.sources import read_results
     from bittable.lab.study import Study
 
     remarks: list[str] = []
-    study = Study(each for path in paths for each in read_results(Path(path), remarks.append))
+    sizes = [Path(path).stat().st_size for path in paths]
+
+    def tell(file: int, done: int, _size: int) -> None:
+        if progress:
+            progress(sum(sizes[:file]) + done, sum(sizes))
+
+    study = Study(
+        each
+        for file, path in enumerate(paths)
+        for each in read_results(Path(path), remarks.append, partial(tell, file))
+    )
     names = ", ".join(Path(path).name for path in paths)
     if not study.sessions:
         raise UserError(f"{names} holds no finished rounds")
@@ -128,18 +139,9 @@ class _AppNotes(Notes):
         super().keep(for_the_app(note))
 
 
-LOG_JOBS = (replay, results, audit)
+LOG_JOBS = (replay, results, audit, report)
 """These take a further argument, which they call with their progress."""
 
 JOBS: dict[str, Callable[..., Any]] = {
-    job.__name__: job
-    for job in (
-        page,
-        hex_file,
-        player_card,
-        wiring,
-        new_key,
-        load_key,
-        report,
-    )
+    job.__name__: job for job in (page, hex_file, player_card, wiring, new_key, load_key)
 }
