@@ -8,6 +8,7 @@ from PIL import Image
 
 from bittable.simulator.bots import Bot
 from bittable.simulator.parts.sdcard import SdCard
+from dealer_node.games.quiz import QUIZ
 from protocol import frames
 from tests.card.images import CardImage
 from tests.card.samples import sample_files
@@ -102,6 +103,17 @@ def together(prefix, bots):
     return camera.photos
 
 
+def quiz():
+    camera = Camera(seed=3)
+    room, dealer, seated = camera.room, camera.dealer, camera.seat(27)
+    room.start_game(dealer, QUIZ, len(seated))
+    camera.take("quiz-picking", after_ms=1500)
+    camera.take("quiz-tally", frames.PHASE_DEALER, 600)
+    room.mark(dealer, right=2)
+    camera.take("quiz-marked")
+    return camera.photos
+
+
 def with_news(folder):
     camera = Camera(seed=1)
     room, dealer = camera.room, camera.dealer
@@ -136,7 +148,7 @@ def sheet(photos):
 def main(folder):
     with TemporaryDirectory() as scratch:
         photos = with_news(Path(scratch))
-    photos |= alone() | together("few", 5) | together("class", 27)
+    photos |= alone() | together("few", 5) | together("class", 27) | quiz()
     photos["lobby"] = photos.pop("class-lobby")
     sheet(list(photos.values())).save(folder / "all-screens.png", optimize=True)
     sheet([photos[name] for name in README_SCREENS]).save(folder / "screens.png", optimize=True)
