@@ -18,7 +18,8 @@ def doctor(
     ] = None,
     table: options.Table = 1,
     mqtt: options.Mqtt = None,
-    broker: options.ChosenBroker = None,
+    *,
+    choose_broker: options.ChooseBroker,
     site: options.Site = options.LOCAL_SITE,
     key: options.Key = None,
     home_assistant: options.HomeAssistant = False,
@@ -38,7 +39,7 @@ def doctor(
     from gateway.mqtt.topics import check_site
     from gateway.view.commentary import counted
 
-    secret = options.chosen_key(key)
+    broker, secret = choose_broker(), options.chosen_key(key)
     check_site(site)
     say("Checking. Looking for a dealer can take 20 seconds.")
     drives = [] if serial else find_drives(mount_points())

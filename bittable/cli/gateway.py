@@ -17,7 +17,8 @@ def gateway(
     ] = None,
     table: options.Table = 1,
     mqtt: options.Mqtt = None,
-    broker: options.ChosenBroker = None,
+    *,
+    choose_broker: options.ChooseBroker,
     site: options.Site = options.LOCAL_SITE,
     log: Annotated[
         Path | None,
@@ -58,7 +59,7 @@ def gateway(
     from gateway.mqtt.topics import LIVE_PREFIX, check_site
     from gateway.status_line import Terminal
 
-    secret = options.chosen_key(key)
+    broker, secret = choose_broker(), options.chosen_key(key)
     check_site(site)
     seat_names, listening = read_site_names(names, site), Listening(host, port, allow_host or ())
     if keep_days and log and not log.is_dir():

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection
 from enum import StrEnum
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -54,7 +54,7 @@ Mqtt = Annotated[
     str | None,
     typer.Option(metavar="URL", help=f"{BROKER_URLS} Default: start a broker on this computer."),
 ]
-ChosenBroker: TypeAlias = "Broker | None"
+ChooseBroker = Callable[[], "Broker | None"]
 HomeAssistant = Annotated[
     bool, typer.Option("--home-assistant", help="Show the table in Home Assistant, by discovery.")
 ]
@@ -135,23 +135,27 @@ def _broker(
     client_key: Annotated[
         Path | None, _file("That certificate's key, if it is in a file of its own.")
     ] = None,
-) -> "Broker | None":
-    """None stands for the embedded one."""
-    if not mqtt:
-        files = {"--ca-file": ca_file, "--password-file": password_file}
-        for hint, path in (
-            files | {"--client-cert": client_cert, "--client-key": client_key}
-        ).items():
-            if path:
-                raise typer.BadParameter("it needs --mqtt", param_hint=hint)
-        return None
-    from gateway.mqtt.connection import parse_broker
-    from gateway.mqtt.credentials import Credentials
+) -> ChooseBroker:
+    """A function, so that a command can refuse wrong usage before any file is read."""
+    files = {"--ca-file": ca_file, "--password-file": password_file}
+    files |= {"--client-cert": client_cert, "--client-key": client_key}
+    for hint, path in files.items():
+        if path and not mqtt:
+            raise typer.BadParameter("it needs --mqtt", param_hint=hint)
 
-    return parse_broker(mqtt, ca_file, Credentials(password_file, client_cert, client_key))
+    def choose() -> "Broker | None":
+        """None stands for the embedded one."""
+        if not mqtt:
+            return None
+        from gateway.mqtt.connection import parse_broker
+        from gateway.mqtt.credentials import Credentials
+
+        return parse_broker(mqtt, ca_file, Credentials(password_file, client_cert, client_key))
+
+    return choose
 
 
-with_broker = with_options("broker", _broker)
+with_broker = with_options("choose_broker", _broker)
 """For a command that has its own `mqtt`."""
 
 

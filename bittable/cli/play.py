@@ -84,7 +84,8 @@ def play(
     ] = None,
     table: options.Table = 1,
     mqtt: options.Mqtt = None,
-    broker: options.ChosenBroker = None,
+    *,
+    choose_broker: options.ChooseBroker,
     site: options.Site = options.LOCAL_SITE,
     names: options.NamesFile = None,
     host: options.Host = options.LOOPBACK,
@@ -177,7 +178,7 @@ def play(
     from gateway import loop
     from gateway.mqtt.topics import check_site
 
-    seat_names = read_site_names(names, site)
+    broker, seat_names = choose_broker(), read_site_names(names, site)
     state = context.with_resource(claimed(state, table, say))
     own = strategies(SEATS - bots - seat, on_offer)
     loop.run(

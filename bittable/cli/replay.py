@@ -42,7 +42,8 @@ def replay(
     mqtt: Annotated[
         str | None, typer.Option(metavar="URL", help="Publish under bittable-replay/v1/.")
     ] = None,
-    broker: options.ChosenBroker = None,
+    *,
+    choose_broker: options.ChooseBroker,
     site: options.Site = options.LOCAL_SITE,
     speed: Annotated[
         float | None,
@@ -113,7 +114,7 @@ def replay(
     log = read_logs(files, notes, None if is_flowing else progress)
     with progress:
         steps = show.checked(select(log, secret, table, from_round), notes)
-        if broker:
+        if broker := choose_broker():
             _publish(steps, pacer, broker, site)
         elif web or html:
             from bittable.web.names import Names

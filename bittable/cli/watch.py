@@ -12,7 +12,8 @@ def watch(
     mqtt: Annotated[
         str, typer.Option(metavar="URL", help=options.BROKER_URLS)
     ] = "mqtt://127.0.0.1:1883",
-    broker: options.ChosenBroker = None,
+    *,
+    choose_broker: options.ChooseBroker,
     names: options.NamesFile = None,
     host: options.Host = options.LOOPBACK,
     port: options.Port = None,
@@ -28,6 +29,6 @@ def watch(
     from gateway import loop
 
     listening = Listening(host, port, allow_host or ())
-    if not broker:
+    if not (broker := choose_broker()):
         raise typer.BadParameter("give the broker's URL", param_hint="--mqtt")
     loop.run(spectators.watch(broker, read_names(names), listening))

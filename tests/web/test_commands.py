@@ -21,6 +21,8 @@ from tests.web.servers import Server
         ("play --bots 32", "--bots"),
         ("play --headless --bots 0", "--bots"),
         ("play --headless --mqtt mqtt://127.0.0.1", "--mqtt"),
+        ("play --headless --mqtt ftp://127.0.0.1", "--mqtt"),
+        ("replay any.jsonl --json --mqtt ftp://127.0.0.1", "--mqtt"),
         ("replay any.jsonl --web --json", "--web"),
         ("replay any.jsonl --json --names names.csv", "--names"),
         ("replay any.jsonl --host 0.0.0.0", "--host"),
