@@ -197,6 +197,8 @@ class Follower:
 
     def _should_follow(self, boot: Boot, table: TableMessage, ms: int) -> bool:
         current = self.boot
+        if table.ended_round and rounds_between(table.round, table.ended_round) > 0:
+            return False  # it is damaged, and a boot that is followed must have a table
         if table.flags & frames.YIELDING and (current is None or current.dealer != boot.dealer):
             return False
         if current is None or current.table is None:
@@ -231,7 +233,7 @@ def _could_be_sent(boot: Boot, message: DealerMessage) -> bool:
 
 def _boot_name(frame: bytes) -> tuple[bytes, bool]:
     """Its session, and whether it is locked."""
-    return frame[frames.SESSION_AT : SERIAL_AT], frame[KIND_AT] >= LOCKED
+    return frame[frames.SESSION_AT : SERIAL_AT], is_locked(frame)
 
 
 def is_locked(frame: bytes) -> bool:

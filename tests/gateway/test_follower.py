@@ -16,11 +16,11 @@ def head(kind, dealer, boot, serial):
     return pack(frames.HEADER_FORMAT, frames.MAGIC, 1, kind, session, serial)
 
 
-def table(dealer, boot, ms, started=0, flags=frames.ADMITTING, number=1, played=0):
+def table(dealer, boot, ms, started=0, flags=frames.ADMITTING, number=1, played=0, ended=0):
     """As heard at `ms`, from a dealer that sends one frame every 100 ms."""
     frame = head(frames.TABLE_FRAME, dealer, boot, 1 + (ms - started) // 100)
     frame += pack(frames.LINK_FORMAT, flags, (ms - started) // 1000, 0)
-    return frame + pack(frames.TABLE_FORMAT, number, 1, 1, played, 0, 0, 0, 0) + b"\0", ms
+    return frame + pack(frames.TABLE_FORMAT, number, 1, 1, played, 0, ended, 0, 0) + b"\0", ms
 
 
 def followed(*heard):
@@ -62,6 +62,13 @@ def test_a_dealer_is_left_for_its_rival_only_if_it_yields_unplayed(own, played, 
 
 def test_a_dealer_that_is_yielding_is_never_the_first_to_be_followed():
     assert followed(table(7, 1, 1000, flags=frames.YIELDING)) is None
+
+
+def test_a_boot_is_not_followed_on_the_word_of_an_impossible_table():
+    seat = head(frames.SEAT_FRAME, 7, 1, 12) + Seat(1).frame_body(0), 1100
+    heard = [table(7, 1, 1000, played=2, ended=258), seat, table(7, 1, 1500, played=2, ended=2)]
+    log = [LogRecord(ms, 1, frame, -50) for frame, ms in heard]
+    assert [view.state(each.ms)["session"] for each, view, _ in watch(log)] == [None, None, 1]
 
 
 def test_a_flood_of_boots_fills_no_memory_and_does_not_push_out_the_one_followed():
