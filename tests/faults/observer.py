@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 
 from gateway.view.boards import is_join
+from gateway.view.follower import is_locked
 from protocol import frames
 from protocol.decode import decode
 from protocol.messages import JoinMessage, SeatMessage, StandingMessage
@@ -29,7 +30,6 @@ class Observer:
         self.latest = {}  # each dealer's ledger
         self.spectator = Spectator(self, key)
         self.bridge = room.listen(lambda frame, ms, rssi: None)  # fed after the ledger, below
-        self._key = key
         self._dealers = {}
         self._witnesses = {}
         self._token_holders = {}
@@ -80,7 +80,7 @@ class Observer:
             self._sent.add(frame)
             self._see_dealer(sender, decode(frame), frame)
         elif sender not in self._dealers:
-            self._see_stranger(frame)
+            self._see_stranger(packet)
         holder = self._token_holders.get(frame[frames.TOKEN_AT : frames.WANT_AT])
         is_seat = holder and frame[frames.KIND_AT] & ~frames.LOCKED == frames.SEAT_FRAME
         if is_seat and holder.board.name in packet.heard_by:
@@ -105,11 +105,13 @@ class Observer:
         size = len(frame) - frames.TAG_SIZE * message.header.locked
         self.ledgers[session].apply(message, size, self.room.ms)
 
-    def _see_stranger(self, frame):
+    def _see_stranger(self, packet):
         """An open JOIN that has lost its ending is still a JOIN: that of a release 1.0 board."""
-        if is_join(frame) and len(frame) < frames.LONG_JOIN_SIZE and not self._key:
+        frame = packet.data
+        if is_join(frame) and not is_locked(frame) and len(frame) < frames.LONG_JOIN_SIZE:
             join = decode(frame)
-            if ledger := self.ledgers.get(session_of(join)):
+            ledger = self.ledgers.get(session_of(join))
+            if ledger and ledger.dealer in packet.heard_by:
                 ledger.seating.asked_for_none.add(join.token)
 
     def _saved(self, name):

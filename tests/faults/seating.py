@@ -12,7 +12,7 @@ _SAME_MOMENT_MS = 100  # a TABLE frame may count a new seat before its own frame
 class Seating:
     def __init__(self, saved_owners):
         self.asked_for = {}  # by token: the seat that its board last had, or 0
-        self.asked_for_none = set()  # tokens of which a stranger has sent a JOIN with no ending
+        self.asked_for_none = set()  # tokens that the dealer has heard in a JOIN cut short
         self._saved_owners = saved_owners  # by seat: the boards that its SD card may name
         self._owners = {}
         self._since = {}  # by seat: when it was first known to be there

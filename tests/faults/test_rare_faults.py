@@ -8,6 +8,8 @@ from boardkit.signs import REFUSED_ICON, digit_pair
 from protocol import frames
 from protocol.dealer_link import AWAY_MS
 from protocol.player_link import KEEP_ALIVE_MS, LOST_AFTER_MS
+from tests.faults.promises import Broken
+from tests.faults.sabotage import SABOTAGE
 from tests.faults.stage import KEY, Stage
 from tests.faults.witness import lit
 
@@ -79,15 +81,27 @@ def test_leaving_one_board_play_as_a_hand_is_settled_still_tells_its_result():
     assert len(stage.observer.spectator.state()["results"]) == 1
 
 
-@pytest.mark.parametrize(("key", "seat"), [(b"", 1), (KEY, 2)])
-def test_a_join_that_a_stranger_cuts_short_asks_for_no_seat_unless_the_table_is_locked(key, seat):
+def seat_after_a_cut_join(key=b"", is_heard=True):
+    """The dealer restarts, and a stranger copies part of what the board of seat 2 is sending."""
     stage = Stage(players=2, key=key).start("bulls")
     first, second = sorted(stage.players, key=lambda board: stage.seat(board).seat)
     first.power_off()
     stage.cut((second, stage.dealer))
     stage.dealer.reset()
     stage.room.run(LOST_AFTER_MS + 2000)
+    stage.room.ether.loss = 0 if is_heard else 1
     stage.play([stage.sent(second, frames.JOIN)[-1][: frames.JOIN_SIZE]])
+    stage.room.ether.loss = 0
     stage.cut()
     stage.room.run(3000)
-    assert stage.seat(second).seat == seat
+    return stage.seat(second).seat
+
+
+def test_a_join_that_a_stranger_cuts_short_asks_for_no_seat_unless_the_table_is_locked():
+    assert (seat_after_a_cut_join(), seat_after_a_cut_join(KEY)) == (1, 2)
+
+
+def test_a_cut_join_that_the_dealer_never_heard_excuses_no_wrong_seat():
+    assert seat_after_a_cut_join(is_heard=False) == 2
+    with SABOTAGE["old-seat"].applied(), pytest.raises(Broken, match="did not get seat 2 back"):
+        seat_after_a_cut_join(is_heard=False)
