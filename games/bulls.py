@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 CODE_LENGTH = 4
 CODE_DIGITS = b"123456789"
+_DIGITS = frozenset(CODE_DIGITS)
 
 
 def new_secret(randrange: Callable[[int], int]) -> bytes:
@@ -12,7 +13,7 @@ def new_secret(randrange: Callable[[int], int]) -> bytes:
 
 
 def is_valid_guess(guess: bytes) -> bool:
-    return len(guess) == CODE_LENGTH == len(set(guess)) and not guess.strip(CODE_DIGITS)
+    return len(guess) == CODE_LENGTH == len(_DIGITS.intersection(guess))
 
 
 def bulls_and_cows(secret: bytes, guess: bytes) -> tuple[int, int]:

@@ -29,7 +29,6 @@ from protocol.frames import (
     NO_BLOCK,
     PAUSED,
     PICK,
-    PROMPT_BITS,
     RULES_FRAME,
     SCORES_LOST,
     SEAT_FRAME,
@@ -187,7 +186,7 @@ class DealerLink:
             seat: Seat = self.seats[number - 1]
             if (
                 prompt == seat.prompt
-                and prompt >> PROMPT_BITS == _WANT_OF_MOVE[frame[KIND_AT] - TWIST]
+                and seat.want() == _WANT_OF_MOVE[frame[KIND_AT] - TWIST]
                 and not self.flags & PAUSED
             ):
                 seat.answered = prompt & 255

@@ -62,6 +62,7 @@ class MalformedFrame(FrameError):
 
 def decode(frame: bytes) -> Message:
     """A locked frame's tag is left off, and not checked."""
+    frame = bytes(frame)  # parts of it are keys of caches, which a bytearray cannot be
     if len(frame) < 2 or frame[0] != frames.MAGIC:
         raise ForeignFrame("not a bittable frame")
     if frame[1] != frames.VERSION:

@@ -45,3 +45,8 @@ def test_every_secret_is_equally_likely():
         for numbers in product(range(9), range(8), range(7), range(6))
     ]
     assert sorted(secrets) == CODES
+
+
+def test_a_guess_may_be_any_sequence_of_character_codes():
+    assert all(is_valid_guess(kind(b"1234")) for kind in (bytearray, memoryview, list))
+    assert not is_valid_guess("1234")

@@ -78,3 +78,10 @@ def test_an_impossible_table_is_refused(number, seats):
     assert table_with(number=16, seats=32).table == 16
     with pytest.raises(MalformedFrame, match="table"):
         table_with(number=number, seats=seats)
+
+
+@pytest.mark.parametrize("kind", [bytearray, memoryview])
+def test_a_frame_may_be_any_buffer(kind):
+    body = pack(frames.LINK_FORMAT, 0, 0, 0) + pack(frames.TABLE_FORMAT, 1, 1, 1, 0, 0, 0, 0, 0)
+    table = frame(frames.TABLE_FRAME, body + blocks.shoe_block(1, 0, b"\x07"))
+    assert decode(kind(table)) == decode(table)
