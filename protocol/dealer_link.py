@@ -98,6 +98,7 @@ class DealerLink:
         self._wants = bytearray(SEATS + 1)
         # Seats by their numbers, which a board finds in a list many times faster than objects.
         self._urgent: list[int] = []  # each at most once
+        self._answer_again = 0  # the last seat to repeat a move, which shows that its air is bad
         self._asking: list[int] = []  # for their standings; each at most once
         self._rota: list[int] = []  # every seat, longest unsent first
         self._rejection_seat = Seat(0)  # answers whoever cannot be seated
@@ -192,6 +193,7 @@ class DealerLink:
                 seat.answered = prompt & 255
                 self._mark_heard(seat, now)
                 return seat
+            self._answer_again = number
         self.dropped[DROPPED_STALE] += 1
         return None
 
@@ -287,6 +289,9 @@ class DealerLink:
             return self._seat_frame(self.seats[number - 1] if number else self._rejection_seat, now)
         if now >= self._table_at:
             return self._table_frame(now)
+        if self._answer_again:
+            number, self._answer_again = self._answer_again, 0
+            return self._seat_frame(self.seats[number - 1], now)
         if now >= self._rules_at and len(self.rules) > len(NO_BLOCK):
             self._rules_at = now + RULES_EVERY_MS
             return self._frame(RULES_FRAME, self.rules)
