@@ -63,6 +63,17 @@ def pair():
     return Pair()
 
 
+def test_a_new_move_is_answered_once_and_a_repeated_one_twice(pair):
+    pair.prompt_and_submit()
+    move, answers = pair.player.next_frame(pair.now), []
+    for _ in range(2):
+        pair.to_dealer(move)
+        sent = iter(lambda: pair.dealer.next_frame(pair.now), None)
+        answers.append([decode(frame).prompt for frame in sent])
+    prompt = answers[0][0]
+    assert answers == [[prompt], [prompt, prompt]]
+
+
 def test_a_move_sent_many_times_acts_once_and_each_repeat_gets_the_state(pair):
     pair.prompt_and_submit()
     sent_before = len(pair.down), len(pair.up)
