@@ -35,6 +35,10 @@ class Leds:
         set_pixel, first_dim = self._display.set_pixel, 5 - (picture >> 25)
         for x in range(5):
             level = BRIGHT_LEVEL if x < first_dim else DIM_LEVEL
-            for y in range(5):
-                set_pixel(x, y, picture & 1 and level)
-                picture >>= 1
+            # Written out, because a loop here would delay every answer by 0.2 ms.
+            set_pixel(x, 0, picture & 1 and level)
+            set_pixel(x, 1, picture & 2 and level)
+            set_pixel(x, 2, picture & 4 and level)
+            set_pixel(x, 3, picture & 8 and level)
+            set_pixel(x, 4, picture & 16 and level)
+            picture >>= 5

@@ -38,21 +38,23 @@ class Keypad:
         return self._scan(now) if self._counted else 0
 
     def _scan(self, now: int) -> int:
-        columns = [n for n, column in enumerate(self._columns) if column.read_digital()]
+        rows, columns = self._rows, self._columns
+        closed = [column for column in columns if column.read_digital()]
         down = first = key = doubt = 0
-        for row in self._rows:
+        for row in rows:
             row.read_digital()  # an input, so that two keys cannot short two outputs
-        for row in self._rows:
+        for row in rows:
             row.write_digital(1)
-            for n in columns:
-                if self._columns[n].read_digital():
-                    down |= 1 << first + n
+            for column in closed:
+                if column.read_digital():
+                    place = first + columns.index(column)
+                    down |= 1 << place
                     doubt += 1
-                    if not self._counted >> first + n & 1:
-                        key = _LEGEND[first + n]
+                    if not self._counted >> place & 1:
+                        key = _LEGEND[place]
                         doubt += 1
             row.read_digital()
-            first += len(self._columns)
+            first += len(columns)
         self._drive_all_rows()
         if down != self._down:
             self._down = down

@@ -118,10 +118,10 @@ class PlayerNode:
         key = self._keypad.new_key(now)
         if key:
             self._press(key, now, now)
-        if now >= self._chores_at:
+        elif now >= self._chores_at:
             self._chores_at = now + CHORES_EVERY_MS
             self._do_chores(now)
-        elif not (key or self.link.move):
+        elif not self.link.move:
             return False
         frame = self.link.next_frame(now)
         if frame:

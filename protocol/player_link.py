@@ -103,8 +103,6 @@ class PlayerLink:
         if not ours or len(frame) <= HEADER_SIZE:
             self.dropped += 1
             return HEARD_NOTHING
-        if self._window:
-            self._give_way()
         kind = frame[KIND_AT]
         stamp = frame[SESSION_AT:HEADER_SIZE]
         if kind == SEAT_FRAME and frame[TOKEN_AT:WANT_AT] == self._token:
@@ -146,6 +144,8 @@ class PlayerLink:
                 self._token = (self._randrange((1 << TOKEN_BITS) - 1) + 1).to_bytes(4, "big")
                 self._stamp = stamp
                 self._call_at = now
+        if self._window:
+            self._give_way()
         return HEARD_LOCKED if kind == TABLE_FRAME | LOCKED else HEARD_NOTHING
 
     def _give_way(self) -> None:
