@@ -144,6 +144,17 @@ def test_a_seat_and_its_score_outlast_a_reload_and_a_restart(tmp_path, visit):
     assert json.loads((tmp_path / "other.json").read_text())["names"] == saved["names"]
 
 
+def test_the_first_to_go_bust_does_not_lead_those_who_are_still_playing(tmp_path, visit):
+    leaders = """async (seats) => (await import("/static/play/projector.js"))
+        .leaders({ game: "blackjack", phase: "playing", seats }).map(({ seat }) => seat)"""
+    bust = {"seat": 1, "score": -10, "cards": ["KH", "9C", "5D"]}
+    other = {"seat": 2, "cards": ["KC", "9H"]}
+    with play(tmp_path, "--bots", 0) as server:
+        projector = visit(f"{server.url}/projector", PROJECTOR)
+        assert projector.evaluate(leaders, [bust, other | {"score": None}]) == []
+        assert projector.evaluate(leaders, [bust, other | {"score": -20}]) == [1, 2]
+
+
 def test_a_full_class_fits_every_page(tmp_path, visit):
     (tmp_path / "names.txt").write_text("\n".join(CLASS.split()), encoding="utf-8")
     cut_short = "names => names.filter(n => n.scrollWidth > n.clientWidth).map(n => n.textContent)"

@@ -20,8 +20,10 @@ const showArrivals = keyedList(byId("arrivals"), ({ seat, name }) => `${seat} ${
   (seat) => ({ element: html("li", {}, nameTag(seat)) }));
 
 /** A place is left out while more share it than there is room to name. */
-function leaders(state) {
-  const top = ranked(state).filter(({ place }) => place && place <= LEADERS);
+export function leaders(state) {
+  // In the first hand only those who are bust have a score, and they must not seem to lead.
+  const isEarly = state.seats.some(({ score, cards }) => score === null && cards.length);
+  const top = ranked(state).filter(({ place, score }) => place && place <= LEADERS && !(isEarly && score < 0));
   const named = top.filter(({ place }) => top.findLastIndex((row) => row.place === place) < LEADERS);
   return named.map(({ seat, name, place, score }) => ({ seat, name, place, score: drawingOf(state.game).figure(score) }));
 }
