@@ -34,10 +34,12 @@ class DealerButtons:
         self.down_at = polled.down_at
         for index in (0, 1):
             seen = (polled.down & ~before) >> index & 1
-            presses = unseen[index] + self._switches[index].get_presses()
+            switch = self._switches[index]
+            presses = unseen[index] + switch.get_presses()
             if presses or seen:
                 unseen[index] = min(max(presses - seen, 0), MOST_UNSEEN_TAPS)
-                if unseen[index] and not (gesture or polled.down):
+                # One that has gone down since it was polled will be seen next time.
+                if unseen[index] and not (gesture or polled.down or switch.is_pressed()):
                     unseen[index] -= 1
                     gesture = 1 << index
                     self.down_at = self._polled_at
