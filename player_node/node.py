@@ -148,6 +148,7 @@ class PlayerNode:
             frame = self._radio.receive_bytes()
             if frame is None:
                 return
+            self._chores_at = now  # the frame may call for one of ours
             # A board that has had a seat is wanted back at once, before the seat goes to another.
             if self.solo and now < self._joins_at and not self._seat:
                 continue

@@ -25,6 +25,16 @@ def test_a_keep_alive_that_a_slow_move_held_up_is_still_sent():
     assert stage.seat().visit == 1
 
 
+def test_an_overdue_keep_alive_goes_as_soon_as_the_dealer_is_heard_again():
+    stage = Stage().start("bulls")
+    stage.cut((stage.dealer, stage.player), (stage.player, stage.dealer))
+    stage.room.run(3 * KEEP_ALIVE_MS)
+    joins = len(stage.sent(stage.player, frames.JOIN))
+    stage.play([b"noise", stage.sent(stage.dealer, frames.SEAT_FRAME)[-1]], gap_ms=3)
+    stage.room.run(5)
+    assert len(stage.sent(stage.player, frames.JOIN)) == joins + 1
+
+
 def test_a_recording_of_another_boot_does_not_make_a_counted_move_look_refused():
     stage = Stage(key=KEY)
     stage.room.run(2500)
