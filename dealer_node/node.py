@@ -28,6 +28,7 @@ BUSY_MS = 12
 CROWD_MS = 2 * BUSY_MS
 LONGEST_BUSY_MS = 10 * BUSY_MS
 FIRST_PAGE = 2  # of a redraw: a new card matters more than the words above it
+REDRAW_STEPS = 2 * PAGES  # to draw a page and to send it each take 3 ms, which a move may wait
 BANNER_MS = 2000
 
 
@@ -50,7 +51,7 @@ class DealerNode:
         self._leds.notify([TABLE_ICON] + number_pictures(table), 0)
         self._oled = Oled(board.i2c)
         self._canvas = Canvas()
-        self._page = self._pages_due = self._chores_at = self._busy_until = 0
+        self._page = self._redraw_steps = self._chores_at = self._busy_until = 0
         self._second = -1
         self._led_pictures = [0]
         self.scene: Scene = Starting(self.table, board)
@@ -77,7 +78,7 @@ class DealerNode:
             self._chores_at = now + CHORES_EVERY_MS
             return
         self._show(now)
-        unfinished = self._pages_due or not table.link.rules  # the rules wait for the card
+        unfinished = self._redraw_steps or not table.link.rules  # the rules wait for the card
         self._chores_at = now if unfinished else now + CHORES_EVERY_MS
 
     def _serve_radio(self, now: int) -> int:
@@ -144,23 +145,25 @@ class DealerNode:
             if second != self._second:
                 self._second = second
                 oled.check()
-            self._pages_due = PAGES if oled.address else 0
+            self._redraw_steps = REDRAW_STEPS if oled.address else 0
             self._led_pictures = [PAUSED_ICON] if paused else self.scene.led_pictures()
-        if self._pages_due:
-            self._pages_due -= 1
-            self._draw_page(now)
+        if self._redraw_steps:
+            self._redraw_steps -= 1
+            if self._redraw_steps % 2:
+                self._draw_page(now)
+            else:
+                oled.present(self._page)
+                self._page = (self._page + 1) % PAGES
         self._leds.cycle(self._led_pictures, now)
 
     def _draw_page(self, now: int) -> None:
-        page, self._page = self._page, (self._page + 1) % PAGES
         self._canvas.begin(self._oled.spare())
-        banner = "" if page else self._banner(now)
+        banner = "" if self._page else self._banner(now)
         if banner:
             self._canvas.centred(banner)
             self._canvas.underline()
         else:
-            self.scene.draw(self._canvas, page)
-        self._oled.present(page)
+            self.scene.draw(self._canvas, self._page)
 
     def _banner(self, now: int) -> str:
         """News that takes the top row: a pause for as long as it lasts, the rest by turns."""
