@@ -98,7 +98,7 @@ class DealerLink:
         self._wants = bytearray(SEATS + 1)
         # Seats by their numbers, which a board finds in a list many times faster than objects.
         self._urgent: list[int] = []  # each at most once
-        self._answer_again = 0  # the last seat to repeat a move, which shows that its air is bad
+        self._answer_again = 0  # the last seat to send a stale move, so it has missed an answer
         self._asking: list[int] = []  # for their standings; each at most once
         self._rota: list[int] = []  # every seat, longest unsent first
         self._rejection_seat = Seat(0)  # answers whoever cannot be seated
@@ -175,6 +175,7 @@ class DealerLink:
         return None
 
     def _take_move(self, frame: bytes, now: int) -> Seat | None:
+        """It names few values, because with more a board would put each call in the heap."""
         token, prompt, number = unpack_from(MOVE_FORMAT, frame, HEADER_SIZE)
         if token and 0 < number <= len(self.seats) and token == self.seats[number - 1].token:
             if frame[KIND_AT] == ASK_STANDING:
