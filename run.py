@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Runs bittable from a clone, with nothing installed but Python 3.11 or later.
 
-    python3 run.py play        any bittable command, with its arguments
-    python3 run.py test        the tests, with any arguments for pytest
+    python3 run.py play         any bittable command, with its arguments
+    python3 run.py test         the quick tests, or those that pytest's arguments name
+    python3 run.py test --slow  the rest
 
 The first run makes a private environment in .venv, from the pinned versions beside this file.
 """
@@ -146,7 +147,9 @@ def main(arguments: "list[str]") -> int:
     if arguments[:1] == ["test"]:
         install("requirements-dev.txt")
         os.chdir(ROOT)
-        command = [*RUN_MODULE, "pytest", "-n", "auto", "--dist", "worksteal", *arguments[1:]]
+        # A slow test spends much of its time waiting, as for a browser.
+        workers = str((os.cpu_count() or 1) + 1) if "--slow" in arguments else "auto"
+        command = [*RUN_MODULE, "pytest", "-n", workers, "--dist", "worksteal", *arguments[1:]]
     else:
         command = [*RUN_MODULE, "bittable", *arguments]
         os.environ["BITTABLE_COMMAND"] = as_typed()

@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 import psutil
 
 from benchmarks.targets import Targets
-from protocol.frames import SEATS
+from protocol.frames import BOARD_SEATS
 from tests.app.conftest import make_app
 from tests.app.plain_browsers import STAGE, chromium
 
@@ -57,10 +57,10 @@ def share_of_a_core():
 def full_table(browser, targets):
     """32 bots play Blackjack. The host's own board is removed, so that no round waits for it."""
     browser.press("Remove", STAGE)
-    for _ in range(SEATS - 2):
+    for _ in range(BOARD_SEATS - 2):
         browser.press("Add a bot", STAGE)
     browser.press("Console", STAGE)
-    browser.see(f"In the lobby, with {SEATS} players", STAGE)
+    browser.see(f"In the lobby, with {BOARD_SEATS} players", STAGE)
     browser.run(f"{STAGE}.querySelector('[data-do=start]').click()")
     targets.at_most("32 seats, on the console", share_of_a_core(), "%", 50)
     pace = 100 * browser.pace_while_hidden(HIDDEN_SECONDS)

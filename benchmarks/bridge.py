@@ -56,9 +56,9 @@ def full_table(version, game, seed=1):
     room.run_until(lambda: "bittable-bridge" in bridge.serial)
     tally = Tally(room, bridge)
     dealer = room.add_dealer(oled=False)
-    players = [room.add_player() for _ in range(frames.SEATS)]
+    players = [room.add_player() for _ in range(frames.BOARD_SEATS)]
     bots = [Bot(room, player, pace=0.5) for player in players]
-    room.start_game(dealer, game, frames.SEATS)
+    room.start_game(dealer, game, frames.BOARD_SEATS)
     room.wait_for_phase(frames.PHASE_RESULTS)  # now every SEAT frame carries a result too
     for bot in bots:
         bot.stop()

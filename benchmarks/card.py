@@ -8,8 +8,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.targets import Targets
+from bittable.build.settings import BuildSettings
 from bittable.kit.card.files import LOG_SECTORS, prepared_files
-from bittable.kit.settings import Settings
 from bittable.simulator.bots import Bot
 from dealer_node.games.quiz import QUIZ
 from protocol import frames
@@ -26,15 +26,16 @@ LEAST_QUIZ_HEAP_KB = 10
 QUESTIONS = 3
 SAMPLE_MS = 100
 
+LOCKED = BuildSettings(key=bytes(range(16)))  # which leaves the least heap
 AS_SOLD = {"fat": 32, "partitioned": True, "cluster_sectors": 64}
 SMALLEST_CLUSTERS = {"fat": 32, "cluster_sectors": 1}
 
 
 def least_heap_kb(image: CardImage) -> dict[str, float]:
     """Through a round of each game and its saving, and then a start that resumes every seat."""
-    room = CardRoom(image)
-    for _ in range(frames.SEATS):
-        Bot(room, room.add_player(), pace=0.05)
+    room = CardRoom(image, LOCKED)
+    for _ in range(frames.BOARD_SEATS):
+        Bot(room, room.add_player(key=LOCKED.key), pace=0.05)
 
     def least_until(done) -> float:
         least = room.dealer.heap()
@@ -47,7 +48,7 @@ def least_heap_kb(image: CardImage) -> dict[str, float]:
         return least / 1024
 
     def play(name: str, game: int) -> None:
-        room.start_game(room.dealer, game, frames.SEATS)
+        room.start_game(room.dealer, game, frames.BOARD_SEATS)
         standings = image.read("im01/scores.dat")
         playing = least_until(lambda: room.air.phase == frames.PHASE_RESULTS)
         saving = least_until(lambda: image.read("im01/scores.dat") != standings)
@@ -57,7 +58,7 @@ def least_heap_kb(image: CardImage) -> dict[str, float]:
     least: dict[str, float] = {}
     play("Blackjack", frames.BLACKJACK)
     play("Bulls and Cows", frames.BULLS)
-    room.start_game(room.dealer, QUIZ, frames.SEATS)
+    room.start_game(room.dealer, QUIZ, frames.BOARD_SEATS)
     for question in range(QUESTIONS):
         if question:
             room.ask(room.dealer)
@@ -68,7 +69,7 @@ def least_heap_kb(image: CardImage) -> dict[str, float]:
         least["Quiz"] = min(picking, saving, least.get("Quiz", picking))
     room.back_to_lobby(room.dealer)
     play("Blackjack after all three", frames.BLACKJACK)  # every word loaded so far has stayed
-    assert len(image.rows()) >= (2 + QUESTIONS) * frames.SEATS
+    assert len(image.rows()) >= (2 + QUESTIONS) * frames.BOARD_SEATS
 
     room.dealer.reset()
     room.wait_for_phase(frames.PHASE_STARTING)
@@ -96,9 +97,9 @@ def main() -> int:
             least = LEAST_QUIZ_HEAP_KB if name == "Quiz" else LEAST_HEAP_KB
             targets.at_least(f"Least free heap, 32 seats, {name}", free, "KB", least)
         for name, image, settings, most_ms in (
-            ("prepared card, 32 seats resumed", sold, Settings(), MOST_START_MS),
-            ("the same, locked table", sold, Settings(key=bytes(range(16))), MOST_START_MS),
-            ("512-byte clusters, 1 KB pictures", slow, Settings(), MOST_SLOW_START_MS),
+            ("prepared card, 32 seats resumed", sold, BuildSettings(), MOST_START_MS),
+            ("the same, locked table", sold, LOCKED, MOST_START_MS),
+            ("512-byte clusters, 1 KB pictures", slow, BuildSettings(), MOST_SLOW_START_MS),
         ):
             ms = CardRoom(image, settings, cycles_per_instruction=2).ms
             targets.at_most(f"Power-on to lobby, {name}", ms, "ms", most_ms)

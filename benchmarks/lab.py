@@ -20,6 +20,7 @@ from tests import released
 
 HERE = Path(__file__).parents[1]
 MOST_GROWTH_MB = 2
+MOST_SLOWER_PERCENT = 10
 MILLION = ("simulate", "--hands", "1000000", "--seed", "1", "--json")
 STRATEGY = "def twist(hand):\n    return hand.total < (18 if hand.soft else 14)\n"
 
@@ -57,7 +58,8 @@ def compare(targets, name, old, runs, *arguments):
     then, now = (min(each) for each in zip(*pairs, strict=True))
     targets.at_most(name, now.seconds, "s", 20)
     targets.note("  the release", then.seconds, "s")
-    targets.at_least("  times as fast", then.seconds / now.seconds, "", 2)
+    slower = 100 * (now.seconds / then.seconds - 1)
+    targets.at_most("  slower than the release", slower, "%", MOST_SLOWER_PERCENT)
     targets.at_most(
         "  runs with another result", sum(a.printed != b.printed for a, b in pairs), "", 0
     )

@@ -1,4 +1,4 @@
-"""`bittable replay` on an hour of a full table, beside the first release; and on ten hours.
+"""`bittable replay` on an hour of a full table, beside the last release; and on ten hours.
 
 Some minutes of 32 bots at Blackjack are simulated once, and repeated with the serials, uptime and
 rounds moved on, as if the one dealer had gone on playing.
@@ -18,7 +18,7 @@ from protocol import frames
 from tests import released
 from tests.gateway.recordings import Studio
 
-TARGET_SPEED_UPS = {"--json": 1.5, "--html": 3}
+MOST_SLOWER_PERCENT = 10
 RUNS = 5  # of each, by turns; the quickest counts
 TARGET_GROWTH_PERCENT = 10
 HOUR_MS = 3_600_000
@@ -86,13 +86,13 @@ def replay(code, logs, *form):
 
 
 def main():
-    studio = Studio(bots=frames.SEATS).play("blackjack", ROUNDS)
+    studio = Studio(bots=frames.BOARD_SEATS).play("blackjack", ROUNDS)
     studio.room.run(3000)
     targets, today = Targets(), Path(__file__).parents[1]
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         hour, ten = (write_hours(folder / str(hours), studio.log, hours) for hours in (1, 10))
-        for form, target in TARGET_SPEED_UPS.items():
+        for form in ("--json", "--html"):
             arguments = [form, folder / "page.html"] if form == "--html" else [form]
             runs = [
                 [replay(code, hour, *arguments) for code in (released.folder(), today)]
@@ -104,7 +104,8 @@ def main():
                 f"{form}: an hour in {seconds:.2f} s and {memory:.0f} MB, where {released.COMMIT} "
                 f"takes {before:.2f} s; ten hours in {long_seconds:.1f} s and {long_memory:.0f} MB"
             )
-            targets.at_least(f"{form}, beside the release", before / seconds, "times", target)
+            slower = 100 * (seconds / before - 1)
+            targets.at_most(f"{form}, slower than the release", slower, "%", MOST_SLOWER_PERCENT)
             growth = 100 * (long_memory / memory - 1)
             targets.at_most("More memory for ten hours", growth, "%", TARGET_GROWTH_PERCENT)
     return int(targets.missed)

@@ -148,7 +148,9 @@ def sheet(photos):
 def main(folder):
     with TemporaryDirectory() as scratch:
         photos = with_news(Path(scratch))
-    photos |= alone() | together("few", 5) | together("class", 27) | quiz()
+    photos |= alone() | quiz()
+    for prefix, bots in (("one", 1), ("few", 4), ("six", 6), ("class", frames.BOARD_SEATS)):
+        photos |= together(prefix, bots)
     photos["lobby"] = photos.pop("class-lobby")
     sheet(list(photos.values())).save(folder / "all-screens.png", optimize=True)
     sheet([photos[name] for name in README_SCREENS]).save(folder / "screens.png", optimize=True)

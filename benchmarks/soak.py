@@ -5,7 +5,7 @@ from statistics import median
 
 from benchmarks.latency.bench import LOCK, Bench
 from benchmarks.targets import Targets
-from bittable.kit.settings import Settings
+from bittable.build.settings import BuildSettings
 from bittable.simulator.bots import Bot
 from bittable.strategy.skills import Skill
 from protocol import frames
@@ -16,7 +16,7 @@ MOST_SHRINKAGE = 256
 
 def main(rounds):
     bench = Bench(players=0, key=LOCK)
-    player = bench.flash("player", Settings(key=LOCK), version=1)  # its heap is the tightest
+    player = bench.flash("player", BuildSettings(key=LOCK), version=1)  # its heap is the tightest
     bench.ether.loss = 0.1
     boards = [player, *(bench.add_player(key=LOCK) for _ in range(3))]
     for board in boards:

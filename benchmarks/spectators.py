@@ -63,7 +63,7 @@ class Table:
                     self.due.append(began + at)
                     payload = payload.replace('"NUMBER"', str(len(self.due)))
                 topic = f"{self.topic}/{leaf}"
-                sending.create_task(client.publish(topic, payload, 1, retain=leaf == "state"))
+                sending.create_task(client.send(topic, payload, 1, retain=leaf == "state"))
 
 
 async def view(socket, table, delays):

@@ -7,7 +7,7 @@ import argparse
 import sys
 
 from benchmarks.targets import Targets
-from bittable.kit.settings import Settings
+from bittable.build.settings import BuildSettings
 from protocol import frames
 from tests.emulator.mixed_table import MixedTable
 
@@ -31,7 +31,9 @@ def main():
     parser.add_argument("--lock", action="store_true")
     parser.add_argument("--quick", action="store_true", help="emulate only the two V1 boards")
     options = parser.parse_args()
-    table = MixedTable(1, Settings(key=bytes(range(16)) if options.lock else b""), options.quick)
+    table = MixedTable(
+        1, BuildSettings(key=bytes(range(16)) if options.lock else b""), options.quick
+    )
     boards = {"player": table.v1, "bridge": table.bridge}
     readings = {name: [] for name in boards}
     for played in range(options.rounds):

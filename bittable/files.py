@@ -12,11 +12,16 @@ def draft_path(path: Path) -> Path:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A draft, which takes the name `path` once the block has ended without an error."""
+def replacing(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
+    """A draft, which takes the name `path` once the block has ended without an error.
+
+    Only its owner can read a `private` file.
+    """
     draft = draft_path(path)
     try:
-        with draft.open("wb") as file:
+        draft.unlink(missing_ok=True)  # one left by a crash would keep its permissions
+        mode = 0o600 if private else 0o666
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             yield file
             file.flush()
             os.fsync(file.fileno())

@@ -6,7 +6,8 @@ import sys
 
 COMMAND_VARIABLE = "BITTABLE_COMMAND"  # run.py sets it
 _BEFORE_A_COMMAND = re.compile(
-    r"(?<![^\s`])bittable(?= (?:play|app|build|flash|card|gateway|watch|replay|audit|doctor|lab)\b)"
+    r"(?<![^\s`])bittable"
+    r"(?= (?:play|check|marks|app|build|flash|card|gateway|watch|replay|audit|doctor|lab)\b)"
 )
 
 

@@ -3,24 +3,40 @@
 from collections import deque
 from collections.abc import Callable
 
+from gateway.advice import Remark
+
 FIRST_KEPT = 20
 LAST_KEPT = 30  # the totals come last
 
 
 class Notes:
-    """Call it with each note. `say` gets every one at once, however many are kept."""
+    """Call it with each note. `say` gets every one at once, however many are kept.
 
-    def __init__(self, say: Callable[[str], None] = lambda note: None) -> None:
+    A remark is only set aside, unless it `wants_remarks`.
+    """
+
+    def __init__(
+        self, say: Callable[[str], None] = lambda note: None, wants_remarks: bool = False
+    ) -> None:
+        self.remarks: deque[str] = deque(maxlen=LAST_KEPT)
+        self._wants_remarks = wants_remarks
         self.count = 0
         self.latest: deque[str] = deque(maxlen=LAST_KEPT)
         self._first: list[str] = []
         self._say = say
 
     def __call__(self, note: str) -> None:
-        self._say(note)
-        self.keep(note)
+        if isinstance(note, Remark) and not self._wants_remarks:
+            self.remarks.append(self.reworded(note))
+        else:
+            self._say(note)
+            self._keep(self.reworded(note))
 
-    def keep(self, note: str) -> None:
+    def reworded(self, note: str) -> str:
+        """As it is to be kept."""
+        return note
+
+    def _keep(self, note: str) -> None:
         self.count += 1
         self.latest.append(note)
         if len(self._first) < FIRST_KEPT:

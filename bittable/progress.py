@@ -3,8 +3,10 @@
 import sys
 import time
 from collections.abc import Callable
-from types import TracebackType
-from typing import Self, TextIO
+from typing import TYPE_CHECKING, Self, TextIO
+
+if TYPE_CHECKING:
+    from rich.live import Live
 
 QUIET_S = 1.0
 REDRAW_S = 0.1
@@ -23,22 +25,29 @@ class Progress:
         self._is_seen = self._out.isatty()
         self._began = clock()
         self._due = self._began + QUIET_S
-        self._width = 0
+        self._live: Live | None = None
 
     def __call__(self, done: int, total: int) -> None:
         if not self._is_seen or (now := self._clock()) < self._due:
             return
         self._due = now + REDRAW_S
+        if not self._live:
+            from rich.console import Console  # slow to import, and quick work never needs it
+            from rich.live import Live
+
+            console = Console(file=self._out, highlight=False)
+            self._live = Live(
+                console=console, auto_refresh=False, transient=True, redirect_stdout=False
+            )
+            self._live.start()
         how_far = f"{min(done / total, 1):.0%}" if total else f"{now - self._began:.0f} s"
-        line = f"{self._label}: {how_far}"
-        print(f"\r{line:{self._width}}", end="", file=self._out, flush=True)
-        self._width = max(len(line), self._width)
+        self._live.update(f"{self._label}: {how_far}", refresh=True)
 
     def wipe(self) -> None:
         """Before anything else is printed. The next call draws the line again."""
-        if self._width:
-            print(f"\r{' ' * self._width}\r", end="", file=self._out, flush=True)
-            self._width = 0
+        if self._live:
+            self._live.stop()
+            self._live = None
 
     def before(self, say: Callable[[str], None]) -> Callable[[str], None]:
         """`say`, with the line wiped first."""
@@ -52,10 +61,5 @@ class Progress:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(
-        self,
-        kind: type[BaseException] | None,
-        error: BaseException | None,
-        trace: TracebackType | None,
-    ) -> None:
+    def __exit__(self, *_: object) -> None:
         self.wipe()

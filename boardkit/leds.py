@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from boardkit.signs import DIM
+
 if TYPE_CHECKING:
     from boardkit.hardware import Display
 
@@ -31,14 +33,22 @@ class Leds:
             self._show(picture)
 
     def _show(self, picture: int) -> None:
+        """Only the pixels that change, and written out, because a player is waiting to see it."""
+        changed = picture ^ self._shown
+        if changed < 0 or changed & DIM:
+            changed = -1
         self._shown = picture
-        set_pixel, first_dim = self._display.set_pixel, 5 - (picture >> 25)
+        set_pixel, level = self._display.set_pixel, DIM_LEVEL if picture & DIM else BRIGHT_LEVEL
         for x in range(5):
-            level = BRIGHT_LEVEL if x < first_dim else DIM_LEVEL
-            # Written out, because a loop here would delay every answer by 0.2 ms.
-            set_pixel(x, 0, picture & 1 and level)
-            set_pixel(x, 1, picture & 2 and level)
-            set_pixel(x, 2, picture & 4 and level)
-            set_pixel(x, 3, picture & 8 and level)
-            set_pixel(x, 4, picture & 16 and level)
+            if changed & 1:
+                set_pixel(x, 0, picture & 1 and level)
+            if changed & 2:
+                set_pixel(x, 1, picture & 2 and level)
+            if changed & 4:
+                set_pixel(x, 2, picture & 4 and level)
+            if changed & 8:
+                set_pixel(x, 3, picture & 8 and level)
+            if changed & 16:
+                set_pixel(x, 4, picture & 16 and level)
             picture >>= 5
+            changed >>= 5

@@ -1,6 +1,6 @@
 """Unpacks a V2's program into its heap, a chunk at a time. This module itself runs from flash.
 
-`bittable/kit/linker/v2.py` lays out the chunks, their directory, and the table that unpacks them.
+`bittable/build/linker/v2.py` lays out the chunks, their directory, and the table that unpacks them.
 """
 
 from gc import collect

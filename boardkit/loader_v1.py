@@ -1,7 +1,7 @@
 """The main.py of a micro:bit V1. It starts bytecode that the build has put in flash.
 
 Code compiled on the board would have to share 10 KB of heap with its data.
-`bittable/kit/linker/v1.py` compiles it instead.
+`bittable/build/linker/v1.py` compiles it instead.
 """
 
 from machine import mem32

@@ -6,5 +6,5 @@
 
 @micropython.asm_thumb
 def wait_for_interrupt():
-    # On a V2 this lasts a millisecond at most, since the firmware's clock ticks by interrupt.
+    # On a V2 this lasts a millisecond at most, since the logo's touch sensor interrupts.
     wfi()

@@ -6,10 +6,13 @@ import sys
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
+from boardkit.settings import V1
+
 if TYPE_CHECKING:
     from boardkit.hardware import Board, Firmware, Node
 
 REST_MS = 2  # after a step that left nothing to do
+V2_REST_MS = 1  # which finds a key half a millisecond sooner
 TICKS_MASK = (1 << 30) - 1  # the board's clock wraps after 12 days
 
 
@@ -37,7 +40,7 @@ def run(
             if after_step:
                 after_step(busy)
             elif not busy:
-                board.sleep(REST_MS)
+                board.sleep(REST_MS if V1 else V2_REST_MS)
     except BaseException as error:  # Ctrl-C too: the REPL would obey whatever came next by USB
         sys.print_exception(error)  # type: ignore[attr-defined]
         board.display.scroll("E1" if isinstance(error, MemoryError) else "E2")

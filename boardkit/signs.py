@@ -1,12 +1,13 @@
 """Pictures for the 5x5 LEDs.
 
-A picture is a number: 25 bits of LEDs, and above them how many columns at the right are dim.
+A picture is a number: 25 bits of LEDs, and above them one that makes it dim.
 """
+
+from collections.abc import Sequence
 
 from boardkit.artwork import led_pictures
 
-DIM = 5 << 25
-DIM_RIGHT = 2 << 25
+DIM = 1 << 25
 
 # In the order of the protocol's signs: wait, your guess, won, lost, refused, full, paused and
 # sitting out.
@@ -25,11 +26,11 @@ REFUSED_ICON = ICONS[4]
 PAUSED_ICON = ICONS[6]
 
 _OWN_ICONS = led_pictures("""
-    #.#.# #...# .###. ..#.. ##### .#... ..#.. #...# ..... ##### .###.
-    .###. #...# .#.#. .###. ..#.. .#... .###. ##### ....# #...# ####.
-    ..#.. #...# ##### #.#.# ..#.. .#### ##### .###. ...#. #...# ####.
-    ..#.. .#.#. ##.## ..#.. ..#.. .#..# ..#.. .###. #.#.. ##### ####.
-    ..#.. ..#.. ##### ..#.. ..#.. .#..# .###. ..#.. .#... ..#.. ####.
+    #.#.# #...# .###. ..#.. ##### .#### ..#.. #...# ..... ##### .###.
+    .###. #...# .#.#. .###. ..#.. #.... .###. ##### ....# #...# ####.
+    ..#.. #...# ##### #.#.# ..#.. .###. ##### .###. ...#. #...# ####.
+    ..#.. .#.#. ##.## ..#.. ..#.. ....# ..#.. .###. #.#.. ##### ####.
+    ..#.. ..#.. ##### ..#.. ..#.. ####. .###. ..#.. .#... ..#.. ####.
 """)
 NO_DEALER_ICON = _OWN_ICONS[0]
 WRONG_VERSION_ICON = _OWN_ICONS[1]
@@ -51,45 +52,61 @@ ALONE_ICON, POINTS_ICON, PLACE_ICON, MINUS_ICON = led_pictures("""
     #...# ..#.. ##### .....
 """)
 
-# Each digit twice: three LEDs wide to stand alone, and two wide so that a pair fits.
-DIGIT_PICTURES = led_pictures("""
-    ##### .#..# ##### ##### #.##. ##### ####. ##### ##### #####
-    #.### ##..# ..#.# ..#.# #.##. #..#. #..#. ..#.# #.### #.###
-    #.### .#..# ##### ##### ##### ##### ##### .#..# ###.. #####
-    #.### .#..# #..#. ..#.# ..#.# ..#.# #.### .#..# #.### ..#.#
-    ##### ###.# ##### ##### ..#.# ##### ##### .#..# ##### ###.#
+ACE_ICON, PUSH_ICON, PRESS_A_ICON, PRESS_B_ICON = led_pictures("""
+    ..#.. ..... ..#.. ..#..
+    .#.#. ##### .#... ...#.
+    #...# ..... ##### #####
+    ##### ##### .#... ...#.
+    #...# ..... ..#.. ..#..
 """)
-_WIDE_BITS = 15
-_WIDE_MASK = (1 << _WIDE_BITS) - 1
 
+# At the left edge.
+DIGIT_PICTURES = led_pictures("""
+    ### .#. ### ### #.# ### ### ### ### ###
+    #.# ##. ..# ..# #.# #.. #.. ..# #.# #.#
+    #.# .#. ### ### ### ### ### .#. ### ###
+    #.# .#. #.. ..# ..# ..# #.# .#. #.# ..#
+    ### ### ### ### ..# ### ### .#. ### ###
+""")
+_COLUMN = 5  # bits
+_NARROW_ONE = 0b11111
 
-def wide_digit(digit: int) -> int:
-    """At the left edge."""
-    return DIGIT_PICTURES[digit] & _WIDE_MASK
-
-
-def digit_pair(number: int) -> int:
-    return DIGIT_PICTURES[number // 10] >> _WIDE_BITS | DIGIT_PICTURES[number % 10] & ~_WIDE_MASK
+_BULL, _COW = led_pictures("""
+    ## #.
+    ## .#
+""")
+_PEGS_AT = bytes((0, 3 * _COLUMN, 3, 3 * _COLUMN + 3))  # the corners
 
 
 def number_pictures(number: int) -> list[int]:
-    """One picture up to 99; beyond that, one for each digit."""
-    if 9 < number < 100:
-        return [digit_pair(number)]
-    return [wide_digit(int(digit)) << 5 for digit in str(number)]
+    """Two digits share a picture only if one is a 1, since any other needs three LEDs to be read.
+
+    Otherwise they come in turn, each further right than the last, so that 22 is not read as 2.
+    """
+    if number < 10:
+        return [DIGIT_PICTURES[number] << _COLUMN]
+    if number < 20:
+        return [_NARROW_ONE | DIGIT_PICTURES[number - 10] << 2 * _COLUMN]
+    if number < 100 and number % 10 == 1:
+        return [DIGIT_PICTURES[number // 10] | _NARROW_ONE << 4 * _COLUMN]
+    step = 2 if number < 100 else 1
+    return [
+        DIGIT_PICTURES[int(digit)] << index * step % 3 * _COLUMN
+        for index, digit in enumerate(str(number))
+    ]
 
 
-def points_pictures(points: int) -> list[int]:
-    """Beyond 99 each digit stands further right than the last, so that 100 is not read as 10."""
-    size = abs(points)
-    pictures = number_pictures(size)
-    if size > 99:
-        pictures = [picture >> 5 << 5 * (index % 3) for index, picture in enumerate(pictures)]
-    return [MINUS_ICON] + pictures if points < 0 else pictures
+def peg_picture(bulls: int, cows: int) -> int:
+    """A full peg for each bull, and a half one for each cow; or else 0."""
+    picture = 0
+    for at in _PEGS_AT[: bulls + cows]:
+        picture |= (_BULL if bulls > 0 else _COW) << at
+        bulls -= 1
+    return picture or DIGIT_PICTURES[0] << _COLUMN
 
 
-def seat_pictures(seats: list[int]) -> list[int]:
-    """A chair before each number."""
+def seat_pictures(seats: Sequence[int]) -> list[int]:
+    """An S before each number."""
     pictures: list[int] = []
     for seat in seats:
         pictures += [SEAT_ICON] + number_pictures(seat)

@@ -4,7 +4,7 @@ docs/serial-line.md gives the lines, and the requests that a computer may make.
 """
 
 from collections.abc import Callable
-from struct import pack_into
+from struct import pack, pack_into
 from typing import TYPE_CHECKING, Protocol
 
 from boardkit.settings import V1
@@ -13,11 +13,16 @@ from bridge_node.spell_thumb import spell_in_hex
 from protocol.bridge_requests import (
     ACKNOWLEDGEMENTS,
     DEALING,
+    ESCAPE,
+    ESCAPED_ESCAPE,
+    ESCAPED_LINE_FEED,
     LAST_PIECE,
     LAST_PIECE_TWICE,
     LONGEST_REQUEST,
     OPEN,
     OPEN_MS,
+    PACK,
+    PACKED,
     PIECE,
     REQUEST_CHECK_SIZE,
     REQUEST_HEAD_SIZE,
@@ -45,8 +50,8 @@ if TYPE_CHECKING:
 QUEUE_V2 = 254  # the firmware's limit
 QUEUE_V1 = 80  # what the heap allows
 # A V1 takes 4 ms to move a full queue up, and a crowd's resends would keep it full for ever.
-# For a dealer it is better to miss a move, which its player will send again.
-QUEUE_V1_DEALING = 2
+# For a dealer it holds one move from each of a crowd, and no more.
+QUEUE_V1_DEALING = 15
 BANNER_EVERY_MS = 1000
 RECORD_FORMAT = ">BHIB64s"  # table, counter, microseconds, -dBm, frame
 HEAD_SIZE = 8
@@ -74,7 +79,7 @@ class BridgeNode:
         self._uart = uart
         self._display = display
         self._count = self._table = self._light = 0
-        self._open_until = self._sequence = self._forget_at = 0
+        self._open_until = self._sequence = self._forget_at = self._packs = 0
         self._typed = self._frame = b""
         self._forwarded: list[bytes] = []  # the latest frames, while open
         self._record = bytearray(HEAD_SIZE + MAX_FRAME)
@@ -109,6 +114,7 @@ class BridgeNode:
             if forwarded and now >= self._forget_at:
                 forwarded.clear()
         elif now >= self._open_until:
+            self._packs = 0
             self._forward(*heard)
         elif heard[0] not in forwarded:
             self._forward(*heard)
@@ -160,7 +166,9 @@ class BridgeNode:
         self._uart.write(ACKNOWLEDGEMENTS[sequence])  # first, so the next request comes meanwhile
         self._sequence = sequence
         self._open_until = now + OPEN_MS
-        if advance and kind != OPEN:
+        if kind in (OPEN, PACK):
+            self._packs = kind == PACK
+        elif advance:
             self._frame = self._frame[:argument] + piece
             if kind >= LAST_PIECE:
                 self._radio.send_bytes(self._frame)
@@ -173,5 +181,10 @@ class BridgeNode:
         pack_into(RECORD_FORMAT, self._record, 0, self._table, self._count, micros, -rssi, frame)
         size = HEAD_SIZE + len(frame)
         check = spell_in_hex(self._line, self._record, size)
-        self._uart.write(self._line[: 2 + 2 * size])
-        self._uart.write(b" %04x\n" % check)
+        if self._packs:
+            record = bytes(self._record[:size]) + pack(">H", check)
+            record = record.replace(ESCAPE, ESCAPED_ESCAPE).replace(b"\n", ESCAPED_LINE_FEED)
+            self._uart.write(PACKED + record + b"\n")
+        else:
+            self._uart.write(self._line[: 2 + 2 * size])
+            self._uart.write(b" %04x\n" % check)

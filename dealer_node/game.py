@@ -32,8 +32,9 @@ class GameEntry:
     """What the dealer knows of a game that is not loaded.
 
     `load` imports the game's scene, which the build makes an overlay. `score` gives a seat's
-    score, or None if it has none yet; a generic game may leave that out. Pages never show the
-    picks or the scores of single seats in a `private` game, other than on its podium.
+    score, or None for no place; by default it is the seat's points. Pages never show the
+    picks or the scores of single seats in a `private` game, other than on its podium. A game with
+    `rules` has them sent in RULES, and one with `load_solo` can be played on the dealer alone.
     """
 
     def __init__(
@@ -46,12 +47,16 @@ class GameEntry:
         score: Callable[[Seat], int | None] | None = None,
         score_format: str = "%d",
         private: bool = False,
+        rules: bytes = b"",
+        load_solo: Callable[[Table], Game] | None = None,
     ) -> None:
         self.number = number
         self.name = name
         self.title = title
         self.icon = icon
         self.load = load
+        self.load_solo = load_solo
+        self.rules = rules
         self.score = score or (lambda seat: seat.scores.get(number))
         self.score_format = score_format
         self.block = name_block(name, private) if number >= FIRST_GENERIC_GAME else NO_BLOCK

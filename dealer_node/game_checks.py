@@ -38,6 +38,25 @@ def check_options(game: str, options: object) -> None:
         raise ValueError(f"{game}: new_round must return 2 to {frames.MOST_PICKS}, not {options!r}")
 
 
+def check_captions(game: str, options: int, prompt: object, labels: object, reveal: object) -> None:
+    for name, text in (("prompt", prompt), ("reveal", reveal)):
+        if not _fits(text, COLUMNS):
+            raise ValueError(f"{game}: a {name} is up to {COLUMNS} ASCII characters, not {text!r}")
+    if not isinstance(labels, tuple | list) or len(labels) not in (0, options):
+        raise ValueError(f"{game}: there are {options} picks, so it needs that many labels")
+    longest = COLUMNS - 2 if options <= 5 else COLUMNS // 2 - 2  # in one column, or in two
+    fit = all(label and _fits(label, longest) for label in labels)
+    if not fit or len("\n".join(labels)) > frames.LONGEST_CAPTION:
+        raise ValueError(
+            f"{game}: a label is 1 to {longest} ASCII characters, and all together are up to "
+            f"{frames.LONGEST_CAPTION + 1 - options}, which {labels!r} are not"
+        )
+
+
+def _fits(text: object, longest: int) -> bool:
+    return type(text) is str and len(text) <= longest and text.isascii() and text.isprintable()
+
+
 def check_verdict(game: str, verdict: object) -> None:
     match verdict:
         case (int(outcome), int(points)) if (

@@ -20,7 +20,6 @@ from dealer_node.display.canvas import COLUMNS
 from dealer_node.games import game_numbered
 from dealer_node.scene import TO_GAME, TO_SOLO, Scene
 from protocol.frames import (
-    BLACKJACK,
     PHASE_LOBBY,
     SCORES_LOST,
     SEATS_LOST,
@@ -53,7 +52,7 @@ class Lobby(Scene):
         super().__init__(table)
         self._cleared_until = self._asking_until = 0
         self._games = games_named(table.game_names)
-        self._has_solo = game_numbered(BLACKJACK) in self._games
+        self._solo_games = [game for game in self._games if game.load_solo]
         table.enter(PHASE_LOBBY, 0)
         for seat in table.link.seats:
             table.ask(seat, WANT_NOTHING, SIGN_WAIT, 0)
@@ -61,6 +60,9 @@ class Lobby(Scene):
     def is_asking(self) -> bool:
         """Whether to clear the standings."""
         return self.table.now < self._asking_until
+
+    def has_just_cleared(self) -> bool:
+        return self._cleared_until == self.table.now + MESSAGE_MS
 
     def press(self, button: int, down_at: int) -> None:
         table = self.table
@@ -77,8 +79,8 @@ class Lobby(Scene):
             self._asking_until = table.now + QUESTION_MS
         elif table.present_seats():
             self.leaving = TO_GAME
-        elif self._has_solo:
-            choose_game(table, game_numbered(BLACKJACK))
+        elif self._solo_games:
+            choose_game(table, self._solo_games[0])
             self.leaving = TO_SOLO
         table.link.announce()
 
@@ -98,7 +100,7 @@ class Lobby(Scene):
             messages.append("Scores resumed. Hold A+B to start afresh")
         if messages:
             return messages[table.now // MESSAGE_MS % len(messages)]
-        alone = "Alone? B deals to you" if self._has_solo else "Waiting for players"
+        alone = "Alone? B deals to you" if self._solo_games else "Waiting for players"
         return "%-21s%s" % (table.card_status, "" if table.present_seats() else alone)
 
     def draw(self, canvas: Canvas, page: int) -> None:

@@ -17,6 +17,9 @@ from dealer_node.node import DealerNode
 if KEY:
     from protocol.chaskey_thumb import thumb_tagger
     from protocol.lock import LockedRadio
+    from protocol.short_refusal import RefusingRadio
+else:
+    from protocol.short import ShortRadio
 
 # Left to fill with garbage, the heap ends up with lasting objects strewn all over it, and at a
 # full table no free piece reaches 500 bytes. Collecting early keeps them together at one end.
@@ -27,7 +30,7 @@ COLLECT_AT_REST_BYTES = 10 * 1024  # it takes 6 ms, which a move should not have
 def make_dealer(table: int) -> DealerNode:
     threshold(COLLECT_EVERY_BYTES)
     radio.on()
-    port = LockedRadio(radio, thumb_tagger(KEY)) if KEY else radio
+    port = LockedRadio(RefusingRadio(radio), thumb_tagger(KEY)) if KEY else ShortRadio(radio)
     # The firmware seeds `random` from the hardware generator at each start.
     return DealerNode(microbit, port, table, unique_id(), randrange)
 

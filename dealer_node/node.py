@@ -6,21 +6,22 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from boardkit.leds import Leds
+from boardkit.settings import DIGITS, HOUSE
 from boardkit.signs import PAUSED_ICON, TABLE_ICON, number_pictures
 from dealer_node.buttons import DealerButtons
 from dealer_node.display.canvas import Canvas
 from dealer_node.display.oled import PAGES, Oled
 from dealer_node.games import game_numbered
-from dealer_node.scene import ARRIVALS_MS, TO_GAME, TO_LOBBY, TO_PODIUM, TO_SOLO, Scene
+from dealer_node.scene import ARRIVALS_MS, TO_LOBBY, TO_PODIUM, TO_SOLO, TO_WIRING_CHECK, Scene
 from dealer_node.table import Table
-from protocol.frames import PAUSED, SCORES_LOST, SOLO, YIELDING
+from protocol.frames import BOARD_SEATS, PAUSED, SCORES_LOST, SOLO, YIELDING
 from protocol.tuning import tune
 
 if TYPE_CHECKING:
     from boardkit.hardware import Board
     from protocol.tuning import Radio
 
-QUEUE = 20  # of the largest frames, which is room for 45 guesses
+QUEUE = 16  # of the largest frames, which is room for 32 locked guesses
 FRAMES_PER_STEP = 12
 CHORES_EVERY_MS = 5  # the buttons, the scene, the card and the screen, at a quiet table
 # Each move is taken to keep the table busy for a while, and the screen waits for a crowd of them.
@@ -40,11 +41,15 @@ class DealerNode:
         table: int,
         unique_id: bytes,
         randrange: Callable[[int], int],
+        capacity: int = BOARD_SEATS,
+        house: int = HOUSE,
+        digits: int = DIGITS,
     ) -> None:
         from dealer_node.starting import Starting
 
-        tune(radio, table, QUEUE)
-        self.table = Table(table, unique_id, randrange)
+        tune(radio, table, QUEUE * capacity // BOARD_SEATS)
+        self.table = Table(table, unique_id, randrange, capacity)
+        self.table.house, self.table.digits = house, digits
         self._radio = radio
         self._buttons = DealerButtons(board)
         self._leds = Leds(board.display)
@@ -59,6 +64,8 @@ class DealerNode:
     def step(self, now: int) -> object:
         self.table.advance(now)
         exchanges = self._serve_radio(now)
+        if self.table.link.crowd.waiting:
+            return True  # all else can wait until they have been answered
         if exchanges or now >= self._chores_at:
             self._do_chores(now)
         return exchanges or now >= self._chores_at
@@ -99,7 +106,8 @@ class DealerNode:
         if seat:
             self.table.moved_at = self.table.clock
             self.scene.move(seat, heard)
-            self._send(now)
+            if not self.table.link.crowd.waiting:
+                self._send(now)
             self._busy_until = min(max(self._busy_until, now) + BUSY_MS, now + LONGEST_BUSY_MS)
         return True
 
@@ -122,12 +130,9 @@ class DealerNode:
             from dealer_node.podium import Podium
 
             self.scene = Podium(table)
-        elif destination == TO_SOLO:
-            from dealer_node.games.blackjack.solo import SoloBlackjack
-
-            self.scene = SoloBlackjack(table)
-        elif destination == TO_GAME:
-            self.scene = game_numbered(table.game).load(table)
+        elif destination != TO_WIRING_CHECK:
+            game = game_numbered(table.game)
+            self.scene = (destination == TO_SOLO and game.load_solo or game.load)(table)
         else:
             from dealer_node.wiring_check import WiringCheck
 

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 
 TO_LOBBY = 1
 TO_PODIUM = 2
-TO_SOLO = 3
-TO_GAME = 4  # the one in `table.game`
+TO_GAME = 3  # the one in `table.game`
+TO_SOLO = 4  # the same, on the dealer's own buttons
 TO_WIRING_CHECK = 5
 
 ARRIVALS_MS = 5000  # those turned away keep asking more often than this

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from struct import pack
 from typing import TYPE_CHECKING
 
+from boardkit.settings import CARD
 from dealer_node.choosing import choose_game, games_named
-from dealer_node.display.card_art import BUILT_IN_PICTURES
-from dealer_node.games import game_numbered
 from dealer_node.scene import TO_LOBBY, TO_WIRING_CHECK, Scene
-from dealer_node.storage.startup import start_card
-from protocol.frames import BLACKJACK, NO_BLOCK, RULES_FORMAT
+from protocol.blocks import house_ending
+from protocol.frames import NO_BLOCK
 
+if CARD:
+    from dealer_node.storage.startup import start_card
 if TYPE_CHECKING:
     from boardkit.hardware import Board
     from dealer_node.display.canvas import Canvas
@@ -22,8 +22,7 @@ class Starting(Scene):
     def __init__(self, table: Table, board: Board) -> None:
         super().__init__(table)
         choose_game(table, games_named(table.game_names)[0])
-        table.pictures = BUILT_IN_PICTURES  # in flash, until the card has one that differs
-        self._reading = start_card(board, table)
+        self._reading = start_card(board, table) if CARD else ()
         self._next = TO_WIRING_CHECK if board.button_b.is_pressed() else TO_LOBBY
 
     def step(self) -> None:
@@ -31,8 +30,9 @@ class Starting(Scene):
             return
         table = self.table
         table.link.rules = NO_BLOCK
-        if game_numbered(BLACKJACK) in games_named(table.game_names):
-            table.link.rules = pack(RULES_FORMAT, table.stick_total, *table.bets)
+        for game in games_named(table.game_names):
+            if game.rules:
+                table.link.rules = (table.rules or game.rules) + house_ending(table.house)
         self.leaving = self._next
 
     def draw(self, canvas: Canvas, page: int) -> None:

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from struct import pack
 from typing import TYPE_CHECKING, Protocol
 
 from boardkit.settings import GAME_NAMES, ROUNDS, TURN_SECONDS
-from games.house import DEFAULT_BETS, DEFAULT_STICK_TOTAL
 from protocol.blocks import block_state, open_block
 from protocol.dealer_link import SILENT_MS, DealerLink
 from protocol.frames import (
-    BLACKJACK,
     LAST_ROUND,
     NO_BLOCK,
     PAUSED,
+    PHASE_LOBBY,
     PHASE_PLAYING,
     PHASE_STARTING,
     SCORES_LOST,
@@ -24,6 +23,7 @@ from protocol.frames import (
     TABLE_FORMAT,
 )
 from protocol.seat import Seat
+from protocol.seating import AWAY_MS
 
 BOOT_IDS = 1 << 24
 LAST_CHANCE_MS = 12_000  # for a silent board to come back in, once the others have finished
@@ -47,11 +47,15 @@ def _no_score(seat: Seat) -> None:
 
 
 class Table:
-    def __init__(self, number: int, unique_id: bytes, randrange: Callable[[int], int]) -> None:
+    def __init__(
+        self, number: int, unique_id: bytes, randrange: Callable[[int], int], capacity: int
+    ) -> None:
         self.number = number
         self.randrange = randrange
         self.boot = randrange(BOOT_IDS)
-        self.link = DealerLink(unique_id[:2] + self.boot.to_bytes(3, "big"), self._describe)
+        self.link = DealerLink(
+            unique_id[:2] + self.boot.to_bytes(3, "big"), self.describe, capacity
+        )
         self.link.standing_of = self.standing_of
         self.link.before_giving_away = self._save_early
         self.now = 0
@@ -59,22 +63,22 @@ class Table:
         self.deadline = 0
         self.moved_at = 0  # by `clock`: the last move that counted, or the start of the round
         # A game's entry sets these three when it is chosen.
-        self.game = BLACKJACK
+        self.game = 0
         self.game_name = ""
         self.score_of: Callable[[Seat], int | None] = _no_score
         self.phase = PHASE_STARTING
         self.round = self.shuffles = 0
         self.block = NO_BLOCK
-        self._ended = (0, 0, 0)
+        self.ended = (0, 0, 0)  # the last round to end, its game and the reason
         self.game_names = GAME_NAMES
         self.turn_ms = TURN_SECONDS * 1000
         self.rounds_to_play = ROUNDS  # before the podium; 0 for no end
+        self.house = self.digits = 0  # the house rules, which its dealer sets
         self.rounds_played = 0  # since the game was started
         self.waits_between_rounds = self.told_to_go_on = False
-        # The SD card may replace these at start.
-        self.bets: Sequence[int] = DEFAULT_BETS
-        self.stick_total = DEFAULT_STICK_TOTAL
-        self.pictures: bytes | bytearray = b""
+        # From the SD card, in place of a game's own: the body of RULES, and the cards' pictures.
+        self.rules = b""
+        self.pictures: bytearray | None = None
         self.card: CardWriter | None = None
         self.card_status = ""
         self.notices: list[str] = []
@@ -93,6 +97,7 @@ class Table:
 
     def enter(self, phase: int, duration_ms: int) -> None:
         self.phase = phase
+        self.link.away_ms = SILENT_MS if phase == PHASE_LOBBY else AWAY_MS  # no hand waits for it
         self.deadline = self.clock + duration_ms
         self.link.announce()
 
@@ -127,10 +132,6 @@ class Table:
                 return False
         return not deciding or len(self.heard_seats()) > 0
 
-    def remove(self, seat: Seat) -> None:
-        """Nobody waits for it. A hand that it holds ends with the round, as on a time-out."""
-        self.link.remove(seat)
-
     def standing_of(self, seat: Seat) -> tuple[int, int]:
         """Its place and score in the chosen game; 0 and 0 with no score. Ties share a place."""
         score = self.score_of(seat)
@@ -162,7 +163,7 @@ class Table:
         self.enter(PHASE_PLAYING, duration_ms)
 
     def end_round(self, reason: int) -> None:
-        self._ended = (self.round, self.game, reason)
+        self.ended = (self.round, self.game, reason)
         self.rounds_played += 1
         if self.card:
             self.card.save_round(self)
@@ -176,9 +177,10 @@ class Table:
 
     def _save_early(self, seat: Seat) -> None:
         """A seat that changes hands in mid-round has lost its result by the time the round ends."""
-        if self.card and self._ended[0] != self.round == open_block(seat.result)[2]:
+        if self.card and self.ended[0] != self.round == open_block(seat.result)[2]:
             self.card.save_result(self, seat)
 
-    def _describe(self) -> bytes:
+    def describe(self) -> bytes:
+        """Its part of a TABLE frame."""
         now_playing = (self.number, self.game, self.phase, self.round, self.seconds_left())
-        return pack(TABLE_FORMAT, *(now_playing + self._ended)) + self.block
+        return pack(TABLE_FORMAT, *(now_playing + self.ended)) + self.block

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from boardkit.settings import CARD
 from boardkit.signs import CARD_ICON, REFUSED_ICON, SCREEN_ICON, TICK_ICON
 from dealer_node.scene import TO_LOBBY, Scene
 
@@ -30,4 +31,5 @@ class WiringCheck(Scene):
 
     def led_pictures(self) -> list[int]:
         screen = TICK_ICON if self._oled.address else REFUSED_ICON
-        return [SCREEN_ICON, screen, CARD_ICON, TICK_ICON if self.table.card else REFUSED_ICON]
+        card = [CARD_ICON, TICK_ICON if self.table.card else REFUSED_ICON] if CARD else []
+        return [SCREEN_ICON, screen] + card

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from games.cards import ACE, FACES, JACK
+from games.house import PAYS_3_TO_2, TIES_PUSH
 
 BEST_TOTAL = 21
 MOST_CARDS = 5
@@ -10,6 +11,12 @@ MOST_CARDS = 5
 BY_TOTAL = 0
 BY_BUST = 1
 BY_BLACKJACK = 2
+
+# What a hand pays, in halves of its bet.
+LOSS = -2
+PUSH = 0
+WIN = 2
+BONUS = 3
 
 _HARD_VALUES = bytes((1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 10, 10, 10))
 
@@ -22,6 +29,11 @@ def total(hand: bytes) -> int:
         if face == ACE:
             spare = 10  # at most one ace can count as 11
     return hard + spare if hard + spare <= BEST_TOTAL else hard
+
+
+def is_soft(hand: bytes) -> bool:
+    """Whether an ace is counting as 11."""
+    return total(hand) > sum([_HARD_VALUES[card % FACES] for card in hand])
 
 
 def is_bust(hand: bytes) -> bool:
@@ -50,6 +62,22 @@ def outcome(hand: bytes, dealer: bytes) -> tuple[bool, int]:
     return total(hand) > total(dealer), BY_TOTAL
 
 
+def is_tie(hand: bytes, dealer: bytes) -> bool:
+    return total(hand) == total(dealer) <= BEST_TOTAL and is_blackjack(hand) == is_blackjack(dealer)
+
+
+def payout(hand: bytes, dealer: bytes, house: int) -> int:
+    won, by = outcome(hand, dealer)
+    if won:
+        return BONUS if by == BY_BLACKJACK and house & PAYS_3_TO_2 else WIN
+    return PUSH if house & TIES_PUSH and is_tie(hand, dealer) else LOSS
+
+
+def winnings(bet: int, halves: int) -> int:
+    """Half a point is rounded down."""
+    return bet * halves // 2
+
+
 class BlackjackRound:
     """One deal to `players`, which are any different numbers."""
 
@@ -60,6 +88,7 @@ class BlackjackRound:
         self._bets = bets
         self._stick_total = stick_total
         self.dealer = b""
+        self.players = players
         self.deciding = list(players)
         self.hands = {player: bytes((deal(),)) for player in players}
         for player in players:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from gateway.log.record import LogRecord, iso_time
 from gateway.view.forgery import is_forged
+from gateway.view.routine import Routine
 from gateway.view.table import TableView
 from gateway.words import Event, Json
 
@@ -26,18 +27,26 @@ class GatewayCore:
         self.started = started
         self.write_ahead: Callable[[LogRecord], None] = lambda record: None
         """Gets each frame before the view does. If it raises, the frame has changed nothing."""
-        self._key = key
+        self.news = 0
+        """Steps at each frame that is more than routine."""
+        self._key, self._routine = key, Routine()
 
     def receive_frame(
         self, frame: bytes, rssi: int, ms: int, bridge_us: int | None = None
     ) -> tuple[LogRecord, list[Event]]:
+        record = self.log_frame(frame, rssi, ms, bridge_us)
+        events = self.view.receive_frame(frame, ms, record.forged)
+        self.counts["events"] += len(events)
+        self.news += self._routine.is_news(frame) or bool(events)
+        return record, events
+
+    def log_frame(self, frame: bytes, rssi: int, ms: int, bridge_us: int | None) -> LogRecord:
+        """Alone, it is for a frame that the view will get later, from the log."""
         record = LogRecord(ms, self.table, frame, rssi, bridge_us, is_forged(frame, self._key))
         self.write_ahead(record)
-        events = self.view.receive_frame(frame, ms, record.forged)
         self.counts["frames"] += 1
-        self.counts["events"] += len(events)
         self.rssi = rssi
-        return record, events
+        return record
 
     def state(self, ms: int, name: str | None = None) -> Json:
         return self.view.state(ms, name)

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from gateway.advice import FileProblem
 from gateway.errors import UserError
 from gateway.text import sniff_encoding
 
@@ -24,12 +25,12 @@ def read_key(path: Path) -> bytes:
     text = data.decode(sniff_encoding(data), "replace")
     found = {(version, digits.lower()) for version, digits in _LINE.findall(text)}
     if not found:
-        raise UserError(f"{path} is not a key file: `bittable build --lock` makes one")
+        raise UserError(FileProblem.NOT_A_KEY.advice(path=path))
     if len(found) > 1:
         raise UserError(f"{path} holds more than one key: keep only this table's line")
     version, digits = found.pop()
     if version != "1":
-        raise UserError(f"{path} is a version {version} key file: upgrade bittable to read it")
+        raise UserError(FileProblem.NEWER_KEY.advice(path=path, version=version))
     if not re.fullmatch("[0-9a-f]{32}", digits):
         raise UserError(f"the key in {path} is damaged: it should be 32 hexadecimal digits")
     return bytes.fromhex(digits)

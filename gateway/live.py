@@ -4,7 +4,13 @@ import asyncio
 import hashlib
 import socket
 from collections.abc import AsyncIterator, Callable
-from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
+from contextlib import (
+    AbstractContextManager,
+    AsyncExitStack,
+    asynccontextmanager,
+    closing,
+    suppress,
+)
 from pathlib import Path
 
 from gateway.core import GatewayCore
@@ -13,11 +19,13 @@ from gateway.log.record import Clock, LogRecord, iso_time
 from gateway.log.writer import LogWriter
 from gateway.loop import first_to_end
 from gateway.mqtt.connection import Broker
-from gateway.mqtt.embedded import embedded_broker
+from gateway.mqtt.embedded import EmbeddedBroker, embedded_broker
 from gateway.mqtt.home_assistant import HomeAssistant
 from gateway.mqtt.outbox import Outbox
 from gateway.mqtt.publisher import Publisher
 from gateway.mqtt.topics import LIVE_PREFIX, check_site
+from gateway.mqtt.transport import Transport
+from gateway.play_log import keep_catching_up, open_play_log, trouble_of
 from gateway.recovery import recover
 from gateway.upkeep import Upkeep
 from gateway.words import Event, Json
@@ -47,49 +55,59 @@ class Gateway:
         self.id = gateway_id(table)
         self.table = table
         self.broker = broker
-        self.site = site
         self.log = log
         self.clock = clock
         self.core = core or GatewayCore(table, key, clock())
         self.core.write_ahead = log.write
         self.view = self.core.view
         self.counts = self.core.counts
-        self.outbox = Outbox(self.view, log)
-        self.publisher = Publisher(self, broker, f"{LIVE_PREFIX}/{site}", notify)
+        self.outbox = Outbox(log)
+        root = f"{LIVE_PREFIX}/{site}"
+        self.publisher = Publisher(root, self.outbox, lambda: [self.state()], self.status)
+        if isinstance(broker, EmbeddedBroker):
+            self.publisher.has_readers = broker.has_readers
+        self._news = self.core.news
+        self.transport = Transport(self.publisher, broker, notify)
         self.on_events: Callable[[], None] = lambda: None
-        self._changes = self.view.changes
 
     @property
-    def rssi(self) -> int | None:
-        return self.core.rssi
+    def is_recovering(self) -> bool:
+        """While it is, new frames wait their turn in the journal."""
+        return self.publisher.is_recovering
 
-    @property
-    def bridge_connected(self) -> bool:
-        return self.core.bridge_connected
-
-    @bridge_connected.setter
-    def bridge_connected(self, connected: bool) -> None:
-        self.core.bridge_connected = connected
-
-    def receive_frame(self, frame: bytes, rssi: int, bridge_us: int | None = None) -> list[Event]:
+    def receive_frame(self, frame: bytes, rssi: int, bridge_us: int | None = None) -> None:
         """Call it on the event loop. It raises UserError if the log cannot be written."""
-        record, events = self.core.receive_frame(frame, rssi, self.clock(), bridge_us)
-        self.pass_on(record, events)
-        return events
+        if self.is_recovering:
+            self.pass_on(self.core.log_frame(frame, rssi, self.clock(), bridge_us), [])
+        else:
+            self.pass_on(*self.core.receive_frame(frame, rssi, self.clock(), bridge_us))
 
     def pass_on(self, record: LogRecord, events: list[Event]) -> None:
         """Publishes what the core has just made of a frame, which is in the log by now."""
-        if events:
+        if events or self.is_recovering:
+            self.log.flush()
             self.on_events()
-        self.outbox.add(events, record.ms)
-        self.publisher.wake(record, self.view.changes != self._changes)
-        self._changes = self.view.changes
+        if not self.is_recovering:
+            self.outbox.add(self.view, events, record.ms)
+        before, self._news = self._news, self.core.news
+        if self.publisher.add(record, is_news=self._news != before or bool(events)):
+            self.transport.news.set()
 
     def state(self) -> Json:
         return self.core.state(self.clock(), self.id)
 
     def status(self) -> Json:
         return self.core.status(self.clock(), self.id, len(self.outbox))
+
+    @property
+    def log_trouble(self) -> str:
+        """For the console. It is empty while the disk has the whole log."""
+        return trouble_of(self.log)
+
+    def unwritten_log(self) -> bytes:
+        """A radio log of the frames that are not on the disk. It follows on from those that are."""
+        self.log.flush()
+        return self.log.header + b"".join(self.log.unwritten.frames())
 
 
 @asynccontextmanager
@@ -106,44 +124,48 @@ async def open_gateway(
     core: GatewayCore | None = None,
     home_assistant: bool = False,
     keep_days: int | None = None,
+    waits_for_broker: bool = True,
 ) -> AsyncIterator[Gateway]:
     """With no `broker` it starts its own; with no `log` it writes dated files in radio-logs/.
 
-    It takes up the journal in the log's folder, unless it is given a `core`, which has a past of
-    its own, or the log is a device or a pipe.
+    A `core` is that of `play`, and gets the log that `open_play_log` describes.
     """
     check_site(site)
     async with AsyncExitStack() as stack:
-        broker = broker or await stack.enter_async_context(embedded_broker())
-        if core or not can_be_journal(log):
+        opened: AbstractContextManager[LogWriter]
+        if core:  # the built-in broker's subscribers end with the run, so it needs no journal
             clock = clock or Clock()
-            writer = LogWriter(log, table, clock(), source)
-        else:
+            opened = open_play_log(log, site, table, clock(), source, bool(broker), notify)
+        elif can_be_journal(log):
             history = stack.enter_context(closing(History(log, site, table)))
             if not history.is_first:
                 notify(f"Another gateway logs this table here, so this journal is {history.name}.")
             clock = clock or _clock_after(history, notify)
-            writer = Journal(history, clock(), source)
-        stack.enter_context(writer)
+            opened = Journal(history, clock(), source)
+        else:
+            clock = clock or Clock()
+            opened = LogWriter(log, table, clock(), source)
+        writer = stack.enter_context(opened)
+        broker = broker or await stack.enter_async_context(embedded_broker())
         gateway = Gateway(table, broker, site, writer, key, clock, notify, core)
         if home_assistant:
             root = f"{LIVE_PREFIX}/{site}"
             gateway.publisher.home_assistant = HomeAssistant(root, site, table, gateway.id)
-        jobs = []
+        jobs = [gateway.transport.run(), *([keep_catching_up(writer, notify)] if core else [])]
         if isinstance(writer, Journal):
-            upkeep = Upkeep(writer, clock, keep_days, notify)
-            await _resume(gateway, writer, upkeep, notify)
-            jobs.append(upkeep.run())
-        publishing = asyncio.create_task(first_to_end(gateway.publisher.run(), *jobs))
+            gateway.publisher.is_recovering = bool(writer.history.parts)
+            jobs.append(_keep_journal(gateway, writer, keep_days, notify))
+        publishing = asyncio.create_task(first_to_end(*jobs))
         stack.push_async_callback(_finish, gateway, publishing, notify)
-        tried = asyncio.create_task(gateway.publisher.tried.wait())
-        stack.callback(tried.cancel)
-        await asyncio.wait((publishing, tried), return_when=asyncio.FIRST_COMPLETED)
-        if publishing.done():
-            publishing.result()
+        if waits_for_broker:
+            tried = asyncio.create_task(gateway.transport.tried.wait())
+            stack.callback(tried.cancel)
+            await asyncio.wait((publishing, tried), return_when=asyncio.FIRST_COMPLETED)
+            if publishing.done():
+                publishing.result()
         owner = asyncio.current_task()
 
-        def stop_owner(_: object) -> None:  # a full disk or a bug, which `_finish` raises
+        def stop_owner(_: object) -> None:  # for an error, which `_finish` raises
             if owner:
                 owner.cancel()
 
@@ -162,37 +184,41 @@ def _clock_after(history: History, notify: Callable[[str], None]) -> Clock:
     return Clock(not_before_ms=history.latest_ms + 1)
 
 
-async def _resume(
-    gateway: Gateway, journal: Journal, upkeep: Upkeep, notify: Callable[[str], None]
+async def _keep_journal(
+    gateway: Gateway, journal: Journal, keep_days: int | None, notify: Callable[[str], None]
 ) -> None:
-    assistant = gateway.publisher.home_assistant
-    passed = assistant.note if assistant else lambda events: None
-    for _ in recover(journal, gateway.view, gateway.outbox, gateway.clock(), passed):
-        await asyncio.sleep(0)
-    if gateway.outbox:
-        notify(f"{len(gateway.outbox)} events from the last run are still to be sent.")
-
-    def keep_events() -> None:
-        journal.flush()
-        upkeep.sync_soon()
+    clock, outbox, assistant = gateway.clock, gateway.outbox, gateway.publisher.home_assistant
+    if gateway.is_recovering:
+        backlog = await asyncio.to_thread(journal.history.backlog, clock())
+        passed = assistant.note if assistant else lambda events: None
+        for _ in recover(journal, backlog, gateway.core, outbox, clock(), passed):
+            await asyncio.sleep(0)
+        gateway.publisher.is_recovering = False
+        gateway.transport.news.set()
+        if (earlier := len(outbox) - gateway.counts["events"]) > 0:
+            notify(f"{earlier} events from the last run are still to be sent.")
+    upkeep = Upkeep(journal, clock, keep_days, notify)
 
     def keep_acknowledgement() -> None:
-        journal.note_acknowledged(gateway.clock())
+        journal.note_acknowledged(clock())
         upkeep.sync_soon()
 
-    gateway.on_events, gateway.publisher.on_acknowledged = keep_events, keep_acknowledgement
+    journal.cursor = lambda: outbox.cursor
+    gateway.on_events, gateway.publisher.on_acknowledged = upkeep.sync_soon, keep_acknowledgement
+    keep_acknowledgement()
+    await upkeep.run()
 
 
 async def _finish(
     gateway: Gateway, publishing: asyncio.Task[None], notify: Callable[[str], None]
 ) -> None:
-    gateway.publisher.finish()
+    gateway.transport.finish()
     with suppress(TimeoutError):
         await asyncio.wait_for(publishing, GOODBYE_S)
-    if gateway.outbox:
-        cure = f"bittable replay {' '.join(map(str, gateway.log.paths))} --json"
-        if isinstance(gateway.log, Journal):
-            cure = f"the next run with the folder {gateway.log.history.folder} sends them."
-        notify(
-            f"{len(gateway.outbox)} events never reached the broker. They are in the log: {cure}"
-        )
+    cure = f"bittable replay {' '.join(map(str, gateway.log.paths))} --json"
+    if isinstance(gateway.log, Journal):
+        cure = f"the next run with the folder {gateway.log.history.folder} sends them."
+    if gateway.is_recovering:
+        notify(f"The journal was still being read. If it holds unsent events, {cure}")
+    elif waiting := len(gateway.outbox):
+        notify(f"{waiting} events never reached the broker. They are in the log: {cure}")

@@ -13,12 +13,6 @@ TIDYING_SECONDS = 3
 WAKE_SECONDS = 0.25
 
 
-def _report_unless_cancelled(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
-    # Stopped while connecting, aiomqtt raises the cancellation again when its socket closes.
-    if not isinstance(context.get("exception"), asyncio.CancelledError):
-        loop.default_exception_handler(context)
-
-
 class _CtrlC:
     """The first stops the command. More would break into its tidying up, so they must wait."""
 
@@ -50,7 +44,6 @@ def run(main: Coroutine[Any, Any, None]) -> None:
 
     async def until_stopped() -> None:
         loop = asyncio.get_running_loop()
-        loop.set_exception_handler(_report_unless_cancelled)
         task = asyncio.ensure_future(main)
         try:
             loop.add_signal_handler(signal.SIGTERM, task.cancel)
@@ -67,7 +60,7 @@ def run(main: Coroutine[Any, Any, None]) -> None:
             if takes_ctrl_c and ctrl_c.pressed_at is None:
                 signal.signal(signal.SIGINT, signal.default_int_handler)
 
-    # aiomqtt needs add_reader, which the default loop on Windows lacks.
+    # The MQTT client needs add_reader, which the default loop on Windows lacks.
     runner = asyncio.Runner(loop_factory=asyncio.SelectorEventLoop)
     with suppress(KeyboardInterrupt, asyncio.CancelledError), runner:
         runner.run(until_stopped())
@@ -79,7 +72,7 @@ async def first_to_end(*jobs: Coroutine[Any, Any, object]) -> None:
     try:
         done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
     finally:
-        # Python 3.11's wait_for, which aiomqtt uses, can swallow one cancellation.
+        # Python 3.11's wait_for can swallow one cancellation.
         while running := [task for task in tasks if task.cancel()]:
             await asyncio.wait(running, timeout=1)
         await asyncio.gather(*tasks, return_exceptions=True)

@@ -1,43 +1,57 @@
 """Which part of a log a replay shows, and when."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 
 from gateway.errors import UserError
 from gateway.log.record import LogRecord
 from gateway.view.table import Step, watch
-from gateway.words import Event
+from gateway.words import Event, counted
 
 
 def select(
-    log: Iterable[LogRecord], key: bytes, table: int | None, from_round: int | None
+    log: Iterable[LogRecord],
+    key: bytes,
+    table: int | None,
+    from_round: int | None,
+    report: Callable[[str], None] = lambda note: None,
 ) -> Iterator[Step]:
     """The steps of one table or all, from the start of a round. The view still sees the rest."""
     if table is None and from_round is None:
         return watch(log, key)
-    return _part_of(log, key, table, from_round)
+    return _part_of(log, key, table, from_round, report)
 
 
 def _part_of(
-    log: Iterable[LogRecord], key: bytes, table: int | None, from_round: int | None
+    log: Iterable[LogRecord],
+    key: bytes,
+    table: int | None,
+    from_round: int | None,
+    report: Callable[[str], None],
 ) -> Iterator[Step]:
     tables: set[int] = set()
-    started: set[int] = set()
+    started: set[str] = set()
+    left_out: Counter[str] = Counter()  # rounds, by table
     highest = 0
 
     def chosen() -> Iterator[LogRecord]:
+        site = None  # a change of site may be marked on another table's frame
         for heard in log:
             tables.add(heard.table)
+            site = heard.new_site or site
             if table is None or heard.table == table:
-                yield heard
+                yield heard._replace(new_site=site) if site else heard
+                site = None
 
     for heard, view, events in watch(chosen(), key):
-        if from_round is not None and heard.table not in started:
+        if from_round is not None and view.title not in started:
             rounds = [_round_started(event) for event in events]
             highest = max([highest, *rounds])
             first = next((at for at, number in enumerate(rounds) if number >= from_round), None)
+            left_out[view.title] += sum(map(bool, rounds[:first]))
             if first is None:
                 continue
-            started.add(heard.table)
+            started.add(view.title)
             events = events[first:]
         yield heard, view, events
     if table is not None and table not in tables:
@@ -46,6 +60,9 @@ def _part_of(
     if from_round is not None and not started:
         last = f"it ends at round {highest}" if highest else "it has no rounds"
         raise UserError(f"the log has no round {from_round}: {last}")
+    for title, count in (+left_out).items():
+        why = "" if title in started else f", as it has no round {from_round}"
+        report(f"{title}: --from-round {from_round} left out {counted(count, 'round')}{why}.")
 
 
 def _round_started(event: Event) -> int:

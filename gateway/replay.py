@@ -11,11 +11,18 @@ from gateway.errors import UserError
 from gateway.log.format import to_json
 from gateway.log.record import iso_time
 from gateway.pacing import Pacer
-from gateway.view.hands import moves_text, result_text
 from gateway.view.omissions import Omissions
 from gateway.view.people import Naming, identified
 from gateway.view.played_rounds import LATE_RESULTS_MS, PlayedRound, RoundSorter, played_rounds
-from gateway.view.round_commentary import closing, opening, round_title, seat_name, sentence
+from gateway.view.round_commentary import (
+    closing,
+    moves_text,
+    opening,
+    result_text,
+    round_title,
+    seat_name,
+    sentence,
+)
 from gateway.view.summary import Summary, write_csv
 from gateway.view.table import Step, TableView
 from gateway.words import Event
@@ -86,15 +93,13 @@ def print_commentary(
             if (wait := began + due - time.monotonic()) > 0:
                 out.flush()
                 time.sleep(wait)
-            if heading != (now := f"Table {played.table}, {when[:10]} (times are UTC)"):
+            if heading != (now := f"{played.title}, {when[:10]} (times are UTC)"):
                 print(heading := now, file=out)
         print(f"{_BLANK * opens}{when[11:19]:8}  {text}", file=out)
 
-    tables: dict[int, _Commentator] = {}
+    tables: dict[str, _Commentator] = {}
     for heard, view, events in steps:
-        table = tables.get(heard.table) or tables.setdefault(
-            heard.table, _Commentator(write, names)
-        )
+        table = tables.get(view.title) or tables.setdefault(view.title, _Commentator(write, names))
         table.ms = heard.ms
         if events or len(table.sorter.open) > 1:
             for other in tables.values():
@@ -118,11 +123,12 @@ def print_seat(steps: Iterable[Step], seat: int, out: TextIO, names: Naming | No
         events, name = played.by_seat()[seat], seat_name(played, seat, names)
         board, when = played.occupants[seat].board, iso_time(played.ms)
         who = ", ".join(filter(None, (f"seat {seat}", name, board and f"board {board}")))
-        if heading != (now := (played.table, played.session, who)):
-            print(f"{_BLANK * bool(heading)}Table {played.table}, {who} (times are UTC)", file=out)
+        if heading != (now := (played.title, played.session, who)):
+            print(f"{_BLANK * bool(heading)}{played.title}, {who} (times are UTC)", file=out)
             heading = now
         print(
-            f"\nRound {played.number}: {round_title(played)}, {when[:10]} {when[11:19]}", file=out
+            f"\nRound {played.in_game()}: {round_title(played)}, {when[:10]} {when[11:19]}",
+            file=out,
         )
         for text in filter(None, (moves_text(events), result_text(played, events, name))):
             print(f"  {text}", file=out)
@@ -167,15 +173,20 @@ def checked(steps: Iterable[Step], report: Callable[[str], None]) -> Iterator[St
     first = list(islice(remaining, 1))
 
     def by_view() -> Iterator[Iterator[Step]]:
-        views: dict[int, TableView] = {}
+        views: dict[str, TableView] = {}
         omissions = Omissions()
+
+        def count(view: TableView) -> None:
+            gaps = view.costly_gaps + view.results_owed()
+            omissions.add(view.follower, view.joins, gaps, view.site)
+
         for view, its_steps in groupby(chain(first, remaining), itemgetter(1)):
-            earlier, views[view.table] = views.get(view.table, view), view
+            earlier, views[view.title] = views.get(view.title, view), view
             if earlier is not view:
-                omissions.add(earlier.follower, earlier.joins, earlier.gaps)
+                count(earlier)
             yield its_steps
         for view in views.values():
-            omissions.add(view.follower, view.joins, view.gaps)
+            count(view)
         for note in omissions.notes():
             report(note)
 

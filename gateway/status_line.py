@@ -7,7 +7,9 @@ import time
 from collections.abc import Iterator
 
 from gateway.live import Gateway
-from gateway.view.commentary import counted, game_title
+from gateway.view.boot import round_in_game
+from gateway.view.commentary import game_title
+from gateway.words import counted
 from protocol.frames import VERSION
 
 _REFRESH_S = 0.5
@@ -42,7 +44,7 @@ class Terminal:
         try:
             while True:
                 await asyncio.sleep(_REFRESH_S)
-                for warning in warnings(gateway):
+                for warning in () if gateway.is_recovering else warnings(gateway):
                     if warning not in said:
                         said.add(warning)
                         self.say(warning)
@@ -64,20 +66,24 @@ def _condition(gateway: Gateway) -> tuple[object, ...]:
     """What the status line says, without the counts that change all the time."""
     state, publisher = gateway.state(), gateway.publisher
     players = sum(seat["present"] for seat in state["seats"])
-    table = state["heard"] and (state["round"], state["phase"] == "lobby", players)
-    return gateway.bridge_connected, publisher.connected, bool(publisher.refused), table
+    is_heard = state["heard"] and not gateway.is_recovering
+    table = is_heard and (state["round"], state["phase"] == "lobby", players)
+    return gateway.core.bridge_connected, publisher.connected, bool(publisher.refused), table
 
 
 def status_line(gateway: Gateway) -> str:
     state, counters = gateway.state(), gateway.status()["counters"]
-    if not gateway.bridge_connected:
+    if not gateway.core.bridge_connected:
         parts = ["no bridge"]
+    elif gateway.is_recovering:
+        parts = ["reading the journal"]
     elif state["heard"]:
         game = game_title(state["game"])
         playing = state["phase"] in ("playing", "dealer", "results")
-        doing = f"{game} round {state['round']}" if playing else state["phase"]
+        number = round_in_game(state["round"], state["first_round"])
+        doing = f"{game} round {number}" if playing else state["phase"]
         players = counted(sum(seat["present"] for seat in state["seats"]), "player")
-        parts = [f"{doing}, {players}", f"{gateway.rssi} dBm"]
+        parts = [f"{doing}, {players}", f"{gateway.core.rssi} dBm"]
     else:
         parts = ["no dealer heard"]
     if not gateway.publisher.connected:

@@ -1,9 +1,11 @@
 """The slow work on a journal, off the event loop: syncing, compressing and deleting."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import NoReturn
 
+from gateway.errors import UserError
 from gateway.log.journal import DAY_MS, Journal
 from gateway.loop import first_to_end
 
@@ -24,12 +26,30 @@ class Upkeep:
         self._keep_days = keep_days
         self._notify = notify
         self._unsynced = asyncio.Event()
+        self._told = ""
 
     def sync_soon(self) -> None:
         self._unsynced.set()
 
     async def run(self) -> None:
         await first_to_end(self._sync(), self._tidy())
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        """Only a gateway that cannot log is stopped."""
+        trouble = self._told
+        try:
+            yield
+        except OSError as error:
+            folder = self._journal.history.folder
+            trouble = f"Cannot tidy the older logs in {folder}: {error.strerror}."
+        except UserError as error:
+            if not self._journal.may_fall_behind:
+                raise
+            trouble = str(error)
+        if trouble != self._told:
+            self._told = trouble
+            self._notify(trouble)
 
     def _check_file(self) -> None:
         if gone := self._journal.replace_if_deleted(self._clock()):
@@ -42,25 +62,20 @@ class Upkeep:
         while True:
             await self._unsynced.wait()
             self._unsynced.clear()
-            self._check_file()
-            await asyncio.to_thread(self._journal.sync)
+            with self._reporting():
+                self._check_file()
+                await asyncio.to_thread(self._journal.sync)
             await asyncio.sleep(SYNC_EVERY_S)
 
     async def _tidy(self) -> NoReturn:
-        journal, told = self._journal, ""
+        journal = self._journal
         while True:
             now = self._clock()
-            self._check_file()
-            journal.roll_over(now)
-            try:
+            with self._reporting():
+                self._check_file()
+                journal.roll_over(now)
                 if self._keep_days:
                     journal.delete_before(now - self._keep_days * DAY_MS)
                 for part in journal.to_compress(now):
                     await asyncio.to_thread(part.compress)
-            except OSError as error:
-                trouble = (
-                    f"Cannot tidy the older logs in {journal.history.folder}: {error.strerror}."
-                )
-                if trouble != told:
-                    self._notify(told := trouble)
             await asyncio.sleep(TIDY_EVERY_S)

@@ -5,13 +5,13 @@ from typing import Any
 from games.cards import FACES as FACE_COUNT
 from games.cards import PACK, card_name
 from protocol import frames
-from protocol.results import BLACKJACK_NAME, BULLS_NAME
+from protocol.results import BLACKJACK_PAYS, TIES
 
 Json = dict[str, Any]
 Event = Json
 
-GAMES = {frames.BLACKJACK: BLACKJACK_NAME, frames.BULLS: BULLS_NAME}
-"""The games with blocks of their own. Any other gives its name on the air."""
+LOCAL_SITE = "local"
+
 PHASES = {
     frames.PHASE_STARTING: "starting",
     frames.PHASE_LOBBY: "lobby",
@@ -50,12 +50,36 @@ KINDS = {
     frames.PICK: "pick",
     frames.ASK_STANDING: "ask_standing",
     frames.STANDING_FRAME: "standing",
+    frames.CAPTION_FRAME: "caption",
+    frames.CROWD_FRAME: "crowd",
+}
+CAPTIONS = {
+    frames.CAPTION_PROMPT: "prompt",
+    frames.CAPTION_LABELS: "labels",
+    frames.CAPTION_REVEAL: "reveal",
 }
 UNKNOWN = "unknown"  # a number that a later release added
 
+LENGTH_WORDS = {3: "three", 4: "four"}
 CARDS = tuple(map(card_name, range(PACK)))
 FACES = tuple(name[:-1] for name in CARDS[:FACE_COUNT])
 
 
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,d} {one if abs(count) == 1 else many or one + 's'}"
+
+
+def house_words(house: int) -> dict[str, str]:
+    return {"ties": TIES[house & 1], "blackjack_pays": BLACKJACK_PAYS[house >> 1 & 1]}
+
+
+def house_flags(ties: str, blackjack_pays: str) -> int:
+    return TIES.index(ties) | BLACKJACK_PAYS.index(blackjack_pays) << 1
+
+
 def card_names(cards: tuple[int, ...]) -> list[str]:
     return [CARDS[card] for card in cards] if cards else []
+
+
+def table_title(site: str, number: int) -> str:
+    return f"Table {number}" if site == LOCAL_SITE else f"Table {number} at {site}"

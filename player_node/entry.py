@@ -1,7 +1,7 @@
 """A guess or a pick being entered, by keypad or by the two buttons."""
 
 from boardkit.buttons import BUTTON_A, BUTTON_B, HELD
-from boardkit.signs import DIM, wide_digit
+from boardkit.signs import DIGIT_PICTURES, DIM
 from games.bulls import CODE_LENGTH
 
 KEY_0 = ord("0")
@@ -16,6 +16,7 @@ ENTRY_COMPLETE = 2
 
 class Entry:
     def __init__(self) -> None:
+        self.length = CODE_LENGTH
         self.restart()
 
     def restart(self) -> None:
@@ -33,10 +34,10 @@ class Entry:
         else:
             if accepting:
                 key = offer
-            taken = self._is_usable(key) and len(self.digits) < CODE_LENGTH
+            taken = self._is_usable(key) and len(self.digits) < self.length
             if taken:
                 self.digits += bytes((key,))
-            if (accepting or key == KEY_ENTER) and len(self.digits) == CODE_LENGTH:
+            if (accepting or key == KEY_ENTER) and len(self.digits) == self.length:
                 return ENTRY_COMPLETE
             return ENTRY_CHANGED if taken else ENTRY_REFUSED
         return ENTRY_CHANGED
@@ -60,5 +61,5 @@ class Entry:
         """The latest digit, dim until accepted, and a dot at the right for each accepted."""
         dots = (1 << len(self.digits)) - 1 << 20
         if self.offer:
-            return wide_digit(self.offer - KEY_0) | dots | DIM
-        return dots and wide_digit(self.digits[-1] - KEY_0) | dots
+            return DIGIT_PICTURES[self.offer - KEY_0] | dots | DIM
+        return dots and DIGIT_PICTURES[self.digits[-1] - KEY_0] | dots

@@ -11,10 +11,12 @@ from boardkit.settings import SOUND, V1
 from boardkit.signs import (
     ALONE_ICON,
     DIM,
-    DIM_RIGHT,
     ICONS,
     LOCKED_ICON,
     NO_DEALER_ICON,
+    PRESS_A_ICON,
+    PRESS_B_ICON,
+    PUSH_ICON,
     REFUSED_ICON,
     SEAT_ICON,
     SENDING_ICON,
@@ -22,14 +24,17 @@ from boardkit.signs import (
     WAIT_ICON,
     WRONG_VERSION_ICON,
     YOUR_GUESS_ICON,
-    digit_pair,
     number_pictures,
+    peg_picture,
 )
+from games.bulls import CODE_LENGTH, SHORT_CODE_LENGTH
 from player_node.entry import ENTRY_COMPLETE, ENTRY_REFUSED, KEY_ENTER, Entry
+from player_node.hand import card_pictures, hand_in, play_block, total_pictures
 from player_node.keypad import Keypad
-from player_node.solo import SoloBulls
-from player_node.standing import own_points_pictures, standing_pictures
+from player_node.solo import SOLO_WANT, SoloBulls
+from player_node.standing import standing_pictures
 from protocol.frames import (
+    FIRST_GENERIC_GAME,
     GIVE_UP,
     GUESS,
     PICK,
@@ -38,8 +43,11 @@ from protocol.frames import (
     SIGN_AT,
     SIGN_PAUSED,
     SIGN_PICK,
+    SIGN_PUSH,
     SIGN_TOTAL,
+    SIGN_WAIT,
     SIGN_YOUR_GUESS,
+    STATE_TIMED_OUT,
     STICK,
     TWIST,
     VALUE_AT,
@@ -48,6 +56,7 @@ from protocol.frames import (
     WANT_GUESS,
     WANT_NOTHING,
     WANT_PICK,
+    WANT_SHORT_GUESS,
 )
 from protocol.player_link import (
     HEARD_LOCKED,
@@ -99,7 +108,7 @@ class PlayerNode:
         self._table_pictures = self._place = [TABLE_ICON] + number_pictures(table)
         self._pictures = [WAIT_ICON]
         self._seat = self._want = self.ready_at = self._obstacle = self._obstacle_until = 0
-        self._value = self._joins_at = self._chores_at = 0
+        self._value = self._picked = self._joins_at = self._chores_at = 0
         self._leds.notify(self._place, 0)
         self._randrange = randrange
         self.solo: SoloBulls | None = None
@@ -113,7 +122,7 @@ class PlayerNode:
                 self._board.display.show(chr(key or ord("-")))
             return False
         self._listen(now)
-        if self.link.expects_answer(now):
+        if self.link.move and self.link.expects_answer(now):
             return True  # all else can wait those few ms
         key = self._keypad.new_key(now)
         if key:
@@ -139,7 +148,7 @@ class PlayerNode:
             self._press(key, self._buttons.down_at, now)
         if 0 < self.link.asking_until <= now:
             self.link.asking_until = 0
-            self._leds.notify(own_points_pictures(self.link.state), now)
+            self._leds.notify((NO_DEALER_ICON,), now)
         if not self._want and now > self.ready_at + SOLO_RESULT_MS:
             self.solo = None
 
@@ -152,13 +161,16 @@ class PlayerNode:
             # A board that has had a seat is wanted back at once, before the seat goes to another.
             if self.solo and now < self._joins_at and not self._seat:
                 continue
+            move = self.link.move
             heard = self.link.receive(frame, now)
             if heard == HEARD_STANDING:
-                self._leds.notify(standing_pictures(frame), now)
+                cards = card_pictures(hand_in(self.link.state))
+                self._leds.notify(cards + standing_pictures(frame), now)
             elif heard >= HEARD_PROMPT:
                 if self.solo:
                     self.solo = None
                     self.entry.restart()
+                frame = self.link.state
                 value = frame[VALUE_AT] << 8 | frame[VALUE_AT + 1]
                 self._prompt(frame[WANT_AT], frame[SIGN_AT], value, now)
                 if heard == HEARD_TOO_LATE:
@@ -169,6 +181,8 @@ class PlayerNode:
                     self._place = self._table_pictures + [SEAT_ICON] + number_pictures(seat)
                     self._leds.notify(self._place, now)
                 self._leds.cycle(self._view(now), now)
+                if move:
+                    self._keypad.new_key(now)  # one that went down meanwhile must not hide this
             elif heard:
                 self._obstacle = LOCKED_ICON if heard == HEARD_LOCKED else WRONG_VERSION_ICON
                 self._obstacle_until = now + OBSTACLE_MS
@@ -176,27 +190,36 @@ class PlayerNode:
     def _prompt(self, want: int, sign: int, value: int, now: int) -> None:
         if SOUND and not V1 and not (want and self._want):
             self.sound(sign)
+        if want in (WANT_GUESS, WANT_SHORT_GUESS):
+            self.entry.length = CODE_LENGTH if want == WANT_GUESS else SHORT_CODE_LENGTH
+            want = WANT_GUESS
+        elif sign != SIGN_PAUSED:
+            self.entry.restart()
         is_known = want <= WANT_PICK
         self._want = want if is_known else WANT_NOTHING
         self._value = value
         self.ready_at = now + DOUBLE_TAP_MS if want == WANT_CHOICE else now
-        if want != WANT_GUESS and sign != SIGN_PAUSED:
-            self.entry.restart()
-        if not is_known:
-            self._pictures = [WRONG_VERSION_ICON]
-        elif sign == SIGN_PICK:
-            self._pictures = [YOUR_GUESS_ICON]
-        elif sign == SIGN_ANSWER:
-            self._pictures = [digit_pair(value % 100) | DIM_RIGHT]
-        else:
-            self._pictures = number_pictures(value) if value else []
-            if sign != SIGN_TOTAL or not value:
-                self._pictures.insert(0, ICONS[sign] if sign < SIGN_TOTAL else WAIT_ICON)
+        self._pictures = self._pictures_of(sign, value) if is_known else [WRONG_VERSION_ICON]
         if self.solo and want:  # it must never be taken for a seated board
             self._pictures = (
                 self._pictures * 3 + [ALONE_ICON] if sign == SIGN_ANSWER else [ALONE_ICON]
             )
         self._leds.notify((), now)
+
+    def _pictures_of(self, sign: int, value: int) -> list[int]:
+        if sign == SIGN_ANSWER:
+            return [peg_picture(value // 10, value % 10)]
+        if sign == SIGN_PICK:
+            self._picked = 0
+            return [YOUR_GUESS_ICON, YOUR_GUESS_ICON, PRESS_A_ICON]
+        if sign == SIGN_TOTAL and value:
+            return total_pictures(value, hand_in(self.link.state))
+        if sign == SIGN_WAIT and self._picked:
+            block = play_block(self.link.state)
+            if block and block[1] >> 4 >= FIRST_GENERIC_GAME and block[1] & 15 != STATE_TIMED_OUT:
+                return number_pictures(self._picked)
+        icon = ICONS[sign] if sign < SIGN_TOTAL else PUSH_ICON if sign == SIGN_PUSH else WAIT_ICON
+        return [icon] + number_pictures(value) if value else [icon]
 
     def _is_playing(self, now: int) -> object:
         return self.solo or self.link.is_seated(now)
@@ -209,6 +232,8 @@ class PlayerNode:
         if now < self.ready_at:
             return [self._pictures[0] | DIM]
         entry = self._want and self.entry.picture()
+        if entry and self._want == WANT_PICK:  # it is no answer until B has sent it
+            return [entry, entry, PRESS_B_ICON]
         return [entry] if entry else self._pictures
 
     def _press(self, key: int, down_at: int, now: int) -> None:
@@ -227,10 +252,11 @@ class PlayerNode:
                 self._joins_at = now + SOLO_IDLE_MS
                 self.link.forget()
                 self.entry.restart()
-                self._prompt(WANT_GUESS, SIGN_YOUR_GUESS, 0, now)
+                self._prompt(SOLO_WANT, SIGN_YOUR_GUESS, 0, now)
         elif self._want and down_at >= self.ready_at and not self.link.move:
             taken = self._answer(key, now)
-            self._leds.notify(() if taken else (REFUSED_ICON,), now)
+            refusal = PRESS_A_ICON if key & ~HELD == BUTTON_B else REFUSED_ICON  # A steps first
+            self._leds.notify(() if taken else (refusal,), now)
             if taken:
                 self._joins_at = now + SOLO_IDLE_MS
 
@@ -253,10 +279,13 @@ class PlayerNode:
                 return progress != ENTRY_REFUSED
             kind = PICK if picking else GUESS
             digits = self.entry.digits
+            if picking:
+                self._picked = digits[0]
         self.entry.restart()
         if self.solo:
             want, sign, value = self.solo.answer(kind, digits)
             self._prompt(want, sign, value, now)
         else:
-            self.link.submit(kind, digits)
+            is_short = len(digits) == SHORT_CODE_LENGTH
+            self.link.submit(kind, b"0" + digits if is_short else digits)
         return True

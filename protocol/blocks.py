@@ -1,5 +1,6 @@
 """Packs and unpacks the parts of SEAT and TABLE frames that belong to a game. Players skip them."""
 
+from collections.abc import Sequence
 from struct import calcsize, pack, unpack_from
 
 from protocol.frames import (
@@ -8,15 +9,18 @@ from protocol.frames import (
     BLOCK_HEAD_SIZE,
     BULLS,
     BULLS_RESULT_FORMAT,
+    BY_HOUSE_RULE,
     GENERIC_PLAY_FORMAT,
     GENERIC_RESULT_FORMAT,
     GUESS_FORMAT,
     GUESS_SIZE,
+    GUESSES_FORMAT,
     HAND_RESULT_FORMAT,
     MAX_UNTAGGED,
     NO_BLOCK,
     PLAYER_WON,
     PRIVATE,
+    RULES_FORMAT,
     SEAT_SIZE,
     SHOE_FORMAT,
     STATE_PLAYING,
@@ -24,6 +28,7 @@ from protocol.frames import (
 
 GUESSES_IN_RESULT = 2
 
+_PAYOUTS = (-2, 2, 0, 3)  # in halves of the bet, by an outcome's two flags
 _CARDS_AT = calcsize(HAND_RESULT_FORMAT)
 _GUESSES_AT = calcsize(BULLS_RESULT_FORMAT)
 _NAME_AT = calcsize(GENERIC_RESULT_FORMAT)
@@ -47,6 +52,20 @@ def open_block(block: bytes) -> tuple[int, int, int, bytes]:
     return tag >> 4, tag & 15, number, block[BLOCK_HEAD_SIZE:]
 
 
+def rules_body(bets: Sequence[int], stick_total: int) -> bytes:
+    return pack(RULES_FORMAT, stick_total, *bets)
+
+
+def open_rules(body: bytes) -> tuple[tuple[int, ...], int]:
+    """The bets and the stick total."""
+    return unpack_from(RULES_FORMAT, body)[1:], body[0]
+
+
+def house_ending(house: int) -> bytes:
+    """What follows the bets in RULES."""
+    return bytes((house,)) if house else b""
+
+
 def shoe_block(packs: int, shuffles: int, dealer: bytes) -> bytes:
     return pack(SHOE_FORMAT, 3 + len(dealer), packs, shuffles & 0xFFFF) + dealer
 
@@ -60,17 +79,25 @@ def hand_result_block(
     hand_total: int,
     dealer: bytes,
     dealer_total: int,
+    by_house_rule: bool = False,
 ) -> bytes:
-    summary = outcome[0] * PLAYER_WON | outcome[1] << 4 | len(hand)
+    summary = by_house_rule * BY_HOUSE_RULE | outcome[0] * PLAYER_WON | outcome[1] << 4 | len(hand)
     body = pack(HAND_RESULT_FORMAT, summary, bet, hand_total, dealer_total) + hand + dealer
     return seat_block(BLACKJACK, state, round_number, body)
 
 
-def open_hand_result(body: bytes) -> tuple[bool, int, int, int, int, int, bytes]:
-    """Won, by, bet, both totals, how many of the cards are the player's, and the cards."""
+def open_hand_result(body: bytes) -> tuple[int, int, int, int, int, int, bytes]:
+    """Payout, by, bet, both totals, how many of the cards are the player's, and the cards."""
     summary, bet, total, dealer_total = unpack_from(HAND_RESULT_FORMAT, body)
-    won = bool(summary & PLAYER_WON)
-    return won, summary >> 4 & 3, bet, total, dealer_total, summary & 15, body[_CARDS_AT:]
+    return (
+        _PAYOUTS[summary >> 6],
+        summary >> 4 & 3,
+        bet,
+        total,
+        dealer_total,
+        summary & 15,
+        body[_CARDS_AT:],
+    )
 
 
 def guess_entry(guess: bytes, answer: int) -> bytes:
@@ -80,8 +107,11 @@ def guess_entry(guess: bytes, answer: int) -> bytes:
 def guesses_block(round_number: int, turns: int, guesses: bytes, result_size: int) -> bytes:
     """With as many of the latest guesses as fit beside the seat's result block."""
     room = MAX_UNTAGGED - SEAT_SIZE - result_size - BLOCK_HEAD_SIZE - 1
-    body = bytes((turns,)) + guesses[-(room // GUESS_SIZE * GUESS_SIZE) :]
-    return seat_block(BULLS, STATE_PLAYING, round_number, body)
+    if len(guesses) > room:
+        guesses = guesses[-(room // GUESS_SIZE * GUESS_SIZE) :]
+    # In one `pack`, since a player is waiting and each new object costs a board 0.1 ms.
+    length = BLOCK_HEAD_SIZE + len(guesses)
+    return pack(GUESSES_FORMAT, length, BULLS << 4 | STATE_PLAYING, round_number, turns) + guesses
 
 
 def bulls_result_block(

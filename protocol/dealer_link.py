@@ -7,10 +7,14 @@ names the seat's open prompt, which the move itself then closes.
 from collections.abc import Callable
 from struct import pack, unpack_from
 
+from protocol.crowd import ANSWERS_IN_FRAME, Crowd, short_answer
 from protocol.frames import (
     ADMITTING,
     ASK_STANDING,
+    BOARD_SEATS,
     BOOT_AT,
+    CAPTION_FRAME,
+    CROWD_FRAME,
     FIRST_WANTS,
     FLAGS_AT,
     HEADER_FORMAT,
@@ -32,7 +36,6 @@ from protocol.frames import (
     RULES_FRAME,
     SCORES_LOST,
     SEAT_FRAME,
-    SEATS,
     SEATS_LOST,
     SERIAL_AT,
     SESSION_AT,
@@ -43,21 +46,24 @@ from protocol.frames import (
     STANDING_FRAME_FORMAT,
     TABLE_FRAME,
     TABLE_SIZE,
+    TAKES_CROWD,
     TOKEN_BITS,
     TWIST,
     VERSION,
     WANT_CHOICE,
     WANT_GUESS,
     WANT_PICK,
+    WANT_SHORT_GUESS,
     YIELDING,
 )
-from protocol.seat import NOBODY, Seat
+from protocol.seat import NOBODY, VALUE_BITS, VALUE_MASK, Seat
 from protocol.seating import AWAY_MS, own_seat, player_number, spare_seat
 
 TABLE_EVERY_MS = 500  # a player that has just started waits this long, at most, to join
 RULES_EVERY_MS = 1500
 SEAT_EVERY_MS = 1200
 REPEAT_GAP_MS = 8  # spreads a full table's repeats, for the sake of short receive queues
+STRAGGLERS_MS = 30  # after a crowd's answers, the air is left to those who were not heard
 LISTEN_MS = 1100  # at start, for an earlier dealer
 YIELD_MS = 10_000  # longer than that dealer takes to restart
 JITTER_UNTIL_MS = 4000  # so that two dealers which start together do not collide for ever
@@ -71,17 +77,23 @@ DROPPED_FOREIGN = 0  # not ours, another version, or cut short
 DROPPED_OTHER_TABLE = 1  # another dealer's, an earlier boot's, or locked differently
 DROPPED_STALE = 2  # a repeat, or a move whose prompt has gone
 
-# By a move's kind, from TWIST to ASK_STANDING: the want that it answers, and its size.
-_WANT_OF_MOVE = bytes((WANT_CHOICE, WANT_CHOICE, WANT_GUESS, WANT_GUESS, WANT_PICK))
+# By a move's kind, from TWIST to ASK_STANDING: the wants that it answers, and its size.
+_CHOOSING, _GUESSING = 1 << WANT_CHOICE, 1 << WANT_GUESS | 1 << WANT_SHORT_GUESS
+_WANTS_OF_MOVE = bytes((_CHOOSING, _CHOOSING, _GUESSING, _GUESSING, 1 << WANT_PICK))
 _SIZE_OF_MOVE = bytes(MOVE_SIZE + extra for extra in (0, 0, 4, 0, 1, 0))
 _SHORT_JOIN_ENDING = bytes((FIRST_WANTS, 0, 0, 0))
 
 
 class DealerLink:
-    def __init__(self, session: bytes, describe_table: Callable[[], bytes]) -> None:
+    def __init__(
+        self, session: bytes, describe_table: Callable[[], bytes], capacity: int = BOARD_SEATS
+    ) -> None:
+        self.capacity = capacity
         self.seats: list[Seat] = []
         self.flags = 0
         self.rules = b""  # the body of RULES, or NO_BLOCK for none. Nobody is admitted until then.
+        self.captions: list[bytes] = []  # bodies of CAPTION, each to be sent once
+        self.crowd = Crowd()
         self.changed = False  # set when the seats or flags change; the owner clears it
         self.turned_away_at = -AWAY_MS
         self.dropped = [0, 0, 0]
@@ -89,13 +101,15 @@ class DealerLink:
         self.standing_of: Callable[[Seat], tuple[int, int]] | None = None
         self.before_giving_away: Callable[[Seat], None] | None = None
         self.resumed = False  # the seats came from a card, so a restart has lost none
+        self.away_ms = AWAY_MS  # for which a board is unheard before its seat says so
         self._session = session
         self._describe_table = describe_table
         self._serial = 0
         # By seat: when it was last sent, its board's last JOIN, and the wants that it knows.
-        self._sent_at = [0] * (SEATS + 1)
-        self._join_serials = [0] * (SEATS + 1)
-        self._wants = bytearray(SEATS + 1)
+        self._sent_at = [0] * (capacity + 1)
+        self._join_serials = [0] * (capacity + 1)
+        self._wants = bytearray(capacity + 1)
+        self._answered = bytearray(capacity + 1)  # of the last prompt that took a move
         # Seats by their numbers, which a board finds in a list many times faster than objects.
         self._urgent: list[int] = []  # each at most once
         self._answer_again = 0  # the last seat to send a stale move, so it has missed an answer
@@ -105,7 +119,6 @@ class DealerLink:
         self._rejection_seat.prompt = 0
         self._table_at = self._rules_at = self._repeat_at = self._yield_until = 0
         self._newcomers_at = 0
-        self._some_cannot_ask = False  # for their old seats, as they run the first release
 
     def add_seat(self) -> Seat:
         seat = Seat(len(self.seats) + 1)
@@ -128,6 +141,11 @@ class DealerLink:
         seat.heard_at = -AWAY_MS - 1
         self.publish(seat)
 
+    def change_rules(self, rules: bytes) -> None:
+        """Only between games. The new ones are sent at once."""
+        self.rules = rules
+        self._rules_at = 0
+
     def publish(self, seat: Seat) -> None:
         """Send this seat's state at once."""
         self.changed = True
@@ -148,7 +166,7 @@ class DealerLink:
     def set_paused(self, paused: object) -> None:
         self.set_flag(PAUSED, paused)
         for seat in self.seats:
-            seat.ask(seat.want(), seat.sign, seat.value)  # no press crosses a pause
+            seat.ask(seat.want(), seat.sign(), seat.shown & VALUE_MASK)  # no press crosses a pause
             self.publish(seat)
 
     def receive(self, frame: bytes, now: int) -> Seat | None:
@@ -162,10 +180,10 @@ class DealerLink:
             if kind == TABLE_FRAME and len(frame) >= TABLE_SIZE:
                 self._check_rival(frame, now)
             elif JOIN <= kind <= PICK and self._is_own_dealer(frame):
-                self._expect_returns(frame, now)
+                self._expect_returns(now)
         elif kind == JOIN and len(frame) >= JOIN_SIZE:
             if not self.flags & ADMITTING:  # only a board that has played here asks so early
-                self._expect_returns(frame, now)
+                self._expect_returns(now)
             if self.rules:
                 self._join(frame, now)
         elif TWIST <= kind <= ASK_STANDING and len(frame) >= _SIZE_OF_MOVE[kind - TWIST]:
@@ -186,12 +204,15 @@ class DealerLink:
                 self._urgent.remove(number)
             self._urgent.insert(0, number)  # someone is waiting for this one
             seat: Seat = self.seats[number - 1]
-            if (
+            counts = (
                 prompt == seat.prompt
-                and seat.want() == _WANT_OF_MOVE[frame[KIND_AT] - TWIST]
+                and _WANTS_OF_MOVE[frame[KIND_AT] - TWIST] >> seat.want() & 1
                 and not self.flags & PAUSED
-            ):
-                seat.answered = prompt & 255
+            )
+            if self._wants[number] >> TAKES_CROWD:
+                self.crowd.note_move(number, counts, now)
+            if counts:
+                self._answered[number] = prompt & 255
                 self._mark_heard(seat, now)
                 return seat
             self._answer_again = number
@@ -221,10 +242,10 @@ class DealerLink:
         if self.flags & SOLO:
             seat = None
         elif not seat:
-            if 0 < last_seat <= SEATS and self.seats[last_seat - 1].player == NOBODY:
+            if 0 < last_seat <= self.capacity and self.seats[last_seat - 1].player == NOBODY:
                 seat = self.seats[last_seat - 1]
             elif now >= self._newcomers_at:
-                seat = self._seat_newcomer(is_long, now)
+                seat = self._seat_newcomer(now)
                 sign = SIGN_FULL
             if seat:
                 seat.give_to(player)
@@ -234,7 +255,7 @@ class DealerLink:
         if not seat:
             seat = self._rejection_seat
             seat.token = token
-            seat.sign = sign
+            seat.shown = sign << VALUE_BITS
             if sign == SIGN_FULL or self.flags & SOLO:
                 self.turned_away_at = now
         elif serial > self._join_serials[seat.number]:  # so a recorded one does nothing
@@ -245,29 +266,24 @@ class DealerLink:
         if seat.number not in self._urgent:
             self._urgent.append(seat.number)
 
-    def _expect_returns(self, frame: bytes, now: int) -> None:
+    def _expect_returns(self, now: int) -> None:
         """Newcomers wait a little, so that boards from before a restart can ask first."""
         if now < RETURN_MS:
             self._newcomers_at = now + NEWCOMER_WAIT_MS
-            if frame[KIND_AT] == JOIN and len(frame) == JOIN_SIZE:
-                self._some_cannot_ask = True
 
     def _keep_seats(self, count: int, now: int) -> None:
         """One returning board tells how many seats there were, and each then waits for its own."""
-        for index in range(min(count, SEATS)):
+        for index in range(min(count, self.capacity)):
             seat = self.seats[index] if index < len(self.seats) else self.add_seat()
             seat.heard_at = seat.heard_at or now or 1
 
-    def _seat_newcomer(self, is_long: bool, now: int) -> Seat | None:
-        may_be_back = self._some_cannot_ask and not (is_long or self.resumed) and now < AWAY_MS
-        seat = spare_seat(self.seats, now, may_be_back)
+    def _seat_newcomer(self, now: int) -> Seat | None:
+        seat = spare_seat(self.seats, self.capacity, now)
         if seat and self.before_giving_away:
             self.before_giving_away(seat)
-        if not seat and len(self.seats) < SEATS:
+        if not seat and len(self.seats) < self.capacity:
             seat = self.add_seat()
-        if seat and may_be_back:
-            self.set_flag(SCORES_LOST | SEATS_LOST, True)
-        elif seat and not self.resumed and own_seat(self.seats, NOBODY) not in (None, seat):
+        if seat and not self.resumed and own_seat(self.seats, NOBODY) not in (None, seat):
             # It may have been switched off, and so have forgotten a seat that is being kept.
             self.set_flag(SEATS_LOST, True)
         return seat
@@ -285,6 +301,14 @@ class DealerLink:
 
     def next_frame(self, now: int) -> bytes | None:
         """The next frame that is due, if any. `now` counts from the dealer's start."""
+        crowd = self.crowd
+        is_over = crowd.is_over(now)
+        if crowd.waiting:
+            if is_over or not self._table_at or crowd.is_overdue(now):
+                return self._crowd_frame(is_over or not self._table_at, now)
+            # A player that cannot wait would resend, and spoil the others' slots.
+            if not self._urgent or self._urgent[0] in crowd.waiting:
+                return None
         if self._urgent and self._table_at:
             number = self._urgent.pop(0)
             return self._seat_frame(self.seats[number - 1] if number else self._rejection_seat, now)
@@ -298,7 +322,10 @@ class DealerLink:
             return self._frame(RULES_FRAME, self.rules)
         if self._asking and self.standing_of:
             seat = self.seats[self._asking.pop(0) - 1]
-            return self._standing_frame(seat.token, self.standing_of(seat))
+            body = pack(STANDING_FRAME_FORMAT, seat.token, *self.standing_of(seat))
+            return self._uncounted_frame(STANDING_FRAME, body)
+        if self.captions:
+            return self._uncounted_frame(CAPTION_FRAME, self.captions.pop(0))
         if self._rota and now >= self._repeat_at:
             seat = self.seats[self._rota[0] - 1]
             if now >= self._sent_at[seat.number] + SEAT_EVERY_MS:
@@ -317,9 +344,25 @@ class DealerLink:
         head = pack(LINK_FORMAT, self.flags, now // 1000, len(self.seats))
         return self._frame(TABLE_FRAME, head + self._describe_table())
 
-    def _standing_frame(self, token: int, standing: tuple[int, int]) -> bytes:
-        self._serial -= 1  # it tells listeners nothing, so they must not count it as missed
-        return self._frame(STANDING_FRAME, pack(STANDING_FRAME_FORMAT, token, *standing))
+    def _crowd_frame(self, is_over: bool, now: int) -> bytes:
+        """Each seat that it answers has its SEAT frame later, as the first of the repeats."""
+        waiting, answers = self.crowd.waiting, b""
+        for number in waiting[:ANSWERS_IN_FRAME]:
+            waiting.pop(0)
+            answer = short_answer(self.seats[number - 1], self._answered[number])
+            if answer and number in self._urgent:
+                answers += answer
+                self._urgent.remove(number)
+                self._rota.remove(number)
+                self._rota.insert(0, number)
+                self._sent_at[number] = -SEAT_EVERY_MS
+        self._repeat_at = now + STRAGGLERS_MS
+        self._answer_again = 0
+        return self._uncounted_frame(CROWD_FRAME, bytes((bool(waiting) or not is_over,)) + answers)
+
+    def _uncounted_frame(self, kind: int, body: bytes) -> bytes:
+        self._serial -= 1  # a listener may ignore it, and must not then count it as missed
+        return self._frame(kind, body)
 
     def _jitter(self) -> int:
         """Up to 250 ms. It differs for each boot and each frame, with no random generator."""
@@ -336,10 +379,11 @@ class DealerLink:
     def _seat_frame(self, seat: Seat, now: int) -> bytes:
         if seat.number:
             self._to_end_of_rota(seat, now)
-            if now > seat.heard_at + AWAY_MS and seat.token and seat.is_present():
+            if now > seat.heard_at + self.away_ms and seat.token and seat.is_present():
                 seat.visit += 1
                 self.changed = True
-        body = seat.frame_body(seat.number and self.flags & PAUSED, self.knows(seat, seat.want()))
+        paused = seat.number and self.flags & PAUSED
+        body = seat.frame_body(paused, self.knows(seat, seat.want()), self._answered[seat.number])
         return self._frame(SEAT_FRAME, body)
 
     def _frame(self, kind: int, body: bytes) -> bytes:

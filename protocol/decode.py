@@ -9,6 +9,8 @@ from protocol.blocks import open_block, open_bulls_result, open_generic_result, 
 from protocol.messages import (
     AnsweredGuess,
     BullsResult,
+    CaptionMessage,
+    CrowdMessage,
     GenericPlay,
     GenericResult,
     GuessesInPlay,
@@ -23,6 +25,7 @@ from protocol.messages import (
     RulesMessage,
     SeatMessage,
     ShoeState,
+    ShortAnswer,
     StandingMessage,
     TableMessage,
     Tally,
@@ -31,6 +34,7 @@ from protocol.messages import (
 from protocol.results import BULLS_NAME
 
 _PACK = bytes(range(52))
+_PLAYERS_KINDS = range(frames.JOIN, frames.LOCKED)
 _PROMPTS = 1 << frames.PROMPT_BITS
 _HEADER = struct.Struct(frames.HEADER_FORMAT)
 _SEAT = struct.Struct(frames.SEAT_FORMAT)
@@ -39,6 +43,10 @@ _TABLE = struct.Struct(frames.TABLE_FORMAT)
 _SHOE_CARDS_AT = struct.calcsize(frames.SHOE_FORMAT)
 _GENERIC_PLAY = struct.Struct(frames.GENERIC_PLAY_FORMAT)
 _GENERIC_RESULT_SIZE = struct.calcsize(frames.GENERIC_RESULT_FORMAT)
+_RULES_SIZE = struct.calcsize(frames.RULES_FORMAT)
+_KNOWN_HOUSE_RULES = 0x03
+_CAPTION = struct.Struct(frames.CAPTION_FORMAT)
+_CAPTION_TEXT = re.compile(rb"[ -~\n]+")
 _GAME_NAME = re.compile(f"[a-z][a-z0-9]{{0,{frames.LONGEST_GAME_NAME - 1}}}")
 
 
@@ -60,9 +68,17 @@ class MalformedFrame(FrameError):
     """Cut short, or with a value that no dealer sends."""
 
 
+def as_listened_to(frame: bytes) -> bytes | None:
+    """A player's short frame is whole without its header. Any other short one says nothing new."""
+    if not frame.startswith(frames.SHORT_START):
+        return frame
+    frame = frame[frames.SHORT_HEADER_SIZE :]
+    is_players = len(frame) > frames.KIND_AT and frame[frames.KIND_AT] in _PLAYERS_KINDS
+    return frame if is_players else None
+
+
 def decode(frame: bytes) -> Message:
     """A locked frame's tag is left off, and not checked."""
-    frame = bytes(frame)  # parts of it are keys of caches, which a bytearray cannot be
     if len(frame) < 2 or frame[0] != frames.MAGIC:
         raise ForeignFrame("not a bittable frame")
     if frame[1] != frames.VERSION:
@@ -96,9 +112,22 @@ def _message(header: Header, frame: bytes) -> Message:
     body = frame[frames.HEADER_SIZE :]
     if header.kind == frames.RULES_FRAME:
         stick_total, *bets = struct.unpack_from(frames.RULES_FORMAT, body)
-        return RulesMessage(header, stick_total, tuple(bets))
+        house = body[_RULES_SIZE:][:1] or b"\0"
+        return RulesMessage(header, stick_total, tuple(bets), house[0] & _KNOWN_HOUSE_RULES)
+    if header.kind == frames.CAPTION_FRAME:
+        number, which = _CAPTION.unpack_from(body)
+        if not _CAPTION_TEXT.fullmatch(text := body[_CAPTION.size :]):
+            raise _impossible("caption")
+        return CaptionMessage(header, number, which, text.decode())
     if header.kind == frames.STANDING_FRAME and len(frame) >= frames.STANDING_FRAME_SIZE:
         return StandingMessage(header, *struct.unpack_from(frames.STANDING_FRAME_FORMAT, body))
+    if header.kind == frames.CROWD_FRAME:
+        whole = body[1 : len(body) - (len(body) - 1) % frames.ANSWER_SIZE]
+        answers = (
+            ShortAnswer(seat, answered, told >> 4, told & 15, value)
+            for seat, answered, told, value in struct.iter_unpack("4B", whole)
+        )
+        return CrowdMessage(header, bool(body[0]), tuple(answers))
     if header.kind == frames.JOIN:
         token, high, low = struct.unpack_from(frames.JOIN_FORMAT, body)
         is_long = len(frame) >= frames.LONG_JOIN_SIZE
@@ -145,15 +174,17 @@ def _table(header: Header, frame: bytes) -> TableMessage:
 @lru_cache(maxsize=frames.TABLES)  # it is repeated in every frame until the dealer draws
 def _table_block(
     game: int, block: bytes
-) -> tuple[ShoeState | None, str | None, bool, Tally | None]:
-    """Blackjack's shoe; and a generic game's name, whether it is private, and its tally."""
+) -> tuple[ShoeState | None, str | None, bool, Tally | None, int | None]:
+    """Blackjack's shoe; a generic game's name, privacy and tally; and the digits in a secret."""
+    if game == frames.BULLS:
+        return None, None, False, None, 3 if block[1:2] == b"\3" else 4
     shoe = None
     if game == frames.BLACKJACK and block != frames.NO_BLOCK:
         _, packs, shuffles = struct.unpack_from(frames.SHOE_FORMAT, block)
         shoe = ShoeState(packs, shuffles, _cards(block[_SHOE_CARDS_AT:], 0))
     name = _game_name(block[1:]) if game >= frames.FIRST_GENERIC_GAME else None
     more = block[1:].partition(b"\0")[2] if name else b""
-    return shoe, name, bool(more and more[0] & frames.PRIVATE), _tally(more[1:])
+    return shoe, name, bool(more and more[0] & frames.PRIVATE), _tally(more[1:]), None
 
 
 def _tally(data: bytes) -> Tally | None:
@@ -162,7 +193,8 @@ def _tally(data: bytes) -> Tally | None:
         return None
     options, right, counts = data[0], data[1], tuple(data[2:][: data[0]])
     fits = max(2, right) <= options <= frames.MOST_PICKS and len(counts) in (0, options)
-    return Tally(options, right, counts) if fits and sum(counts) <= frames.SEATS else None
+    also = tuple(each for each in data[2 + options :] if 0 < right < each <= options)
+    return Tally(options, right, counts, also) if fits and sum(counts) <= frames.SEATS else None
 
 
 def _seat(header: Header, frame: bytes) -> SeatMessage:
@@ -176,7 +208,17 @@ def _seat(header: Header, frame: bytes) -> SeatMessage:
     return SeatMessage(
         header, token, prompt // _PROMPTS, prompt % _PROMPTS, seat, answered, sign, value,
         visit, results, wins, balance, _result(result), _play(play) if play[0] else None,
+        () if result[0] or results != 1 else _scores(frame[frames.SEAT_SIZE + 1 + len(play) :]),
     )  # fmt: skip
+
+
+def _scores(block: bytes) -> tuple[tuple[int, int], ...]:
+    """None from bytes that a later release gives another meaning."""
+    size = block[0] if block else 0
+    if size % struct.calcsize(frames.SCORE_FORMAT) or size >= len(block):
+        return ()
+    scores = tuple(struct.iter_unpack(frames.SCORE_FORMAT, block[1 : 1 + size]))
+    return scores if all(game >= frames.FIRST_GENERIC_GAME for game, _ in scores) else ()
 
 
 def is_generic_name(name: str) -> bool:
@@ -195,11 +237,13 @@ def _result(block: bytes) -> Result | None:
     """None too for a later game's block that is not in the generic form."""
     game, state, number, body = open_block(block)
     if game == frames.BLACKJACK:
-        won, by, bet, total, dealer_total, split, cards = open_hand_result(body)
+        payout, by, bet, total, dealer_total, split, cards = open_hand_result(body)
         if by > 2 or split > len(cards):
             raise _impossible("outcome")
         player, dealer = _cards(cards[:split], 2), _cards(cards[split:], 0)
-        return HandResult(number, state, won, by, bet, total, dealer_total, player, dealer)
+        return HandResult(
+            number, state, payout > 0, by, bet, total, dealer_total, player, dealer, payout
+        )
     if game == frames.BULLS:
         secret, turns, guesses = open_bulls_result(body)
         return BullsResult(number, state, _code(secret), turns, _guesses(guesses, turns))
@@ -225,7 +269,7 @@ def _play(block: bytes) -> Play | None:
 
 
 def _code(number: int) -> str:
-    if not 1000 <= number <= 9999:
+    if not 100 <= number <= 9999:
         raise _impossible("code")
     return str(number)
 

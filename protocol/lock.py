@@ -24,6 +24,11 @@ def _with_kind(frame: bytes, kind: int) -> bytes:
     return bytes(changed)
 
 
+def locked(frame: bytes, tagger: Callable[[bytes], bytes]) -> bytes:
+    frame = _with_kind(frame, frame[KIND_AT] | LOCKED)
+    return frame + tagger(frame)[:TAG_SIZE]
+
+
 class LockedRadio:
     """Makes a locked table look like an open one to the node above it."""
 
@@ -33,8 +38,7 @@ class LockedRadio:
         self._tagger = tagger
 
     def send_bytes(self, frame: bytes) -> None:
-        frame = _with_kind(frame, frame[KIND_AT] | LOCKED)
-        self._radio.send_bytes(frame + self._tagger(frame)[:TAG_SIZE])
+        self._radio.send_bytes(locked(frame, self._tagger))
 
     def receive_bytes(self) -> bytes | None:
         """Only an authentic frame loses the LOCKED flag. The links drop any that has it."""

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from protocol.results import winner_of
+
 
 # The classes that a log has most of are not frozen, which would make them four times as slow
 # to build.
@@ -29,6 +31,11 @@ class Tally:
     """0 until the round has been marked, and for a vote."""
     counts: tuple[int, ...]
     """Of each option's picks; none while the players are picking."""
+    also_right: tuple[int, ...] = ()
+
+    @property
+    def right_answers(self) -> tuple[int, ...]:
+        return (self.right, *self.also_right) if self.right else ()
 
 
 @dataclass(slots=True, unsafe_hash=True)
@@ -51,6 +58,8 @@ class TableMessage:
     """Of a generic game, as the next two are."""
     private: bool = False
     tally: Tally | None = None
+    digits: int | None = None
+    """In a secret of Bulls and Cows."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +67,15 @@ class RulesMessage:
     header: Header
     stick_total: int
     bets: tuple[int, ...]
+    house: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class CaptionMessage:
+    header: Header
+    round: int
+    which: int
+    text: str
 
 
 @dataclass(slots=True, unsafe_hash=True)
@@ -79,6 +97,16 @@ class HandResult:
     player: tuple[int, ...]
     dealer: tuple[int, ...]
     """Empty for a bust hand, which is settled before the dealer draws."""
+    payout: int
+    """In halves of the bet."""
+
+    @property
+    def winnings(self) -> int:
+        return self.bet * self.payout // 2
+
+    @property
+    def winner(self) -> str:
+        return winner_of(self.payout)
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,6 +179,8 @@ class SeatMessage:
     balance: int
     result: Result | None
     play: Play | None
+    scores: tuple[tuple[int, int], ...] = ()
+    """Generic games' numbers with the scores, which a resumed standing may give."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -160,6 +190,22 @@ class StandingMessage:
     place: int
     """0 for a seat that has no score yet."""
     score: int
+
+
+@dataclass(frozen=True, slots=True)
+class ShortAnswer:
+    seat: int
+    answered: int
+    want: int
+    sign: int
+    value: int
+
+
+@dataclass(frozen=True, slots=True)
+class CrowdMessage:
+    header: Header
+    more: bool
+    answers: tuple[ShortAnswer, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -195,6 +241,8 @@ class UnknownMessage:
 Message = (
     TableMessage
     | RulesMessage
+    | CaptionMessage
+    | CrowdMessage
     | SeatMessage
     | StandingMessage
     | JoinMessage

@@ -2,11 +2,10 @@
 
 from struct import pack, unpack_from
 
-from protocol.frames import NO_BLOCK, SEATS
+from protocol.frames import NO_BLOCK
 from protocol.seat import NOBODY, Seat
 
 AWAY_MS = 60_000  # how long a seat waits for its board, when others want it
-UNCLAIMED_MS = 10_000  # how long an empty one does, when it may be the asker's own
 
 
 def player_number(high: int, low: int) -> int:
@@ -23,20 +22,16 @@ def own_seat(seats: list[Seat], player: int) -> Seat | None:
     return None
 
 
-def spare_seat(seats: list[Seat], now: int, may_be_back: bool) -> Seat | None:
-    """One that no board has had; or, with all given out, the one that has waited longest.
-
-    `may_be_back` is true of a board that cannot say which seat it had before a restart.
-    """
+def spare_seat(seats: list[Seat], capacity: int, now: int) -> Seat | None:
+    """One that no board has had; or, with all given out, the one that has waited longest."""
     spare = None
     for seat in seats:
         empty = seat.player == NOBODY
         if empty and not seat.heard_at:
             return seat
-        waited = now - seat.heard_at > (UNCLAIMED_MS if empty and may_be_back else AWAY_MS)
-        free = waited and not seat.is_present() and seat.play == NO_BLOCK
+        free = now - seat.heard_at > AWAY_MS and not seat.is_present() and seat.play == NO_BLOCK
         if free and (
             not spare or (not empty, seat.heard_at) < (spare.player != NOBODY, spare.heard_at)
         ):
             spare = seat
-    return spare if len(seats) == SEATS else None
+    return spare if len(seats) == capacity else None

@@ -1,23 +1,19 @@
 """Spells a picture of boardkit.signs as a board's `leds()` does."""
 
 from boardkit.leds import BRIGHT_LEVEL, DIM_LEVEL
-from boardkit.signs import number_pictures
+from boardkit.signs import DIM, number_pictures
 
 
 def spelled(picture):
-    bright_columns = 5 - (picture >> 25)
+    level = DIM_LEVEL if picture & DIM else BRIGHT_LEVEL
     return ":".join(
-        "".join(
-            str((BRIGHT_LEVEL if x < bright_columns else DIM_LEVEL) * (picture >> 5 * x + y & 1))
-            for x in range(5)
-        )
-        for y in range(5)
+        "".join(str(level * (picture >> 5 * x + y & 1)) for x in range(5)) for y in range(5)
     )
 
 
 def number(value):
-    (picture,) = number_pictures(value)
-    return picture
+    """The first of its pictures."""
+    return number_pictures(value)[0]
 
 
 def wait_for_picture(room, board, picture, timeout_ms=5000):

@@ -1,7 +1,8 @@
 """Finds text and cards in what an OLED shows."""
 
 from dealer_node.display.card_art import BUILT_IN_PICTURES, PICTURE_SIZE, PICTURE_WIDTH
-from dealer_node.display.font import FONT, GLYPH_WIDTH
+from dealer_node.display.font import FACE_GLYPHS, FONT, GLYPH_WIDTH, SUIT_GLYPHS
+from gateway.words import CARDS
 
 
 def pages(oled):
@@ -10,10 +11,22 @@ def pages(oled):
 
 
 def shows(oled, text):
-    starts = [(ord(character) - ord(" ")) * GLYPH_WIDTH for character in text]
+    return has_text(pages(oled), text)
+
+
+def has_text(screen, text):
+    starts = [(ord(character) - ord(" ")) * GLYPH_WIDTH % len(FONT) for character in text]
     wanted = b"\0".join(FONT[start : start + GLYPH_WIDTH] for start in starts)
-    without_underline = [bytes(column & 0x7F for column in page) for page in pages(oled)]
+    without_underline = [bytes(column & 0x7F for column in page) for page in screen]
     return any(wanted in page for page in without_underline)
+
+
+def glyphs(names):
+    """Cards as a row of text has them."""
+    cards = [CARDS.index(name) for name in names.split()]
+    return (" " * (len(cards) <= 3)).join(
+        chr(FACE_GLYPHS[card % 13]) + chr(SUIT_GLYPHS[card // 13]) for card in cards
+    )
 
 
 def cards_shown(oled):

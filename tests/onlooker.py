@@ -1,7 +1,7 @@
 """Follows a table from the air alone, missing nothing, so that tests need not look inside."""
 
 from protocol import frames
-from protocol.decode import FrameError, decode
+from protocol.decode import FrameError, as_listened_to, decode
 from protocol.messages import JoinMessage, SeatMessage, TableMessage
 
 
@@ -27,7 +27,7 @@ class Onlooker:
 
     def _hear(self, packet):
         try:
-            message = decode(packet.data)
+            message = decode(as_listened_to(packet.data) or b"")
         except FrameError:
             return
         if isinstance(message, JoinMessage):

@@ -6,14 +6,16 @@ import subprocess
 import sys
 import tempfile
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import pytest
 
-from bittable.kit.linker.names import NameMap
+from bittable.build.linker.names import NameMap
 
-COMMIT = "66efe7e"
+COMMIT = "d902039"  # the last release
 _CLONE = Path(__file__).parents[1]
 _BUILD = """
 import sys
@@ -60,6 +62,18 @@ def python(*arguments, stdin=b""):
     )
     assert done.returncode == 0, done.stderr.decode()
     return done.stdout.decode()
+
+
+@cache
+def player():
+    """Its `PlayerNode` for a simulated board, and its `signs`. Today's modules are put back."""
+    packages = ("player_node", "protocol", "boardkit", "games")
+    with patch.dict(sys.modules), patch.object(sys, "path", [str(folder()), *sys.path]):
+        for name in [name for name in sys.modules if name.partition(".")[0] in packages]:
+            del sys.modules[name]
+        node, signs = import_module("player_node.node"), import_module("boardkit.signs")
+    assert Path(node.__file__).is_relative_to(folder())
+    return SimpleNamespace(PlayerNode=node.PlayerNode, signs=signs)
 
 
 @cache

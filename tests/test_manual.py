@@ -46,6 +46,7 @@ def test_every_command_in_the_readme_is_run_here():
     assert "python3 run.py test\n" in (ROOT / ".ci" / "run").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 @shown(*GIVES)
 def test_a_command_that_ends_gives_its_result(tmp_path, arguments):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
@@ -55,6 +56,7 @@ def test_a_command_that_ends_gives_its_result(tmp_path, arguments):
     assert GIVES[arguments[0]].lower() in (done.stdout + done.stderr).lower()
 
 
+@pytest.mark.slow
 @shown("play", "gateway")
 def test_a_command_that_serves_a_page_does(tmp_path, arguments):
     with StandInBridge(tmp_path / "port") as bridge:
@@ -64,6 +66,7 @@ def test_a_command_that_serves_a_page_does(tmp_path, arguments):
     assert b"bittable" in page
 
 
+@pytest.mark.slow
 @shown("flash")
 def test_flashing_gives_a_drive_its_hex_file(tmp_path, arguments):
     """The drive is named, so that a real board on this computer is left alone."""
@@ -94,6 +97,7 @@ def test_the_small_board_program_runs(tmp_path):
     assert printed_by(example("board-code.md", "python"), tmp_path) == ["['42']"]
 
 
+@pytest.mark.slow
 def test_in_the_emulators_example_the_player_twists(tmp_path):
     for line in example("emulator.md", "sh").splitlines():
         program, *arguments = line.split()
@@ -125,7 +129,7 @@ def test_help_loads_no_heavy_library():
     probe = "import sys, bittable.cli.app; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", probe], cwd=ROOT, text=True).split()
     assert "typer" in loaded
-    assert not {"aiohttp", "aiomqtt", "amqtt", "PIL", "rich", "serial"} & set(loaded)
+    assert not {"aiohttp", "amqtt", "paho", "PIL", "rich", "serial"} & set(loaded)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())

@@ -1,6 +1,7 @@
 """The line of progress."""
 
 import io
+import re
 
 from bittable.progress import Progress
 
@@ -22,6 +23,11 @@ def test_quick_work_and_work_into_a_pipe_show_nothing():
     assert shown(Terminal(), (0.9, 1, 4)) == shown(io.StringIO(), (5, 1, 4)) == ""
 
 
-def test_slow_work_shows_its_share_or_its_time_and_is_wiped():
+def test_slow_work_shows_its_share_or_its_time_and_is_wiped(monkeypatch):
+    monkeypatch.setenv("TERM", "xterm")
     text = shown(Terminal(), (1, 1, 4), (1.05, 2, 4), (3, 9, 0))
-    assert text.split("\r") == ["", "Reading: 25%", "Reading: 3 s", " " * 12, ""]
+    assert [*dict.fromkeys(re.findall(r"Reading: \d+(?:%| s)", text))] == [
+        "Reading: 25%",
+        "Reading: 3 s",
+    ]
+    assert text.endswith("\x1b[?25h\r\x1b[1A\x1b[2K"), "the cursor is back, and the line erased"

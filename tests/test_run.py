@@ -103,6 +103,7 @@ def test_the_version_is_printed(tmp_path):
     assert run(tmp_path, "--version").stdout == f"bittable {__version__}\n"
 
 
+@pytest.mark.slow
 @posix
 @pytest.mark.parametrize(
     ("trouble", "cure"),

@@ -1,4 +1,4 @@
-# Publishes bittable.html to GitHub Pages, and attaches it and the hex files to a release.
+# Publishes bittable.html to GitHub Pages, and attaches all that .ci/release makes to a release.
 # docs/architecture.md says what the repository's settings need.
 name: Publish
 
@@ -24,13 +24,8 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 22
-      - name: Build the app, the hex files and the kit
-        run: |
-          python3 run.py app --out build/bittable.html
-          python3 run.py build --out build --zip
-          mkdir site
-          cp build/bittable.html site/index.html
-          cp build/bittable.html site/bittable.html
+      - run: bash .ci/release build
+      - run: mkdir site && cp build/bittable.html site && cp build/bittable.html site/index.html
       - uses: actions/upload-artifact@v4
         with:
           name: release-files
@@ -49,7 +44,7 @@ jobs:
       - uses: actions/download-artifact@v4
         with:
           name: release-files
-      - run: gh release upload "$TAG" bittable.html bittable-kit.zip ./*.hex --clobber
+      - run: gh release upload "$TAG" ./* --clobber
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}

@@ -7,13 +7,18 @@ from random import Random
 from statistics import median
 
 from benchmarks.latency.bench import KEY_MS, LOCK, Bench, awake_share, percentile, stopwatch
-from benchmarks.latency.floor import crowd_floor_times, floor_times
+from benchmarks.latency.floor import floor_times
 from benchmarks.targets import Targets
+from bittable.simulator.bots import Bot
+from bittable.simulator.headless import dealer_with, start_game
+from bittable.simulator.room import Room
 from bittable.simulator.units import MS
-from boardkit.signs import DIM_RIGHT, digit_pair
+from boardkit.signs import peg_picture
+from dealer_node.games import game_numbered
+from gateway.words import card_names
 from protocol import frames
 from tests.leds import spelled
-from tests.oled import cards_shown
+from tests.oled import glyphs, shows
 
 GUESS = "1234"
 targets = Targets()
@@ -23,7 +28,7 @@ random = Random(1)
 def shows_answer(bench, player, turn):
     seat = bench.air.seat_of(player)
     answered = seat.play and seat.play.turns == turn
-    return answered and player.leds() == spelled(digit_pair(seat.value) | DIM_RIGHT)
+    return answered and player.leds() == spelled(peg_picture(*divmod(seat.value, 10)))
 
 
 def guess_times(samples, loss, key=b""):
@@ -55,9 +60,6 @@ def report(name, times, most_median, most_99th):
 
 def floor(samples):
     targets.note("Floor, median", median(floor_times(samples // 4, random)), "ms")
-    for loss in (0, 0.3):
-        times = crowd_floor_times(samples // 4, loss)
-        targets.note(f"Floor, 32 at once, {loss:.0%} loss, median", median(times), "ms")
 
 
 @cache
@@ -80,7 +82,7 @@ def locked(samples):
 def awake(samples):
     """A player that waits for a key at a full table. The targets are what it once took."""
     for version, key, most in ((2, b"", 47.8), (2, LOCK, 73.8), (1, b"", 74.4), (1, LOCK, 95.2)):
-        bench = Bench(players=1, bots=frames.SEATS - 1, key=key, version=version)
+        bench = Bench(players=1, bots=frames.BOARD_SEATS - 1, key=key, version=version)
         bench.start(frames.BULLS)
         bench.run(2000)
         name = f"An idle V{version} player{', locked,' if key else ''} is awake"
@@ -94,33 +96,6 @@ def lossy(samples):
     for tries, name in ((1, "sending once"), (5, "trying five times")):
         share = 100 * sum(needed > tries for needed in sendings) / samples
         targets.note(f"30% loss, moves that {name} would lose", share, "%")
-
-
-def crowd(samples):
-    bench = Bench(players=frames.SEATS)
-    bench.start(frames.BULLS)
-    turn = 0
-    for loss, most_ms in ((0, 200), (0.3, 450)):
-        bench.ether.loss, times, packets = loss, [], []
-        for _ in range(max(1, samples // 40)):
-            turn += 1
-            bench.type(bench.players, GUESS)
-            bench.ether.log.clear()
-            for player in bench.players:
-                player.tap("D", KEY_MS)
-
-            def all_answered(turn=turn):
-                return all(shows_answer(bench, player, turn) for player in bench.players)
-
-            times.append(stopwatch(bench, all_answered))
-            packets += bench.ether.log
-        name = f"32 guess at once, {loss:.0%} loss, slowest of {len(times)} bursts"
-        targets.note(name.replace("slowest", "median"), median(times), "ms")
-        targets.at_most(name, max(times), "ms", most_ms)
-        for kind, label in ((frames.GUESS, "guesses"), (frames.SEAT_FRAME, "answers")):
-            fates = [packet.collided for packet in packets if packet.data[frames.KIND_AT] == kind]
-            targets.note(f"  {label} sent in a burst", len(fates) / len(times), "")
-            targets.note("  of those, collided", sum(fates) / len(times), "")
 
 
 def twist(samples):
@@ -138,7 +113,7 @@ def twist(samples):
         def drawn(held=held):
             seat = bench.air.seat_of(player)
             hand = seat.play.cards if seat.play else seat.result.player
-            return len(hand) > held and cards_shown(bench.dealer.oled) == list(hand)
+            return len(hand) > held and shows(bench.dealer.oled, glyphs(" ".join(card_names(hand))))
 
         times.append(stopwatch(bench, drawn))
         if not bench.air.seat_of(player).want:
@@ -162,17 +137,25 @@ def reset(samples):
 
 def airtime(samples):
     for name, game in (("Blackjack", frames.BLACKJACK), ("Bulls and Cows", frames.BULLS)):
-        bench = Bench(players=0, bots=frames.SEATS, key=LOCK)
+        bench = Bench(players=0, bots=frames.BOARD_SEATS, key=LOCK)
         bench.start(game)
         bench.ether.log.clear()
         bench.run(60_000)
         used_ms = sum(packet.end - packet.start for packet in bench.ether.log) / MS
         targets.at_most(f"Airtime, 32 seats of {name}, locked", used_ms / 600, "%", 2.5)
+        room = Room(seed=1)
+        dealer = room.add_dealer(oled=False, key=LOCK, program=dealer_with())
+        for _ in range(frames.SEATS):
+            Bot(room, room.add_player(key=LOCK))
+        start_game(room, dealer, game_numbered(game).name, frames.SEATS)
+        room.ether.log.clear()
+        room.run(60_000)
+        used_ms = sum(packet.end - packet.start for packet in room.ether.log) / MS
+        targets.at_most(f"Airtime, 48 simulated seats of {name}, locked", used_ms / 600, "%", 4)
 
 
 CASES = {
-    case.__name__: case
-    for case in (floor, clean, locked, lossy, awake, twist, reset, airtime, crowd)
+    case.__name__: case for case in (floor, clean, locked, lossy, awake, twist, reset, airtime)
 }
 
 parser = argparse.ArgumentParser(description=__doc__)

@@ -3,8 +3,8 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from bittable.build.settings import BuildSettings
 from bittable.kit.card.files import prepared_files
-from bittable.kit.settings import Settings
 from bittable.simulator.bots import Bot
 from bittable.simulator.parts.sdcard import SdCard
 from bittable.simulator.units import MS
@@ -22,7 +22,7 @@ KEY_MS = 45  # down, and then up, when typing quickly
 class Bench(FirmwareRoom):
     def __init__(self, players, bots=0, key=b"", seed=1, version=2):
         super().__init__(seed, cycles_per_instruction=CYCLES_PER_INSTRUCTION)
-        settings = Settings(key=key)
+        settings = BuildSettings(key=key)
         self._scratch = TemporaryDirectory()
         image = CardImage(Path(self._scratch.name, "card.img"), prepared_files())
         self.dealer = self.flash("dealer", settings)

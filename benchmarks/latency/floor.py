@@ -1,9 +1,6 @@
-"""The least that an answer can take, for one player and for a crowd."""
+"""The least that an answer can take."""
 
 from benchmarks.latency.bench import CYCLES_PER_INSTRUCTION, stopwatch
-from bittable.simulator import room as simulator
-from bittable.simulator.headless import start_game
-from protocol.frames import SEATS
 from tests.boardrig import Keypad, Room
 from tests.emulator.snippets import DARK, flash
 
@@ -53,25 +50,4 @@ def floor_times(samples, random):
         times.append(stopwatch(room, lambda: "0" not in asker.leds()))
         keypad.release("D")
         room.run(30 + random.uniform(0, 20))
-    return times
-
-
-def crowd_floor_times(samples, loss):
-    """What collisions and loss cost: a simulated dealer takes no time to think, and LEDs none."""
-    room = simulator.Room(seed=1)
-    dealer, players = room.add_dealer(oled=False), [room.add_player() for _ in range(SEATS)]
-    start_game(room, dealer, "bulls", SEATS)
-    room.run(500)
-    room.ether.loss, times = loss, []
-    for turn in range(1, samples + 1):
-        for key in "1234D":
-            room.run(100)
-            for player in players:
-                player.tap(key)
-        turns = dealer.node.scene.race.turns
-
-        def all_answered(turn=turn, turns=turns):
-            return turns.count(turn) == SEATS and not any(p.node.link.move for p in players)
-
-        times.append(stopwatch(room, all_answered))
     return times

@@ -6,15 +6,15 @@ import json
 from collections.abc import Callable
 
 from bittable import __version__
-from bittable.app import npm
+from bittable.app import hex_lines, npm
 from bittable.app.bytecode import with_bytecode
 from bittable.app.lessons import lesson_files
 from bittable.app.licences import licences
 from bittable.app.python_files import python_files
 from bittable.app.worker.choices import describe_choices
-from bittable.kit.build import ROLES, build_universal
-from bittable.kit.settings import Settings
-from bittable.web.play.signs import spell
+from bittable.build.hex_files import ROLES, build_universal
+from bittable.build.settings import BuildSettings
+from bittable.pages.play.signs import spell
 from bittable.web.single_file import self_contained
 from bittable.web.static_files import read
 from boardkit import signs
@@ -43,13 +43,17 @@ def build_app(report: Callable[[str], None], games: tuple[str, ...] = ()) -> byt
         npm.read_package(name, report) for name in ("pyodide", "mqtt", "spdx-license-list")
     )
     pyodide = {name: pyodide[name] for name in _PYODIDE_FILES}
-    library, project = with_bytecode(pyodide, python_files(), report)
+    python = python_files()
+    # The stock firmware is in the default files too, so the Worker makes it from their records.
+    stock = {name: python.pop(name).decode() for name in sorted(python) if name.endswith(".hex")}
+    defaults = {role: build_universal(role, BuildSettings()).hex_text for role in ROLES}
+    library, project = with_bytecode(pyodide, python, report)
     parts = {
         "worker.js": read("app/worker.js").encode(),
         **pyodide,
         "python_stdlib.zip": library,
         "python.zip": project,
-        "hex-files.json": json.dumps(_default_hex_files()).encode(),
+        "hex-files.json": json.dumps(hex_lines.pack(defaults=defaults, stock=stock)).encode(),
         "mqtt.js": mqtt["dist/mqtt.esm.js"],
         "lessons.json": json.dumps(lesson_files()).encode(),
         "licences.json": json.dumps(licences(mqtt, spdx)).encode(),
@@ -62,21 +66,6 @@ def build_app(report: Callable[[str], None], games: tuple[str, ...] = ()) -> byt
     return page.replace("<!--parts-->", "\n".join(map(_holder, parts, parts.values()))).encode()
 
 
-def _default_hex_files() -> dict[str, object]:
-    """They are mostly the same firmware, so each is kept as runs of one list of lines."""
-    places: dict[str, int] = {}
-    files: dict[str, list[list[int]]] = {}
-    for role in ROLES:
-        runs = files[role] = []
-        for line in build_universal(role, Settings()).hex_text.splitlines(keepends=True):
-            place = places.setdefault(line, len(places))
-            if runs and runs[-1][1] == place:
-                runs[-1][1] += 1
-            else:
-                runs.append([place, place + 1])
-    return {"lines": list(places), "runs": files}
-
-
 def _facts() -> dict[str, object]:
     """What the first screens need to know before Python has started."""
     return {
@@ -86,7 +75,7 @@ def _facts() -> dict[str, object]:
         "serial": {"usb": MICROBIT_USB_ID, "baud": BAUD},
         "leds": {
             "dealer": spell(GAMES[0].icon),
-            "player": spell(signs.digit_pair(17)),
+            "player": spell(signs.number_pictures(17)[0]),
             "winner": spell(signs.WON_ICON),
             "table": spell(signs.TABLE_ICON),
         },
@@ -95,7 +84,7 @@ def _facts() -> dict[str, object]:
 
 def _holder(name: str, content: bytes) -> str:
     # Byte 9 of a gzip header names the system that wrote it.
-    packed = bytearray(gzip.compress(content, 6, mtime=0))
+    packed = bytearray(gzip.compress(content, 9, mtime=0))
     packed[9] = 255
     text = base64.b64encode(packed).decode()
     return f'<script type="application/gzip" id="part:{name}">{text}</script>'

@@ -4,6 +4,7 @@ Only Pyodide's own Python can make its bytecode, so it is run in Node.js, which 
 """
 
 import hashlib
+import re
 import shutil
 import subprocess
 from collections.abc import Callable, Mapping
@@ -13,12 +14,18 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZipFile
 
-from bittable.app.npm import PINS, cache_folder
+from bittable.app.npm import PINS
 from bittable.app.python_files import plain_zip
 from bittable.files import replacing
+from bittable.folders import cache_folder
 
 COMPILE_SECONDS = 300
 _STANDARD_LIBRARY = "stdlib/"
+# Tools for programmers, and for servers and mail. Nothing in the app imports them.
+LEFT_OUT = (
+    "_pyrepl", "bdb", "doctest", "ftplib", "imaplib", "mailbox", "optparse", "pdb", "pickletools",
+    "poplib", "pstats", "pydoc", "smtplib", "trace", "unittest", "wsgiref", "xmlrpc",
+)  # fmt: skip
 _DRIVER = """
 import { readFileSync, writeFileSync } from "node:fs";
 import { loadPyodide } from "./pyodide.mjs";
@@ -46,7 +53,8 @@ def with_bytecode(
             library[name] = bytecode
         else:
             project[name] = bytecode  # beside its source, which the linker reads
-    return plain_zip(library), plain_zip(project)
+    kept = {n: data for n, data in library.items() if re.split("[./]", n)[0] not in LEFT_OUT}
+    return plain_zip(kept), plain_zip(project)
 
 
 def _compile(pyodide: Mapping[str, bytes], project: bytes) -> bytes:

@@ -1,4 +1,4 @@
-"""The lessons as the app carries them: docs/lessons and examples/my-player, each file as a page."""
+"""The lessons as the app carries them: their sheets and pupils' programs, each file as a page."""
 
 import re
 from html import escape
@@ -6,18 +6,27 @@ from pathlib import Path
 
 from markdown_it import MarkdownIt
 
+from bittable.folders import carried
 from bittable.kit.handouts.page import page as printable_page
+from bittable.kit.makecode import STARTER_NAME, starter_project
 
-# A wheel has no docs or examples beside the package, so pyproject.toml copies them to here.
-IN_A_WHEEL = Path(__file__).with_name("carried")
 _STYLESHEET = '<link rel="stylesheet" href="sheet.css">'
 _LINK = re.compile(r"</?a\b[^>]*>")  # to another file, which a page in the app cannot reach
+_ABOUT_STARTER = f"""<h1>{STARTER_NAME}</h1>
+<p>This is a MakeCode project: a player for all three games, with the <b>bittable</b> blocks.</p>
+<ol>
+<li>Press <b>Save</b>, and put the file where pupils can reach it.
+<li>At makecode.microbit.org, press <b>Import</b> and then <b>Import File</b>, and choose it.
+<li>In <b>on start</b>, set <b>join table</b> to your table's number. Press <b>Download</b>.
+</ol>
+<p>The table must not be locked. The project has been run on an emulated micro:bit V2, and has not
+been opened in the editor itself, so try it before the lesson.</p>
+"""
 
 
 def lesson_files() -> dict[str, dict[str, str]]:
-    """By the name that each is saved as: its `title`, its `page`, and a program's `source`."""
-    root = IN_A_WHEEL if IN_A_WHEEL.is_dir() else Path(__file__).parents[2]
-    lessons, programs = root / "docs" / "lessons", root / "examples" / "my-player"
+    """By the name that each is saved as: its `title`, its `page`, and any `source` or `project`."""
+    lessons, programs = carried("docs/lessons"), carried("examples/my-player")
     css = _text(lessons / "sheet.css")
     files = {}
     for path in sorted(lessons.glob("*.html")):
@@ -30,6 +39,7 @@ def lesson_files() -> dict[str, dict[str, str]]:
         source = _text(path)
         body = f"<h1>{path.name}</h1>\n<pre><code>{escape(source)}</code></pre>\n"
         files[path.name] = _page(body, css) | {"source": source}
+    files[STARTER_NAME] = _page(_ABOUT_STARTER, css) | {"project": starter_project()}
     return files
 
 

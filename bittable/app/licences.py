@@ -9,7 +9,7 @@ from pathlib import Path
 from bittable import __version__
 from bittable.app.npm import PINS
 from bittable.app.python_files import LIBRARIES
-from bittable.kit.firmware import V1, V2
+from bittable.build.firmware import V1, V2
 
 Files = Mapping[str, bytes]
 
@@ -22,6 +22,7 @@ It is made with, and holds:
 - CPython and its standard library. Copyright (c) 2001 Python Software Foundation; all rights
   reserved. Python-2.0.1, below. The terms of the software that CPython itself incorporates are at
   https://docs.python.org/3/license.html
+- SQLite, which is in the public domain.
 - Emscripten's runtime and the musl C library. Copyright their authors. MIT, below."""
 _FIRMWARE = """\
 The hex files hold MicroPython for the BBC micro:bit, as its makers released it. Copyright (c)

@@ -6,10 +6,8 @@
 import base64
 import hashlib
 import json
-import os
 import shutil
 import subprocess
-import sys
 import tarfile
 from collections.abc import Callable
 from io import BytesIO
@@ -17,22 +15,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bittable.files import replacing
+from bittable.folders import cache_folder
 from gateway.errors import UserError
 
 PINS: dict[str, dict[str, str]] = json.loads(
     Path(__file__).with_name("npm-packages.json").read_text(encoding="utf-8")
 )
-CACHE_VARIABLE = "BITTABLE_CACHE"
 FETCH_SECONDS = 180
-
-
-def cache_folder() -> Path:
-    if chosen := os.environ.get(CACHE_VARIABLE):
-        return Path(chosen)
-    if sys.platform == "darwin":
-        return Path.home() / "Library" / "Caches" / "bittable"
-    usual = os.environ.get("LOCALAPPDATA" if sys.platform == "win32" else "XDG_CACHE_HOME")
-    return Path(usual or Path.home() / ".cache") / "bittable"
 
 
 def read_package(

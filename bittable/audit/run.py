@@ -5,9 +5,8 @@ from contextlib import suppress
 from itertools import permutations
 from pathlib import Path
 
-from bittable.audit.checks import check
 from bittable.audit.evidence import Evidence
-from bittable.audit.findings import Findings, Unchecked
+from bittable.games.findings import Findings, Unchecked
 from gateway.log.reader import Progress, Report, read_logs
 from gateway.log.record import LogRecord
 from gateway.log.repeats import RepeatNote
@@ -15,7 +14,8 @@ from gateway.view.boards import Joins, is_join
 from gateway.view.boot import Boot
 from gateway.view.follower import Follower
 from protocol.decode import FrameError, decode
-from protocol.frames import HEADER_SIZE, SESSION_AT
+from protocol.frames import HEADER_SIZE, KIND_AT, LOCKED, RULES_FRAME, SESSION_AT
+from protocol.messages import RulesMessage
 
 
 def audit_files(
@@ -44,7 +44,7 @@ def audit_log(log: Iterable[LogRecord], key: bytes = b"") -> Findings:
         by_table[heard.table].receive(heard)
     for listener in listeners:
         for evidence in listener.boots.values():
-            check(evidence, findings)
+            evidence.check()
         findings.omissions.add(listener.follower, listener.joins)
     return findings
 
@@ -56,6 +56,7 @@ class _Listener:
         self.follower, self.joins = follower, Joins()
         self.boots: dict[Boot, Evidence] = {}
         self._findings = findings
+        self._rules: dict[Boot, RulesMessage] = {}
         self._accepted = b""  # the dealer's latest frame
 
     def receive(self, heard: LogRecord) -> None:
@@ -71,9 +72,15 @@ class _Listener:
             return
         if boot not in self.boots:
             self.boots[boot] = Evidence(heard.table, boot.number, self._findings)
+        is_accepted = (boot, boot.serial) != before
+        is_repeat = is_accepted and not message and follower.counts["stale"] == stale
+        if is_repeat and frame[KIND_AT] & ~LOCKED == RULES_FRAME:
+            message = self._rules.get(boot)  # a repeat, which proves that they have not changed
+        if isinstance(message, RulesMessage):
+            self._rules[boot] = message
         if message:
             self.boots[boot].apply(message, follower.breaks)
-        if (boot, boot.serial) != before:
+        if is_accepted:
             self._accepted = frame
         elif follower.counts["stale"] > stale and self._is_second_version(frame):
             with suppress(FrameError):

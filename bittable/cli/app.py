@@ -10,11 +10,14 @@ from bittable import __version__
 from bittable.cli.audit import audit
 from bittable.cli.build import build
 from bittable.cli.card import card
+from bittable.cli.check import check
 from bittable.cli.doctor import doctor
 from bittable.cli.flash import flash
 from bittable.cli.gateway import gateway
 from bittable.cli.lab import lab
+from bittable.cli.marks import marks
 from bittable.cli.one_file import one_file
+from bittable.cli.options import FileCheckingCommand
 from bittable.cli.play import play
 from bittable.cli.replay import replay
 from bittable.cli.watch import watch
@@ -29,9 +32,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (play, build, flash, card, gateway, watch, replay, audit, doctor):
-    app.command()(command)
-app.command("app")(one_file)
+for command in (play, check, marks, build, flash, card, gateway, watch, replay, audit, doctor):
+    app.command(cls=FileCheckingCommand)(command)
+app.command("app", cls=FileCheckingCommand)(one_file)
 app.add_typer(lab, name="lab")
 
 

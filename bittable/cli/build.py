@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bittable.cli.build_options import with_settings
-from bittable.cli.options import Role
+from bittable.cli.options import Force, Role
 from bittable.messages import say
 from gateway.errors import UserError
 
 if TYPE_CHECKING:
-    from bittable.kit.settings import Settings
+    from bittable.build.settings import BuildSettings
 
 
 @with_settings
@@ -25,8 +25,9 @@ def build(
         Role | None,
         typer.Option(help="Write nothing: put real names into a V2's traceback, read from stdin."),
     ] = None,
+    force: Force = False,
     *,
-    settings: "Settings",
+    settings: "BuildSettings",
 ) -> None:
     """Write dealer.hex, player.hex and bridge.hex.
 
@@ -34,12 +35,17 @@ def build(
 
     Example: bittable build --out build --table 3 --lock
     """
-    from bittable.kit.build import ROLES, build_hex, build_universal, write_files
+    from bittable.build.hex_files import ROLES, build_hex, build_universal
+    from bittable.outputs import write_files
 
     if explain:
         traceback = sys.stdin.buffer.read().decode(errors="replace")
         typer.echo(build_hex(explain, settings).names.explain(traceback))
         return
+    if out.exists() and not out.is_dir():
+        raise UserError(f"{out} is a file, and --out needs a folder")
+    if (out / "DETAILS.TXT").exists() and (out / "MICROBIT.HTM").exists():
+        raise UserError(f"{out} is a micro:bit, which takes one file: use `bittable flash`")
     built = {f"{role}.hex": build_universal(role, settings) for role in ROLES}
     files = {name: each.hex_text.encode() for name, each in built.items()}
     notes = {name: each.describe_room() for name, each in built.items()}
@@ -50,7 +56,7 @@ def build(
         files[KIT_NAME] = pack_kit(files, settings, app)
         notes[KIT_NAME] = "those three, the SD card's files, the player's card and instructions"
         notes[KIT_NAME] += ", with bittable.html" if app else ""
-    write_files(out, files)
+    write_files(out, files, force, private=bool(settings.key))  # the key is in them
     for name, note in notes.items():
         typer.echo(f"{out / name}: {note}")
 

@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from bittable.cli.house_options import BlackjackPays, Digits, Ties, chosen_house
 from bittable.cli.options import Games, chosen_games, with_options
 from bittable.messages import say
 from boardkit import settings as defaults
 
 if TYPE_CHECKING:
-    from bittable.kit.settings import Settings
+    from bittable.build.settings import BuildSettings
 
 KEY_FILE = Path("bittable.key")
 
@@ -45,23 +46,28 @@ def _settings(
             min=1, max=999, metavar="N", help="Show the podium after N rounds. Default: no end."
         ),
     ] = None,
+    ties: Ties = None,
+    blackjack_pays: BlackjackPays = None,
+    digits: Digits = None,
     sound: Annotated[bool, _flag("--sound", "V2 players beep for a turn, a win, a loss.")] = False,
     keypad_rows: Annotated[str | None, _text("PINS", "Top to bottom: P0,P1,P2,P8.")] = None,
     keypad_columns: Annotated[str | None, _text("PINS", "Left to right: P13,P14,P15,P16.")] = None,
     keypad_layout: Annotated[
         str | None, _text("KEYS", 'By rows: "123A 456B 789C *0#D", or "123 456 789 *0#".')
     ] = None,
+    no_card: Annotated[bool, _flag("--no-card", "Leave out the code for an SD card.")] = False,
     card_select: Annotated[str, _text("PIN", "The SD card's select line: P16.")] = (
         defaults.CARD_SELECT
     ),
     sh1106: Annotated[bool, _flag("--sh1106", "The OLED is an SH1106 (most 1.3 inch).")] = False,
     upside_down: Annotated[bool, _flag("--upside-down", "Turn the OLED's picture over.")] = False,
-) -> "Settings":
+) -> "BuildSettings":
     from dataclasses import replace
 
-    from bittable.kit.key import last_key_file, make_key_file, remember_key_file
-    from bittable.kit.pins import parse_pins
-    from bittable.kit.settings import Settings, parse_keypad
+    from bittable.build.key import last_key_file, make_key_file, remember_key_file
+    from bittable.build.pins import parse_pins
+    from bittable.build.settings import BuildSettings, parse_keypad
+    from bittable.folders import settings_folder
     from gateway.keyfile import read_key
 
     try:
@@ -69,15 +75,18 @@ def _settings(
         select, *extra = parse_pins(card_select)
         if extra:
             raise ValueError("--card-select takes one pin")
-        settings = Settings(
+        settings = BuildSettings(
             table=table,
             games=chosen_games(games),
             turn_seconds=turn_seconds,
             rounds=rounds or defaults.ROUNDS,
+            house=chosen_house(ties, blackjack_pays),
+            digits=digits or defaults.DIGITS,
             sound=sound,
             keypad_rows=rows,
             keypad_columns=columns,
             keypad_legend=legend,
+            card=not no_card,
             card_select=select,
             oled_sh1106=sh1106,
             oled_upside_down=upside_down,
@@ -87,7 +96,7 @@ def _settings(
     if not (lock or key):
         return settings
     path = key or KEY_FILE
-    note = Path(typer.get_app_dir("bittable"), "last-key.txt")
+    note = settings_folder() / "last-key.txt"
     if not (key or path.exists()) and (earlier := last_key_file(note)):
         _warn_of_second_key(earlier)
     is_new = lock and make_key_file(path)

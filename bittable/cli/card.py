@@ -25,8 +25,8 @@ def card(
     new_log: Annotated[
         bool, typer.Option("--new-log", help="Set hands.csv aside and start an empty one.")
     ] = False,
-    replace: Annotated[
-        bool, typer.Option("--replace", help="Let the options above change files of your own.")
+    force: Annotated[
+        bool, typer.Option("--force", "--replace", help="Let those options change your own files.")
     ] = False,
     check: Annotated[
         bool, typer.Option("--check", help="Only say what the dealer will make of the card.")
@@ -43,7 +43,7 @@ def card(
     from bittable.kit.card.options import parse_bets, parse_pictures
     from bittable.kit.card.prepare import prepare_card
 
-    if check and (bet or stick_total or picture or new_log or replace):
+    if check and (bet or stick_total or picture or new_log or force):
         raise typer.BadParameter("--check changes nothing, so it takes no other option")
     try:
         bets, pictures = parse_bets(bet or []), parse_pictures(picture or [])
@@ -52,7 +52,7 @@ def card(
 
     folder = CardFolder(directory)
     if not check:
-        steps = prepare_card(folder, bets, stick_total, pictures, new_log=new_log, replace=replace)
+        steps = prepare_card(folder, bets, stick_total, pictures, new_log=new_log, force=force)
         for message in steps:
             say(message)
     report = check_card(folder)

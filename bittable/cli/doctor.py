@@ -16,7 +16,7 @@ def doctor(
         str | None,
         typer.Option(metavar="PORT", help="The bridge's port. Default: every micro:bit's."),
     ] = None,
-    table: options.Table = 1,
+    table: options.TableNumber = 1,
     mqtt: options.Mqtt = None,
     *,
     choose_broker: options.ChooseBroker,
@@ -37,7 +37,7 @@ def doctor(
     from bittable.kit.drives import find_drives, mount_points
     from gateway.bridge.ports import microbit_ports
     from gateway.mqtt.topics import check_site
-    from gateway.view.commentary import counted
+    from gateway.words import counted
 
     broker, secret = choose_broker(), options.chosen_key(key)
     check_site(site)

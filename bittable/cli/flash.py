@@ -10,7 +10,7 @@ from bittable.cli.options import Role
 from gateway.errors import UserError
 
 if TYPE_CHECKING:
-    from bittable.kit.settings import Settings
+    from bittable.build.settings import BuildSettings
 
 
 @with_settings
@@ -27,7 +27,7 @@ def flash(
         ),
     ] = False,
     *,
-    settings: "Settings",
+    settings: "BuildSettings",
 ) -> None:
     """Put a program on every micro:bit that is plugged in.
 
@@ -35,9 +35,9 @@ def flash(
 
     Example: bittable flash player --table 3 --class-set
     """
-    from bittable.kit.build import build_universal
+    from bittable.build.hex_files import build_universal
     from bittable.kit.flash_run import flash_class_set, flash_plugged_in
-    from gateway.view.commentary import counted
+    from gateway.words import counted
 
     run = flash_class_set if class_set else flash_plugged_in
     flasher = run(role.value, lambda: build_universal(role.value, settings).hex_text, drives or [])

@@ -15,7 +15,7 @@ def gateway(
         str | None,
         typer.Option(metavar="PORT", help="The bridge's port or pyserial URL. Default: find it."),
     ] = None,
-    table: options.Table = 1,
+    table: options.TableNumber = 1,
     mqtt: options.Mqtt = None,
     *,
     choose_broker: options.ChooseBroker,
@@ -49,7 +49,7 @@ def gateway(
 
     Example: bittable gateway --table 3 --mqtt mqtts://club@broker.example.org
     """
-    from bittable.web.names import read_site_names
+    from bittable.classroom.names import read_site_names
     from bittable.web.server import Listening
     from bittable.web.watch import routes as spectators
     from gateway import loop
@@ -74,9 +74,21 @@ def gateway(
 
     async def listen(running: Gateway) -> None:
         found = bridge or await wait_for_bridge(running, serial, say)
-        if not bridge:
-            say(f"Bridge:    {found.name}, listening to table {table}")
+        say(f"Bridge:    {found.name}, listening to table {table}")
         await follow_bridge(running, found, serial, say)
+
+    async def show(running: Gateway) -> None:
+        await running.transport.tried.wait()
+        own = "" if broker else " (started here, for this computer only)"
+        say(f"Radio log: {running.log.paths[0]}")
+        say(f"Broker:    {running.broker}{own}")
+        if isinstance(running.broker, EmbeddedBroker):
+            say(f"For apps:  {running.broker.websocket_url}")
+        say(f"Topics:    {LIVE_PREFIX}/{site}/table/{table}/#")
+        jobs = [terminal.report(running)]
+        if page:
+            jobs.append(spectators.watch(running.broker, seat_names, listening, alone=False))
+        await loop.first_to_end(*jobs)
 
     async def serve() -> None:
         async with open_gateway(
@@ -88,18 +100,8 @@ def gateway(
             notify=say,
             home_assistant=home_assistant,
             keep_days=keep_days,
+            waits_for_broker=False,  # that can take seconds, and the bridge does not wait
         ) as running:
-            own = "" if broker else " (started here, for this computer only)"
-            if bridge:
-                say(f"Bridge:    {bridge.name}, listening to table {table}")
-            say(f"Radio log: {running.log.paths[0]}")
-            say(f"Broker:    {running.broker}{own}")
-            if isinstance(running.broker, EmbeddedBroker):
-                say(f"For apps:  {running.broker.websocket_url}")
-            say(f"Topics:    {LIVE_PREFIX}/{site}/table/{table}/#")
-            jobs = [listen(running), terminal.report(running)]
-            if page:
-                jobs.append(spectators.watch(running.broker, seat_names, listening, alone=False))
-            await loop.first_to_end(*jobs)
+            await loop.first_to_end(listen(running), show(running))
 
     loop.run(serve())

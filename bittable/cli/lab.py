@@ -12,11 +12,11 @@ from typing import Annotated, Any
 import typer
 
 from bittable.cli import options
-from bittable.cli.options import SkillName
+from bittable.cli.house_options import BlackjackPays, Ties, chosen_house
+from bittable.cli.options import FileCheckingCommand, Force, SkillName
 from bittable.cli.strategy_options import TimeLimit
 from bittable.messages import say
 from bittable.progress import Progress
-from gateway.errors import UserError
 
 lab = typer.Typer(
     help="Find out whether any strategy beats the house.\n\nExample: bittable lab exact",
@@ -45,10 +45,9 @@ DealerStickAt = Annotated[
     typer.Option(metavar="N", min=2, max=21, help="Use this stick total in place of the config's."),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
-Force = Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")]
 
 
-@lab.command()
+@lab.command(cls=FileCheckingCommand)
 def simulate(
     hands: Annotated[
         int, typer.Option(metavar="N", min=1, help="How many hands to play.")
@@ -64,6 +63,8 @@ def simulate(
     ] = None,
     time_limit: TimeLimit = None,
     dealer_stick_at: DealerStickAt = None,
+    ties: Ties = None,
+    blackjack_pays: BlackjackPays = None,
     pack: Annotated[
         Pack, typer.Option(help="Deal on from hand to hand, as a table does, or shuffle for each.")
     ] = Pack.dealt_on,
@@ -80,10 +81,12 @@ def simulate(
 
     Example: bittable lab simulate --hands 100000 --stick-at 15 --csv run.csv
     """
-    from bittable.lab import files, players, same_hands, sheet, terminal
-    from bittable.lab.hands import Played
-    from bittable.lab.house import load_house
-    from bittable.lab.simulate import play_alone, play_hands, shoe_deals, summarise
+    from bittable.lab import sheet, terminal
+    from bittable.lab.blackjack import players, same_hands
+    from bittable.lab.blackjack.hands import Played
+    from bittable.lab.blackjack.house import load_house
+    from bittable.lab.blackjack.simulate import play_alone, play_hands, shoe_deals, summarise
+    from bittable.outputs import writing_text
     from bittable.strategy.files import find_strategies, printable
     from bittable.strategy.process import Conditions
 
@@ -92,7 +95,7 @@ def simulate(
     if time_limit and not strategy:
         raise typer.BadParameter("it needs --strategy", param_hint="--time-limit")
     stick_total = _total_or_best(stick_at)
-    house = load_house(config, dealer_stick_at)
+    house = load_house(config, dealer_stick_at, chosen_house(ties, blackjack_pays))
     seed = random.randrange(1_000_000) if seed is None else seed
     own = find_strategies(strategy or (), say)
     fresh = pack == Pack.fresh
@@ -103,6 +106,7 @@ def simulate(
         "config": house.digits,
         "strategy": None,
         "stick_total": house.stick_total,
+        **house.words,
         "pack": pack.value,
         "seed": seed,
     }
@@ -129,19 +133,21 @@ def simulate(
             )
         else:
             settings["strategy"], twists = players.built_in(stick_total, house)
-            played = play_hands(deals, house.stick_total, twists)
+            played = play_hands(deals, house.stick_total, twists, house.rules)
         if csv:
-            file = stack.enter_context(files.new_file(csv, force))
+            file = stack.enter_context(writing_text(csv, force))
             played = sheet.recorded(played, house, seed, file)
         summary = summarise(terminal.counting(played, progress, hands), house)
     _show(settings | summary, as_json, terminal.simulation_text)
 
 
-@lab.command()
+@lab.command(cls=FileCheckingCommand)
 def exact(
     config: Config = None,
     stick_at: StickAt = None,
     dealer_stick_at: DealerStickAt = None,
+    ties: Ties = None,
+    blackjack_pays: BlackjackPays = None,
     lowest_bet: Annotated[
         int | None,
         typer.Option(
@@ -164,12 +170,14 @@ def exact(
 
     Example: bittable lab exact --stick-at best --lowest-bet 1 --highest-bet 20
     """
-    from bittable.lab import files, players, terminal
-    from bittable.lab.exact import analyse
-    from bittable.lab.house import load_house
+    from bittable.lab import terminal
+    from bittable.lab.blackjack import players
+    from bittable.lab.blackjack.exact import analyse
+    from bittable.lab.blackjack.house import load_house
+    from bittable.outputs import writing_text
 
     stick_total = _total_or_best(stick_at)
-    house = load_house(config, dealer_stick_at)
+    house = load_house(config, dealer_stick_at, chosen_house(ties, blackjack_pays))
     given = [bet for bet in (lowest_bet, highest_bet) if bet is not None]
     lowest = min(*house.bets, *given) if lowest_bet is None else lowest_bet
     highest = max(*house.bets, *given) if highest_bet is None else highest_bet
@@ -177,12 +185,12 @@ def exact(
         raise typer.BadParameter(f"--lowest-bet {lowest} is above --highest-bet {highest}")
     result = analyse(house, players.built_in(stick_total, house), lowest, highest)
     if save:
-        with files.new_file(save, force) as file:
+        with writing_text(save, force) as file:
             file.write(result["best_config"]["config"])
     _show(result, as_json, terminal.exact_text)
 
 
-@lab.command()
+@lab.command(cls=FileCheckingCommand)
 def report(
     context: typer.Context,
     file: Annotated[
@@ -193,38 +201,34 @@ def report(
     ),
     names: options.NamesFile = None,
     site: options.Site = options.LOCAL_SITE,
-    force: Annotated[
-        bool, typer.Option("--force", help="Replace --out even if it is not a report.")
-    ] = False,
+    force: Force = False,
 ) -> None:
     """Make a web page of a table's or a simulation's results.
 
     Example: bittable lab report hands.csv --out report.html
     """
-    from bittable.lab import files, terminal
-    from bittable.lab.report import is_report, page_lines
-    from bittable.lab.sources import read_results
+    from bittable.lab import terminal
+    from bittable.lab.report import page_lines
+    from bittable.lab.sources import nothing_to_study, read_results
     from bittable.lab.study import Study
+    from bittable.outputs import check_output, writing_text
 
-    if out.is_file() and out.samefile(file):
-        raise UserError(f"--out {out} is the file that is being read, and not a report")
-    if out.is_file() and not force and not is_report(out):
-        raise UserError(f"{out} exists, and is not a report. Choose another --out, or add --force.")
+    check_output(out, force)
     remarks: list[str] = []
     people = options.chosen_names(context, names, site)
     with Progress("Reading") as progress:
         study = Study(terminal.counting(read_results(file, remarks.append), progress), people)
-    for remark in remarks:
+    for remark in remarks if study.sessions else remarks[:-1]:
         say(remark)
     if not study.sessions:
-        raise UserError(f"{file} holds no finished rounds")
-    with files.new_file(out, replace=True) as html, Progress("Writing") as progress:
+        raise nothing_to_study(str(file), remarks)
+    with writing_text(out, force) as html, Progress("Writing") as progress:
         for line in terminal.counting(page_lines(study, file.name, remarks), progress):
             print(line, file=html)
     say(f"Wrote {out}. Open it in a browser.")
 
 
-@lab.command()
+@lab.command(cls=FileCheckingCommand)
 def bulls(
     context: typer.Context,
     skill: Annotated[SkillName, typer.Option(help="Which bot plays.")] = SkillName.best,
@@ -269,7 +273,7 @@ def bulls(
     _show(result, as_json, terminal.bulls_text)
 
 
-@lab.command()
+@lab.command(cls=FileCheckingCommand)
 def score(
     file: Annotated[
         Path, typer.Argument(metavar="FILE", help="JSON Lines, each with config, pack and moves.")
@@ -279,7 +283,7 @@ def score(
 
     Example: bittable lab score hands.jsonl
     """
-    from bittable.lab.score import score_file
+    from bittable.lab.blackjack.score import score_file
 
     with Progress("Scoring") as progress:
         is_on_show = sys.stdout.isatty()  # then the results themselves show the progress

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from bittable.cli.options import Force
 from bittable.messages import say
 
 
@@ -12,6 +13,7 @@ def one_file(
     out: Annotated[Path, typer.Option(metavar="FILE", help="The page to write.")] = Path(
         "bittable.html"
     ),
+    force: Force = False,
 ) -> None:
     """Write bittable as one page that needs no installing.
 
@@ -20,9 +22,9 @@ def one_file(
     Example: bittable app --out bittable.html
     """
     from bittable.app.bundle import build_app
-    from bittable.web.single_file import check_replaceable, replace_page
+    from bittable.outputs import check_output, write_files
 
-    check_replaceable(out)
+    check_output(out, force)
     page = build_app(say)
-    replace_page(out, page)
+    write_files(out.parent, {out.name: page}, force)
     typer.echo(f"{out}: {len(page) / 1e6:.1f} MB. Open it in a browser, or copy it to a USB stick.")

@@ -2,16 +2,20 @@
 
 import inspect
 import os
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from enum import StrEnum
 from functools import wraps
+from itertools import combinations
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+from typer.core import TyperCommand
+
+from gateway.errors import UserError
 
 if TYPE_CHECKING:
-    from bittable.web.names import Names
+    from bittable.classroom.names import Names
     from gateway.mqtt.connection import Broker
 
 Command = Callable[..., None]
@@ -19,6 +23,7 @@ Command = Callable[..., None]
 LOOPBACK = "127.0.0.1"
 LOCAL_SITE = "local"
 PAGE_OPTIONS = ("host", "port", "allow_host")
+OUTPUT_OPTIONS = {"--csv", "--html", "--log", "--out", "--save", "--state", "--xlsx"}
 BROKER_URLS = (
     "mqtt://[user@]host[:port], mqtts://..., or ws://... or wss://... with a path. Any password "
     "goes in BITTABLE_MQTT_PASSWORD or --password-file."
@@ -45,7 +50,7 @@ Logs = Annotated[
         metavar="FILE", help="Radio logs in order, plain or gzip; a folder; or - for stdin."
     ),
 ]
-Table = Annotated[int, typer.Option(metavar="N", min=1, max=16, help="The table's number.")]
+TableNumber = Annotated[int, typer.Option(metavar="N", min=1, max=16, help="The table's number.")]
 Key = Annotated[
     Path | None, typer.Option(metavar="FILE", help="A locked table's key, to check its frames.")
 ]
@@ -83,14 +88,55 @@ NamesFile = Annotated[
     typer.Option("--names", metavar="FILE", help="A class list, as CSV or .xlsx. See the manual."),
 ]
 Open = Annotated[bool, typer.Option("--open/--no-open", help="Open the page in a browser.")]
+Force = Annotated[
+    bool, typer.Option("--force", help="Replace a file even if it is not as bittable wrote it.")
+]
 
 
-def chosen_names(context: typer.Context, path: Path | None, site: str) -> "Names | None":
+class FileCheckingCommand(TyperCommand):
+    """Every command is one, so that none can write to a file that another of its options names."""
+
+    def parse_args(self, context: Any, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(context, args)
+        except typer.BadParameter as error:
+            # Typer passes on its validator's words, which are meant for a programmer.
+            words = error.message.removeprefix("Value error, ")
+            error.message = words.replace("Input should", "it should", 1)
+            raise
+
+    def invoke(self, context: Any) -> Any:
+        refuse_one_file_twice(
+            (option.opts[0] if option.opts[0].startswith("-") else "FILE", Path(value))
+            for option in self.params
+            if any(word in (option.metavar or "") for word in ("FILE", "OUT"))
+            and (given := context.params[option.name])
+            for value in (given if isinstance(given, tuple | list) else [given])
+        )
+        return super().invoke(context)
+
+
+def refuse_one_file_twice(files: Iterable[tuple[str, Path]]) -> None:
+    """Each comes with its option. Two inputs may be one file, as a certificate and its key are."""
+    from bittable.outputs import are_one_file
+
+    for (option, path), (other, other_path) in combinations(files, 2):
+        if {option, other} & OUTPUT_OPTIONS and are_one_file(path, other_path):
+            raise UserError(f"{option} and {other} both name {path}. Give each a file of its own.")
+
+
+def chosen_names(
+    context: typer.Context, path: Path | None, site: str, may_be_class: bool = False
+) -> "Names | None":
     """For a log, whose site is known only if the user gives it."""
     if path is None:
         return None
-    from bittable.web.names import read_site_names
+    from bittable.classroom.class_folder import is_class, read_class
+    from bittable.classroom.class_names import ClassNames
+    from bittable.classroom.names import read_site_names
 
+    if may_be_class and is_class(path):
+        return ClassNames(read_class(path))
     source = context.get_parameter_source("site")
     return read_site_names(path, site if source and source.name != "DEFAULT" else None)
 

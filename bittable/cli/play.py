@@ -7,14 +7,17 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bittable.cli import options
+from bittable.cli.check import questions_in
+from bittable.cli.house_options import BlackjackPays, Digits, Ties, chosen_house
 from bittable.cli.strategy_options import TimeLimit
 from bittable.messages import say
+from boardkit.settings import DIGITS
 from gateway.errors import UserError
 from protocol.frames import SEATS
 
 if TYPE_CHECKING:
-    from bittable.quiz.questions import Question
-    from bittable.simulator.bots import Strategy
+    from bittable.sheets.quiz.question import Question
+    from bittable.strategy.skills import Strategy
 
 HEADLESS_ROUNDS = 10
 BOTS = 2
@@ -44,7 +47,7 @@ def play(
         typer.Option(
             metavar="N",
             min=0,
-            max=32,
+            max=SEATS,
             help=f"How many bots. Default: {BOTS}, or 0 with --bridge or --strategy.",
         ),
     ] = None,
@@ -79,10 +82,11 @@ def play(
     state: Annotated[
         Path | None,
         typer.Option(
-            metavar="FILE", help="Keeps seats and standings between runs. Default: saved-tables/."
+            metavar="FILE",
+            help="The class file, with its children and marks. Default: saved-tables/.",
         ),
     ] = None,
-    table: options.Table = 1,
+    table: options.TableNumber = 1,
     mqtt: options.Mqtt = None,
     *,
     choose_broker: options.ChooseBroker,
@@ -109,10 +113,16 @@ def play(
         Path | None, typer.Option(metavar="FILE", help="The key of a locked table.")
     ] = None,
     games: options.Games = None,
+    ties: Ties = None,
+    blackjack_pays: BlackjackPays = None,
+    digits: Digits = None,
     questions: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="A quiz, as CSV or .xlsx; `sample` is one to try."),
+        typer.Option(metavar="FILE", help="A quiz; `sample` is one to try. See bittable check."),
     ] = None,
+    shuffle: Annotated[
+        bool, typer.Option("--shuffle", help="Shuffle each question's answers.")
+    ] = False,
 ) -> None:
     """Play at a virtual table in the browser. No micro:bit is needed.
 
@@ -125,6 +135,8 @@ def play(
     on_offer = offered(chosen)
     if questions and "quiz" not in on_offer:
         raise typer.BadParameter("--games leaves out the quiz", param_hint="--questions")
+    if not questions:
+        options.refuse_if_given(context, ["shuffle"], "it needs --questions")
     if questions and game is None:
         game = "quiz"
     if game is not None and game not in on_offer:
@@ -144,9 +156,14 @@ def play(
             return ()
         own = _load_strategies(context, strategy, free_seats, seed, time_limit, waits=headless)
         _tell_of_missing_games(own, games, skill)
+        if digits == 3:
+            say(
+                f"A strategy's guess has four digits, so with three the {skill} bot guesses for it."
+            )
         return own
 
     if headless:
+        from bittable.simulator.headless import dealer_with
         from bittable.simulator.report import play_headless
 
         if not bots and not strategy:
@@ -156,30 +173,45 @@ def play(
         )
         game = game or on_offer[0]
         own = strategies(SEATS - bots, [game])
-        play_headless(game, bots, rounds or HEADLESS_ROUNDS, loss, seed, log, Skill(skill), own)
+        dealer = dealer_with(chosen_house(ties, blackjack_pays), digits or DIGITS)
+        play_headless(
+            game, bots, rounds or HEADLESS_ROUNDS, loss, seed, log, Skill(skill), own, dealer
+        )
         return
     if rounds:
         raise typer.BadParameter("it needs --headless", param_hint="--rounds")
+    house_rules = {
+        "ties": ties and ties.value,
+        "blackjack_pays": blackjack_pays and blackjack_pays.value,
+        "digits": digits,
+    }
     if not bridge:
         options.refuse_if_given(context, ("no_dealer",), "it needs --bridge")
     if no_dealer:
         options.refuse_if_given(
-            context, ("game", "games", "questions"), "with --no-dealer, the dealer board chooses"
+            context,
+            ("game", "games", "questions", *house_rules),
+            "with --no-dealer, the dealer board chooses",
         )
     seat = not bridge if seat is None else seat
-    if bots == 32 and seat:
-        raise typer.BadParameter("one of the 32 seats is yours: 31 at most", param_hint="--bots")
+    if bots == SEATS and seat:
+        raise typer.BadParameter(
+            f"one of the {SEATS} seats is yours: {SEATS - 1} at most", param_hint="--bots"
+        )
 
-    from bittable.web.names import read_site_names
+    from bittable.classroom.class_folder import ClassFolder
+    from bittable.classroom.names import read_class_list
+    from bittable.classroom.virtual_table import TableOptions
     from bittable.web.play import serve
-    from bittable.web.play.state_file import claimed
-    from bittable.web.play.virtual_table import TableOptions
     from bittable.web.server import Listening
     from gateway import loop
     from gateway.mqtt.topics import check_site
 
-    broker, seat_names = choose_broker(), read_site_names(names, site)
-    state = context.with_resource(claimed(state, table, say))
+    broker, seat_names = choose_broker(), read_class_list(names, site)
+    quiz = _read_questions(questions, shuffle) if questions else None
+    classes = context.with_resource(ClassFolder(state, table, say))
+    if log:  # the class's own file is known only now
+        options.refuse_one_file_twice([("--log", log), ("--state", classes.path)])
     own = strategies(SEATS - bots - seat, on_offer)
     loop.run(
         serve.play(
@@ -197,15 +229,16 @@ def play(
                 site=check_site(site),
                 games=chosen,
                 strategies=own,
+                settings={name: value for name, value in house_rules.items() if value},
             ),
             bridge_port=None if bridge == "auto" else bridge,
             broker=broker,
             log=log,
-            state=state,
+            classes=classes,
             names=seat_names,
             listening=Listening(host, port, allow_host or ()),
             open_browser=open_browser,
-            questions=_read_questions(questions) if questions else None,
+            questions=quiz,
         )
     )
 
@@ -238,7 +271,7 @@ def _load_strategies(
 
 
 def _tell_of_missing_games(own: "tuple[Strategy, ...]", games: list[str], skill: str) -> None:
-    from bittable.web.play.bot_names import FUNCTION_OF_GAME
+    from bittable.classroom.bot_names import FUNCTION_OF_GAME
     from gateway.view.commentary import game_title
 
     for game, function in FUNCTION_OF_GAME.items():
@@ -248,11 +281,8 @@ def _tell_of_missing_games(own: "tuple[Strategy, ...]", games: list[str], skill:
             say(f"In {title}, the {skill} bot plays for those with no {function}: {lacking}")
 
 
-def _read_questions(path: Path) -> "tuple[str, list[Question]]":
-    from bittable.quiz.questions import MOST_FILE_BYTES, read_questions
-    from bittable.quiz.sample import SAMPLE, SAMPLE_NAME
+def _read_questions(path: Path, shuffle: bool) -> "tuple[str, list[Question], bool]":
+    from bittable.sheets.quiz.question import is_right_always_first
 
-    if str(path) == "sample" and not path.exists():
-        return SAMPLE_NAME, read_questions(SAMPLE_NAME, SAMPLE)
-    with path.open("rb") as file:
-        return path.name, read_questions(str(path), file.read(MOST_FILE_BYTES + 1))
+    name, questions = questions_in(path)
+    return name, questions, shuffle or is_right_always_first(questions)

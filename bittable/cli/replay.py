@@ -5,6 +5,7 @@ import io
 import os
 import sys
 from collections.abc import Callable, Iterator
+from itertools import tee
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,10 +15,9 @@ from bittable.cli import options
 from bittable.messages import say
 from bittable.notes import Notes
 from bittable.progress import Progress
-from gateway.errors import UserError
+from protocol.frames import SEATS
 
 if TYPE_CHECKING:
-    from bittable.web.names import Names
     from gateway.mqtt.connection import Broker
     from gateway.pacing import Pacer
     from gateway.view.table import Step
@@ -64,14 +64,21 @@ def replay(
         int | None, typer.Option(metavar="N", min=1, max=16, help="Only this table.")
     ] = None,
     seat: Annotated[
-        int | None, typer.Option(metavar="N", min=1, max=32, help="List the rounds of this seat.")
+        int | None,
+        typer.Option(metavar="N", min=1, max=SEATS, help="List the rounds of this seat."),
     ] = None,
+    all_notes: Annotated[
+        bool, typer.Option("--all-notes", help="Also tell of lost frames that cost no result.")
+    ] = False,
     key: options.Key = None,
-    names: options.NamesFile = None,
+    names: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A class file, or a list as CSV or .xlsx.")
+    ] = None,
     host: options.Host = options.LOOPBACK,
     port: options.Port = None,
     allow_host: options.AllowHost = None,
     open_browser: options.Open = True,
+    force: options.Force = False,
 ) -> None:
     """Play a radio log back.
 
@@ -79,6 +86,7 @@ def replay(
 
     Example: bittable replay examples/club-night.jsonl --speed 4
     """
+    from bittable.outputs import check_output, writing
     from gateway import replay as show
     from gateway.log.reader import read_logs
     from gateway.pacing import Pacer, select
@@ -93,13 +101,15 @@ def replay(
         options.refuse_if_given(context, ["names"], "events never carry names")
     if xlsx and xlsx.suffix.lower() != ".xlsx":
         raise typer.BadParameter("give a name that ends in .xlsx", param_hint="--xlsx")
-    if xlsx and names and xlsx.exists() and xlsx.samefile(names):
-        raise UserError(f"--xlsx {xlsx} would replace the names file")
+    if out := html or xlsx:
+        check_output(out, force)
+    else:
+        options.refuse_if_given(context, ["force"], "it needs --html or --xlsx")
     if not web:
         options.refuse_if_given(context, options.PAGE_OPTIONS, "it needs --web")
     if not (mqtt or names):
         options.refuse_if_given(context, ["site"], "it needs --mqtt or --names")
-    people = options.chosen_names(context, names, site)
+    people = options.chosen_names(context, names, site, may_be_class=True)
     if speed is None:
         speed = 1 if mqtt or sys.stdout.isatty() else 0
     pacer = Pacer(speed, idle_limit)
@@ -108,26 +118,40 @@ def replay(
     gc.freeze()
     gc.set_threshold(20_000)
     progress = Progress("Reading the log")
-    notes = _ShareableNotes(progress.before(say), files)
+    notes = _ShareableNotes(progress.before(say), files, all_notes)
     # Output that flows down a terminal, or is paced, shows its own progress.
     is_flowing = mqtt or sys.stdout.isatty() and not (summary or web or html or xlsx)
     log = read_logs(files, notes, None if is_flowing else progress)
+    if web and people:
+        log, log_again = tee(log)
     with progress:
-        steps = show.checked(select(log, secret, table, from_round), notes)
+        steps = show.checked(select(log, secret, table, from_round, notes), notes)
         if broker := choose_broker():
             _publish(steps, pacer, broker, site)
         elif web or html:
-            from bittable.web.names import Names
+            from bittable.classroom.names import Names
+            from bittable.pages.replay.recording import make_recording
             from bittable.web.replay import export
-            from bittable.web.replay.recording import make_recording
 
             recording = make_recording(steps, people or Names(), speed, idle_limit, notes)
             if html:
-                export.write_page(recording, html)
+                html.parent.mkdir(parents=True, exist_ok=True)
+                with writing(html, force) as file:
+                    file.writelines(export.standalone_pieces(recording))
+            elif people:
+                again = select(log_again, secret, table, from_round)
+                nameless = make_recording(again, Names(), speed, idle_limit, notes)
+                # In step, so that only a round or so of the log is held for the second.
+                both = zip(*zip(recording, nameless, strict=True), strict=True)
+                page, nameless_page = map(export.page_with, both)
             else:
-                page = export.page_with(recording)
+                page = nameless_page = export.page_with(recording)
         elif xlsx:
-            _write_workbook(steps, people, xlsx, notes)
+            from bittable.sheets.workbook import write_workbook
+
+            with writing(xlsx, force) as file:
+                for warning in write_workbook(steps, people, file, notes):
+                    notes(warning)
         elif json:
             has_pipe = not all(file.is_file() or file.is_dir() for file in files)
             show.print_json(_of_seat(steps, seat), sys.stdout, has_pipe)
@@ -149,23 +173,25 @@ def replay(
         from bittable.web.server import Listening
         from gateway import loop
 
-        loop.run(routes.serve(page, Listening(host, port, allow_host or ()), open_browser))
-    elif html or xlsx:
-        say(f"Wrote {html or xlsx}")
+        listening = Listening(host, port, allow_host or ())
+        app = routes.replay_app(page, nameless_page, people or Names(), listening)
+        loop.run(routes.serve(app, listening, open_browser))
+    elif out:
+        say(f"Wrote {out}")
 
 
 class _ShareableNotes(Notes):
     """Those that are kept may be sent to others, so they name files without their folders."""
 
-    def __init__(self, say: Callable[[str], None], files: list[Path]) -> None:
-        super().__init__(say)
+    def __init__(self, say: Callable[[str], None], files: list[Path], wants_remarks: bool) -> None:
+        super().__init__(say, wants_remarks)
         folders = {file if file.is_dir() else file.parent for file in files} - {Path()}
         self._folders = sorted((f"{folder}{os.sep}" for folder in folders), key=len, reverse=True)
 
-    def keep(self, note: str) -> None:
+    def reworded(self, note: str) -> str:
         for folder in self._folders:
             note = note.replace(folder, "")
-        super().keep(note)
+        return note
 
 
 def _of_seat(steps: Iterator["Step"], seat: int | None) -> Iterator["Step"]:
@@ -189,18 +215,3 @@ def _publish(steps: Iterator["Step"], pacer: "Pacer", broker: "Broker", site: st
 
     say(f"Replaying to {broker}, under {REPLAY_PREFIX}/{check_site(site)}/")
     loop.run(publish_replay(steps, pacer, broker, site))
-
-
-def _write_workbook(
-    steps: Iterator["Step"], people: "Names | None", path: Path, notes: Notes
-) -> None:
-    from bittable.files import replacing
-    from bittable.workbook import write_workbook
-
-    try:
-        with replacing(path) as file:
-            warnings = write_workbook(steps, people, file, notes)
-    except OSError as error:
-        raise UserError(f"cannot write {path}: {error.strerror}") from None
-    for warning in warnings:
-        notes(warning)

@@ -23,7 +23,7 @@ def watch(
 
     Example: bittable watch --mqtt mqtts://club@broker.example.org --host 0.0.0.0
     """
-    from bittable.web.names import read_names
+    from bittable.classroom.names import read_names
     from bittable.web.server import Listening
     from bittable.web.watch import routes as spectators
     from gateway import loop

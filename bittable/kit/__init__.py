@@ -1,1 +1,1 @@
-"""Getting the game onto hardware: build, flash and card."""
+"""Gets the game onto hardware: flashing, the SD card, the doctor and the handouts."""

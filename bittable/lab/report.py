@@ -4,27 +4,17 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from html import escape
 from importlib.resources import files
-from pathlib import Path
 
+from bittable.lab.blackjack.house import FACE_NAMES
 from bittable.lab.charts import Bar, bar_chart, line_chart, running_total, sparkline
-from bittable.lab.house import FACE_NAMES
 from bittable.lab.study import BullsRecord, Player, Study
-from bittable.lab.tally import FEWEST_FOR_AN_INTERVAL, Tally
+from bittable.lab.tally import FEWEST_FOR_AN_INTERVAL, Winnings
 from bittable.strategy.solver import BEST_AVERAGE_TURNS
-from gateway.view.commentary import counted
+from gateway.words import counted, table_title
 
-_DOCTYPE = "<!doctype html>"
-_TITLE = "<title>bittable report: "
 _NONE = "–"
 _MOST_REMARKS = 5
 _MOST_TURNS_CHARTED = 15
-
-
-def is_report(path: Path) -> bool:
-    """Whether `page` wrote this file, in any release."""
-    with path.open("rb") as file:
-        start = file.read(1024)
-    return start.startswith(_DOCTYPE.encode()) and _TITLE.encode() in start
 
 
 def page(study: Study, source: str, remarks: Sequence[str] = ()) -> str:
@@ -34,9 +24,9 @@ def page(study: Study, source: str, remarks: Sequence[str] = ()) -> str:
 def page_lines(study: Study, source: str, remarks: Sequence[str]) -> Iterator[str]:
     style = files("bittable.lab").joinpath("report.css").read_text(encoding="utf-8")
     several = len(study.tables) > 1
-    yield f'{_DOCTYPE}<html lang="en"><head><meta charset="utf-8">'
+    yield '<!doctype html><html lang="en"><head><meta charset="utf-8">'
     yield '<meta name="viewport" content="width=device-width, initial-scale=1">'
-    yield f"{_TITLE}{escape(source)}</title>"
+    yield f"<title>bittable report: {escape(source)}</title>"
     yield f'<link rel="icon" href="data:,"><style>{style}</style></head><body><main>'
     yield f"<h1>How did the {'tables' if several else 'table'} do?</h1>"
     yield (
@@ -62,8 +52,8 @@ def _by_table(study: Study) -> Iterator[str]:
     headings, rows = ["Table", "Players", "Sessions"], []
     headings += ["Hands", "Won", "Winnings"] if study.blackjack else []
     headings += ["Secrets", "Average turns"] if study.bulls else []
-    for number, table in sorted(study.tables.items()):
-        row = [f"Table {number}", f"{len(table.players):,}", f"{len(table.sessions):,}"]
+    for place, table in sorted(study.tables.items()):
+        row = [table_title(*place), f"{len(table.players):,}", f"{len(table.sessions):,}"]
         if study.blackjack:
             tally = table.blackjack.tally
             row += [f"{tally.hands:,}", _share(tally.won, tally.hands), _points(tally.winnings)]
@@ -91,7 +81,7 @@ def _blackjack(study: Study) -> Iterator[str]:
     yield from _against_best_play(study)
 
 
-def _verdict(tally: Tally) -> str:
+def _verdict(tally: Winnings) -> str:
     if tally.interval is None:
         return "These are too few rounds to say who would win in the long run."
     low, high = tally.interval
@@ -166,13 +156,14 @@ def _bulls(study: Study) -> Iterator[str]:
         sum(record.rounds for record in study.bulls.values()),
         sum((record.turns for record in study.bulls.values()), Counter()),
     )
+    best = None if study.has_short_secrets else BEST_AVERAGE_TURNS  # it is known for four digits
     yield "<h2>Bulls and Cows</h2>"
     yield _figures(
         {
             "Secrets": f"{everyone.rounds:,}",
             "Solved": _share(everyone.turns.total(), everyone.rounds),
             "Average turns": _average(everyone),
-            "Best play averages": f"{BEST_AVERAGE_TURNS:.2f}",
+            "Best play averages": f"{best:.2f}" if best else _NONE,
         }
     )
     if everyone.turns:
@@ -186,7 +177,7 @@ def _bulls(study: Study) -> Iterator[str]:
         {
             player: (f"{record.rounds:,}", f"{record.turns.total():,}")
             + (str(min(record.turns, default=_NONE)), _average(record))
-            + (_signed(record.average - BEST_AVERAGE_TURNS, 2) if record.average else _NONE,)
+            + (_signed(record.average - best, 2) if record.average and best else _NONE,)
             for player, record in study.bulls.items()
         },
     )
@@ -221,7 +212,7 @@ def _points(value: float | None, places: int = 0) -> str:
     return f'<span class="{"gain" if value > 0 else "loss"}">{text}</span>'
 
 
-def _interval(tally: Tally) -> str:
+def _interval(tally: Winnings) -> str:
     return " to ".join(_signed(end, 2) for end in tally.interval) if tally.interval else _NONE
 
 
@@ -235,7 +226,8 @@ def _players_table(
 ) -> str:
     several, rows = len(study.tables) > 1, []
     for player in filter(cells.__contains__, study.players):
-        tables = [", ".join(map(str, study.tables_of(player)))] if several else []
+        titles = (table_title(*table).removeprefix("Table ") for table in study.tables_of(player))
+        tables = [", ".join(titles)] if several else []
         rows.append((escape(study.name(player)), *tables, *cells[player]))
     return _table(("Player", *(["Table"] if several else []), *headings), rows)
 

@@ -1,15 +1,25 @@
 """hands.csv: written as the dealer writes it, and read as a spreadsheet may have saved it."""
 
-import csv
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
+from io import BufferedReader
 from pathlib import Path
 from typing import TextIO
 
-from bittable.lab.hands import Played, settle
-from bittable.lab.house import House
-from bittable.lab.results import BlackjackResult, BullsResult, Result, parse_hand
+from bittable.lab.blackjack.hands import Played, settle
+from bittable.lab.blackjack.house import House
+from bittable.lab.results import (
+    BlackjackRow,
+    BullsRow,
+    OtherGames,
+    ResultRow,
+    parse_hand,
+    payout_of,
+)
+from bittable.sheets.cells import Row
+from bittable.sheets.grid import read_grids
+from bittable.sheets.reading import naming_the_file
 from games.cards import FACES
 from games.config import LEAST_STICK_TOTAL, MOST_BET, MOST_STICK_TOTAL
 from gateway.errors import UserError
@@ -19,9 +29,9 @@ from protocol.decode import is_generic_name
 from protocol.results import HANDS_COLUMNS
 
 COLUMNS = ",".join(HANDS_COLUMNS)
+MOST_ROWS = 100_000_000
 
 _KEY_COLUMNS = {"round", "game", "seat"}  # which make a line the header
-_SEPARATORS = ",;\t|"
 _SOLVED = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 # Only whole numbers are stored, so three digits after a mark are thousands and zeros are decimals.
 _FORMATTED_NUMBER = re.compile(r"([+-]?(?:\d+|[1-9]\d{0,2}(?:[,.' ’]\d{3})+))(?:[.,]00?)?")
@@ -31,7 +41,7 @@ def recorded(hands: Iterable[Played], house: House, session: int, file: TextIO) 
     """Pass `hands` on, writing a row for each."""
     file.write(COLUMNS + "\r\n")
     balance = 0
-    for number, (player, dealer, won) in enumerate(hands, 1):
+    for number, (player, dealer, paid) in enumerate(hands, 1):
         result = settle(player, dealer, house)
         balance += result["winnings"]
         file.write(
@@ -40,7 +50,7 @@ def recorded(hands: Iterable[Played], house: House, session: int, file: TextIO) 
             f"{result['dealer_total'] or ''},{house.stick_total},{result['winner']},"
             f"{result['by']},{result['winnings']},{balance},,,\r\n"
         )
-        yield player, dealer, won
+        yield player, dealer, paid
 
 
 def _names(hand: bytes) -> str:
@@ -48,19 +58,28 @@ def _names(hand: bytes) -> str:
 
 
 def read_sheet(
-    path: Path, lines: Iterator[tuple[int, str]], warn: Callable[[str], None]
-) -> Iterator[Result]:
-    columns, separator = _find_header(path, lines)
+    path: Path, file: BufferedReader, warn: Callable[[str], None]
+) -> Iterator[ResultRow]:
+    with naming_the_file(str(path)):
+        yield from _results(path, *_find_header(path, file), warn)
+
+
+def _results(
+    path: Path, columns: list[str], rows: Iterator[Row], warn: Callable[[str], None]
+) -> Iterator[ResultRow]:
     stretches: dict[tuple[int, int, int, str | None], Stretch] = {}
     seen: set[str] = set()
+    others = OtherGames()
     repeats = first_repeat = 0
-    for number, line in lines:
+    for number, cells, doubt, _ in rows:
         try:
-            cells = _cells(line, separator)
+            if doubt:
+                raise ValueError(doubt)
             row = _Row(zip(columns, cells + [""] * len(columns), strict=False))
-            if row["game"].lower() == "game" or not any(cells):
-                continue  # the header of a second file pasted below the first, or an empty row
+            if row["game"].lower() == "game":
+                continue  # the header of a second file pasted below the first
             if row.is_of_another_game():
+                others[row["game"].lower()] += 1
                 continue
             if row.is_remark():
                 warn(f"Line {number} was skipped, because it is not a round.")
@@ -76,33 +95,27 @@ def read_sheet(
                 stretch = stretches.setdefault((table, result.session, result.seat, board), new)
                 result = result._replace(stretch=stretch)
             yield result
-        except (ValueError, csv.Error) as error:
+        except ValueError as error:
             raise UserError(f"{path}, line {number}: {error}") from None
     if repeats:
         warn(
             f"Rows that repeat an earlier row were counted once: {repeats:,}, "
             f"the first on line {first_repeat}."
         )
+    for note in others.notes():
+        warn(note)
 
 
-def _cells(line: str, separator: str) -> list[str]:
-    cells = line.split(separator)
-    if '"' in line:
-        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-    return [cell.strip() for cell in cells]
-
-
-def _find_header(path: Path, lines: Iterator[tuple[int, str]]) -> tuple[list[str], str]:
-    """Pass over any titles, and return the columns' names and what separates them."""
-    for number, line in lines:
-        for separator in _SEPARATORS:
-            if "game" in line.lower() and len(line) < csv.field_size_limit():
-                names = [re.sub(r"[\s-]+", "_", cell.lower()) for cell in _cells(line, separator)]
-                if _KEY_COLUMNS.issubset(names):
-                    for name in HANDS_COLUMNS:
-                        if names.count(name) > 1:
-                            raise UserError(f"{path}, line {number}: two columns are named {name}")
-                    return names, separator
+def _find_header(path: Path, file: BufferedReader) -> tuple[list[str], Iterator[Row]]:
+    """The columns' names, below any titles, and the rows that follow."""
+    for grid in read_grids(file, MOST_ROWS):
+        for row in grid.rows:
+            names = [re.sub(r"[\s-]+", "_", cell.lower()) for cell in row.cells]
+            if _KEY_COLUMNS.issubset(names):
+                for name in HANDS_COLUMNS:
+                    if names.count(name) > 1:
+                        raise UserError(f"{path}, line {row.number}: two columns are named {name}")
+                return names, grid.rows
     raise UserError(
         f"{path} is neither a radio log nor a hands.csv: no line names the columns "
         "round, game and seat"
@@ -131,7 +144,7 @@ class _Row(dict[str, str]):
         board = self["board"].lower()
         return board if re.fullmatch("[0-9a-f]{16}", board) else None
 
-    def identity(self, result: Result) -> str:
+    def identity(self, result: ResultRow) -> str:
         """Equal for two copies of a row, even if a spreadsheet has saved one of them again.
 
         Its place is not enough, since a spreadsheet can round two sessions to one number.
@@ -140,7 +153,7 @@ class _Row(dict[str, str]):
         balance, secret = (_whole_number(self.get(name, "")) for name in ("balance", "secret"))
         return repr((*result, *dealer, balance, secret))
 
-    def result(self) -> Result:
+    def result(self) -> ResultRow:
         session = self._number("session") if "session" in self else 0
         place = session, self._number("round"), self._number("seat", 1)
         table = self._number("table", 1) if self.get("table") else 1
@@ -149,18 +162,21 @@ class _Row(dict[str, str]):
             solved = _SOLVED.get(self["solved"].lower())
             if solved is None:
                 solved = bool(self._number("solved", 0, 1))
-            return BullsResult(*place, solved, self._number("turns", int(solved), 999), table=table)
+            turns, secret = (
+                self._number("turns", int(solved), 999),
+                _whole_number(self.get("secret", "")),
+            )
+            return BullsRow(
+                *place, solved, turns, table=table, is_short=100 <= (secret or 0) <= 999
+            )
         if game != "blackjack":
             raise ValueError(f"game is {self['game']!r}, not blackjack or bulls")
-        winner = self["winner"].lower()
-        if winner not in ("player", "dealer"):
-            raise ValueError(f"winner is {self['winner']!r}, not player or dealer")
-        bet, won = self._number("bet", 0, MOST_BET), winner == "player"
-        if "winnings" in self and self._number("winnings", -MOST_BET) != (bet if won else -bet):
-            raise ValueError(f"winnings is {self['winnings']}, but the {winner} won a bet of {bet}")
+        bet = self._number("bet", 0, MOST_BET)
+        points = self._number("winnings", -MOST_BET) if "winnings" in self else None
+        paid = payout_of(self["winner"].lower(), bet, points)
         stick_total = self._number("stick_total", LEAST_STICK_TOTAL, MOST_STICK_TOTAL)
         cards = parse_hand(self["player"].upper().split())
-        return BlackjackResult(*place, bet, cards, won, stick_total, table=table)
+        return BlackjackRow(*place, bet, cards, paid, stick_total, table=table)
 
     def _number(self, column: str, lowest: int = 0, highest: int = 2**63) -> int:
         text = self[column]

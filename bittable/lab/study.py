@@ -7,11 +7,16 @@ from functools import cache, cached_property
 from itertools import groupby
 from typing import NamedTuple
 
-from bittable.lab.results import BlackjackResult, BullsResult, Result
-from bittable.lab.tally import RoundTotal, Tally
-from bittable.strategy.odds import can_choose, odds_against
+from bittable.lab.results import BlackjackRow, BullsRow, ResultRow
+from bittable.lab.tally import RoundTotal, Winnings
+from bittable.strategy.odds import Worth, can_choose, first_card_worths, odds_against
+from games.blackjack import BONUS, PUSH, winnings
 from games.cards import FACES
-from gateway.view.people import Naming, Stretch, label
+from games.house import PAYS_3_TO_2, TIES_PUSH
+from gateway.view.people import Naming, Stretch, label, person
+from gateway.words import LOCAL_SITE
+
+_RULE_SHOWN_BY = {PUSH: TIES_PUSH, BONUS: PAYS_3_TO_2}
 
 
 class Player(NamedTuple):
@@ -20,6 +25,13 @@ class Player(NamedTuple):
     session: int  # counted from 1, in the order of the file
     seat: int
     before: int = 0  # how many others first sat there
+
+
+Table = tuple[str, int]  # its site and number
+
+
+def _table_of(result: ResultRow) -> Table:
+    return result.stretch.site if result.stretch else LOCAL_SITE, result.table
 
 
 class Step(NamedTuple):
@@ -52,9 +64,9 @@ class BlackjackRecord:
         return sorted(self.steps, key=_round_of)
 
     @cached_property
-    def tally(self) -> Tally:
+    def tally(self) -> Winnings:
         rounds = (list(steps) for _, steps in groupby(self.in_order, _round_of))
-        return Tally(Counter(map(_total, rounds)))
+        return Winnings(Counter(map(_total, rounds)))
 
     @property
     def expected(self) -> float:
@@ -86,35 +98,43 @@ class TableRecord:
 
 
 class Study:
-    def __init__(self, results: Iterable[Result], names: Naming | None = None) -> None:
+    def __init__(self, results: Iterable[ResultRow], names: Naming | None = None) -> None:
         self._names = names
         self._players: dict[Hashable, Player] = {}
         self._first_seats: Counter[tuple[int, int]] = Counter()
         self._stretches: defaultdict[Player, list[Stretch]] = defaultdict(list)
-        self.sessions: dict[tuple[int, int], int] = {}  # by table and the dealer's boot id
-        self.tables: defaultdict[int, TableRecord] = defaultdict(TableRecord)
+        self.sessions: dict[tuple[Table, int], int] = {}  # by table and the dealer's boot id
+        self.tables: defaultdict[Table, TableRecord] = defaultdict(TableRecord)
         self.blackjack: defaultdict[Player, BlackjackRecord] = defaultdict(BlackjackRecord)
         self.bulls: defaultdict[Player, BullsRecord] = defaultdict(BullsRecord)
+        self.has_short_secrets = False
         self.overall = BlackjackRecord()
         self.by_first_card = [BlackjackRecord() for _ in range(FACES)]
+        hands = []
+        shown: defaultdict[int, int] = defaultdict(int)  # the house rules of each session's hands
         for result in results:
-            boot = result.table, result.session
-            session = self.sessions.setdefault(boot, len(self.sessions) + 1)
+            table = _table_of(result)
+            session = self.sessions.setdefault((table, result.session), len(self.sessions) + 1)
             player = self._player(session, result)
-            self.tables[result.table].players.add(player)
-            self.tables[result.table].sessions.add(session)
-            if isinstance(result, BlackjackResult):
-                self._add_hand(player, session, result)
+            self.tables[table].players.add(player)
+            self.tables[table].sessions.add(session)
+            if isinstance(result, BlackjackRow):
+                hands.append((player, session, result))
+                shown[session] |= _RULE_SHOWN_BY.get(result.payout, 0)
             else:
                 self._add_bulls(player, result)
+        for player, session, hand in hands:
+            self._add_hand(
+                player, session, hand, shown[session] if hand.house is None else hand.house
+            )
 
     @property
     def players(self) -> list[Player]:
         """Table by table."""
         return sorted(self._players.values(), key=lambda player: (self.tables_of(player), player))
 
-    def tables_of(self, player: Player) -> list[int]:
-        return sorted(number for number, table in self.tables.items() if player in table.players)
+    def tables_of(self, player: Player) -> list[Table]:
+        return sorted(table for table, record in self.tables.items() if player in record.players)
 
     def name(self, player: Player) -> str:
         names, own = self._names, self._stretches.get(player)
@@ -127,40 +147,41 @@ class Study:
         place = f"Session {player.session}, seat {player.seat}"
         return f"{name} ({place.lower()})" if name else place
 
-    def _player(self, session: int, result: Result) -> Player:
+    def _player(self, session: int, result: ResultRow) -> Player:
         place, stretch = (session, result.seat), result.stretch
-        person = stretch.person(self._names) if stretch else place
-        if person not in self._players:
-            self._players[person] = Player(*place, self._first_seats[place])
+        who = person(stretch, self._names) if stretch else place
+        if who not in self._players:
+            self._players[who] = Player(*place, self._first_seats[place])
             self._first_seats[place] += 1
-        player = self._players[person]
+        player = self._players[who]
         if stretch and stretch not in self._stretches[player][-1:]:
             self._stretches[player].append(stretch)
         return player
 
-    def _add_hand(self, player: Player, session: int, hand: BlackjackResult) -> None:
+    def _add_hand(self, player: Player, session: int, hand: BlackjackRow, house: int) -> None:
         face, bet = hand.cards[0] % FACES, hand.bet
-        expected = bet * _best_values(hand.stick_total)[face]
-        step = Step(session, hand.round, hand.won, bet if hand.won else -bet, expected)
+        expected = _best_worths(hand.stick_total, house)[face].at(bet)
+        step = Step(session, hand.round, hand.payout > 0, winnings(bet, hand.payout), expected)
         record = self.blackjack[player]
-        at_table = self.tables[hand.table].blackjack
+        at_table = self.tables[_table_of(hand)].blackjack
         for each in (record, at_table, self.overall, self.by_first_card[face]):
             each.steps.append(step)
-        for regret in regrets(hand.cards, hand.stick_total):
+        for regret in regrets(hand.cards, hand.stick_total, house):
             record.choices += 1
             record.best_choices += regret == 0
             record.cost_of_mistakes += bet * regret
 
-    def _add_bulls(self, player: Player, result: BullsResult) -> None:
-        for record in (self.bulls[player], self.tables[result.table].bulls):
+    def _add_bulls(self, player: Player, result: BullsRow) -> None:
+        self.has_short_secrets |= result.is_short
+        for record in (self.bulls[player], self.tables[_table_of(result)].bulls):
             record.rounds += 1
             if result.solved:
                 record.turns[result.turns] += 1
 
 
-def regrets(cards: bytes, stick_total: int) -> list[float]:
+def regrets(cards: bytes, stick_total: int, house: int = 0) -> list[float]:
     """For each choice that led to `cards`, how much worse it was than the best, for a bet of 1."""
-    odds = odds_against(stick_total)
+    odds = odds_against(stick_total, house)
     found = [max(0.0, -odds.gain_by_twisting(cards[:held])) for held in range(2, len(cards))]
     if can_choose(cards):
         found.append(max(0.0, odds.gain_by_twisting(cards)))
@@ -168,6 +189,5 @@ def regrets(cards: bytes, stick_total: int) -> list[float]:
 
 
 @cache
-def _best_values(stick_total: int) -> list[float]:
-    odds = odds_against(stick_total)
-    return odds.first_card_values(odds.should_twist)
+def _best_worths(stick_total: int, house: int) -> list[Worth]:
+    return first_card_worths(stick_total, house, odds_against(stick_total, house).should_twist)

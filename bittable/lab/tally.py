@@ -15,7 +15,7 @@ class RoundTotal(NamedTuple):
     winnings: int
 
 
-class Tally:
+class Winnings:
     """Hands that face the same dealer win and lose together, so the unit of chance is a round."""
 
     def __init__(self, rounds: Counter[RoundTotal]) -> None:

@@ -13,6 +13,7 @@ from bittable.strategy.solver import BEST_AVERAGE_TURNS, SECRETS
 Item = TypeVar("Item")
 
 _BAR_WIDTH = 40
+_WIDEST_TABLE = 1000  # a row is never folded, whatever the terminal's width
 _HAND_SIZES = (2, 3, 4)
 
 
@@ -30,7 +31,7 @@ def _counted(items: Iterable[Item], progress: Progress, total: int) -> Iterator[
 def simulation_text(result: dict[str, Any]) -> Iterator[str]:
     pack = "a fresh pack each hand" if result["pack"] == "fresh" else "the pack dealt on"
     yield f"{result['hands']:,} hands, {pack}, seed {result['seed']}"
-    yield f"Player: {result['strategy']}. Dealer: stick at {result['stick_total']}."
+    yield f"Player: {result['strategy']}. {_house(result)}"
     yield ""
     yield from _table(
         ("First card", "Bet", "Hands", "Won", "Winnings", "Per hand", "95% interval"),
@@ -45,7 +46,7 @@ def simulation_text(result: dict[str, Any]) -> Iterator[str]:
 def blackjack_ranking_text(result: dict[str, Any]) -> Iterator[str]:
     pack = "a fresh pack each" if result["pack"] == "fresh" else "one pack, shuffled as it ran out"
     yield f"{result['hands']:,} hands, dealt beforehand from {pack}, seed {result['seed']}"
-    yield f"Every strategy had the same cards. Dealer: stick at {result['stick_total']}."
+    yield f"Every strategy had the same cards. {_house(result)}"
     yield ""
     yield from _table(
         ("Place", "Strategy", "Won", "Winnings", "Per hand", "95% interval"),
@@ -94,6 +95,13 @@ def _ranking_notes(result: dict[str, Any], trials: str) -> Iterator[str]:
         yield from (f"  {entry['error']}" for entry in result["failed"])
 
 
+def _house(result: dict[str, Any]) -> str:
+    text = f"Dealer: stick at {result['stick_total']}." + " Ties push." * bool(
+        result.get("ties") == "push"
+    )
+    return text + " Blackjack pays 3:2." * bool(result.get("blackjack_pays") == "3:2")
+
+
 def _secrets(result: dict[str, Any]) -> str:
     count = result["secrets"]
     return f"{'all' if count == len(SECRETS) else 'a sample of'} {count:,} secrets"
@@ -124,7 +132,7 @@ def _verdict(interval: tuple[float, float] | None) -> str:
 
 def exact_text(result: dict[str, Any]) -> Iterator[str]:
     best = result["best_config"]
-    yield f"Player: {result['strategy']}. Dealer: stick at {result['stick_total']}. Fresh pack."
+    yield f"Player: {result['strategy']}. {_house(result)} Fresh pack."
     yield ""
     yield f"Expected winnings per hand: {result['value']:+.6f}"
     yield f"With a bet of 1 on every hand: {result['unit_value']:+.6f}"
@@ -178,7 +186,14 @@ def bulls_text(result: dict[str, Any]) -> Iterator[str]:
 
 
 def _table(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> Iterator[str]:
-    cells = [[str(cell) for cell in row] for row in (headings, *rows)]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    for row in cells:
-        yield "  ".join(map(str.rjust, row, widths)).rstrip()
+    from rich.align import Align
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    # A column that is justified would lose a cell's last space, which keeps room for a star.
+    table = Table.grid(padding=(0, 2))
+    for row in (headings, *rows):
+        table.add_row(*(Align.right(Text(str(cell))) for cell in row))
+    for line in Console(width=_WIDEST_TABLE).render_lines(table, pad=False):
+        yield "".join(segment.text for segment in line).rstrip()

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from bittable.lab.tally import FEWEST_FOR_AN_INTERVAL, RoundTotal, Tally
+from bittable.lab.tally import FEWEST_FOR_AN_INTERVAL, RoundTotal, Winnings
 from bittable.strategy.files import StrategyFile, printable
 from bittable.strategy.process import Conditions, StrategyProcess
 from bittable.strategy.program import Mistake
@@ -31,7 +31,7 @@ class Trials(NamedTuple):
     """The one that sets the size."""
 
 
-class Outcome(NamedTuple):
+class TrialScores(NamedTuple):
     scores: dict[StrategyFile, bytes]
     mistakes: dict[StrategyFile, Mistake]
 
@@ -47,7 +47,7 @@ def run_trials(
     trials: Trials,
     conditions: Conditions,
     progress: Callable[[int, int], None],
-) -> Outcome:
+) -> TrialScores:
     """One strategy runs on each core. It is an error if none of them finishes."""
     scores = {file: bytearray() for file in files}
     pool = ThreadPoolExecutor(os.cpu_count() or 1)
@@ -63,7 +63,9 @@ def run_trials(
     if len(mistakes) == len(files):
         heading = ["no strategy finished."] if len(files) > 1 else []
         raise UserError("\n".join([*heading, *map(str, mistakes.values())]))
-    return Outcome({file: bytes(scores[file]) for file in files if file not in mistakes}, mistakes)
+    return TrialScores(
+        {file: bytes(scores[file]) for file in files if file not in mistakes}, mistakes
+    )
 
 
 def ranking(
@@ -89,9 +91,9 @@ def ranking(
     return list(entries.values())
 
 
-def tally_of(counts: dict[int, int]) -> Tally:
+def tally_of(counts: dict[int, int]) -> Winnings:
     """For the mean of any whole numbers, given how often each came."""
-    return Tally(Counter({RoundTotal(1, 0, value): times for value, times in counts.items()}))
+    return Winnings(Counter({RoundTotal(1, 0, value): times for value, times in counts.items()}))
 
 
 def _is_clear(differences: dict[int, int]) -> bool:

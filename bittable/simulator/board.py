@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 BOOT_MS = 600
 OLED_ADDRESS = 0x3C
+_DARK = ":".join(["00000"] * 5)
 _STEP = 600 * US
 # A board with nothing going on is stepped this seldom, and at once when something happens.
 # Nodes cannot tell that from a slow loop, and it makes the room many times faster.
@@ -50,14 +51,16 @@ class VirtualBoard(Generic[NodeT]):
         self.name = name
         self.unique_id = random.randbytes(8)
         self.radio = VirtualRadio(name, transmit, self._spend, self._wake)
+        self.may_doze = False
+        """Whether, while idle, it misses others' frames. A player would only drop them."""
         self.files = Files()
         self.keypad = Keypad()
         self.i2c_devices: dict[int, Ssd1306] = {}
         self.card: SdCard | None = None
         self.clock_rate = 1.0  # these two take effect at the next start
         self.first_tick = 0
+        self.jitter_ms = 0.0  # each step takes up to this much longer
         self.node: NodeT | None = None  # while it is running
-        self.on_start: Callable[[NodeT], None] = lambda node: None  # before its first step
         self.microbit: VirtualMicrobit | None = None
         self._program, self._timeline, self._random, self._key = program, timeline, random, key
         self._switches = {name: Switch() for name in ("button_a", "button_b", "logo")}
@@ -80,8 +83,7 @@ class VirtualBoard(Generic[NodeT]):
 
     def leds(self) -> str:
         """The picture, spelled as for `Image`: '09090:99999:99999:09990:00900'."""
-        rows = self.microbit.display.rows if self.microbit else [[0] * 5] * 5
-        return ":".join("".join(map(str, row)) for row in rows)
+        return self.microbit.display.spelled() if self.microbit else _DARK
 
     def hold(self, key: str) -> None:
         self._set(key, True)
@@ -111,7 +113,7 @@ class VirtualBoard(Generic[NodeT]):
             self._switches[key].set(down)
         else:
             (self.keypad.hold if down else self.keypad.release)(key)
-        self._touched_at = self._timeline.now
+        self._touched_at, self.radio.is_dozing = self._timeline.now, False
         self._wake()
 
     def _spend(self, cycles: int) -> int:
@@ -131,15 +133,22 @@ class VirtualBoard(Generic[NodeT]):
         now = self._timeline.now
         if now != self._step_at:
             return  # an earlier booking took its place
-        self._busy_until = now + _STEP
+        jitter = round(self._random.random() * self.jitter_ms * MS) if self.jitter_ms else 0
+        self._busy_until = now + _STEP + jitter
         self._steps = self._steps or self._start()
         if next(self._steps):
             rest = 0
-        elif self.radio.has_frames or now < max(self._touched_at, self.radio.sent_at) + _LIVELY:
+        elif self.radio.has_frames or now < self._lively_since() + _LIVELY:
             rest = REST_MS * MS
         else:
             rest = _IDLE
+        self.radio.is_dozing = self.may_doze and rest == _IDLE
         self._book(self._busy_until + rest)
+
+    def _lively_since(self) -> int:
+        if self.may_doze and self.radio.is_answered:
+            return self._touched_at
+        return max(self._touched_at, self.radio.sent_at)
 
     def _start(self) -> Iterator[object]:
         started, rate, first = self._timeline.now, self.clock_rate, self.first_tick
@@ -150,7 +159,6 @@ class VirtualBoard(Generic[NodeT]):
         def make_node(table: int) -> NodeT:
             radio = LockedRadio(self.radio, chaskey_tagger(self._key)) if self._key else self.radio
             self.node = self._program(board, radio, table, self.unique_id, self._random.randrange)
-            self.on_start(self.node)
             return self.node
 
         board = self.microbit = VirtualMicrobit(

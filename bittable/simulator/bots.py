@@ -1,45 +1,28 @@
 """Players who press a virtual board's keys, at a human pace."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Protocol
 
+from bittable.games import GAME_OF_WANT
+from bittable.games.bot import Reply
 from bittable.simulator.room import PlayerBoard, Room
-from bittable.strategy.skills import GIVE_UP_AFTER, Skill, next_guess, should_twist
-from bittable.strategy.solver import History
-from games.house import DEFAULT_BETS, DEFAULT_STICK_TOTAL
+from bittable.strategy.skills import Skill, Strategy
 from player_node.node import GIVE_UP_MS
 from protocol.decode import decode
-from protocol.frames import STATE_PLAYING, WANT_AT, WANT_GUESS, WANT_PICK
-from protocol.messages import GuessesInPlay, HandInPlay, RulesMessage, SeatMessage
-
-if TYPE_CHECKING:
-    from concurrent.futures import Future
+from protocol.frames import WANT_AT
+from protocol.messages import RulesMessage, SeatMessage
 
 _GLANCE_MS = 400
 _ANSWER_GLANCE_MS = 50
 _KEY_MS = 140
 _GIVE_UP_HOLD_MS = GIVE_UP_MS + 200
-CHOICE_THINK_MS = (700, 2500)
-GUESS_THINK_MS = (2000, 6000)
-
-
-class Strategy(Protocol):
-    """Somebody's own `twist` and `guess`. After a mistake, every answer is None."""
-
-    name: str
-    functions: set[str]
-    mistake: str
-
-    def twists(
-        self, bets: Sequence[int], stick_total: int, hand: bytes
-    ) -> "Future[bool | None]": ...
-
-    def guess(self, history: History) -> "Future[bytes | None]": ...
 
 
 class Bot:
-    """It knows only what its own board has heard. `pace` scales the time that it thinks."""
+    """It knows what its own board has heard, and the dealer's `rules` if it is given them.
+
+    `pace` scales the time that it thinks.
+    """
 
     def __init__(
         self,
@@ -47,13 +30,12 @@ class Bot:
         board: PlayerBoard,
         skill: Skill = Skill.average,
         pace: float = 1.0,
-        stick_total: int = DEFAULT_STICK_TOTAL,
+        rules: Callable[[], RulesMessage | None] = lambda: None,
     ) -> None:
         self.board, self.skill = board, skill
-        self._room, self._pace, self._stick_total = room, pace, stick_total
+        self._room, self._pace, self._rules = room, pace, rules
         self._random = room.random(f"bot/{board.name}")
-        self._race = (0, 0)  # the boot id and round that `_answers` belong to
-        self._answers: dict[int, tuple[bytes, int, int]] = {}
+        self._games = {want: game.bot(skill, self._random) for want, game in GAME_OF_WANT.items()}
         self._playing = True
         self._room.after(self._random.uniform(0, _GLANCE_MS), self._glance)
 
@@ -66,48 +48,37 @@ class Bot:
             return None
         message = decode(node.link.state)
         assert isinstance(message, SeatMessage)
-        return message
+        return message if message.want in self._games else None
 
     def _glance(self) -> None:
         if not self._playing:
             return
         if prompt := self._prompt():
-            think = GUESS_THINK_MS if prompt.want == WANT_GUESS else CHOICE_THINK_MS
+            think = self._games[prompt.want].think_ms
             self._room.after(self._random.uniform(*think) * self._pace, self._act)
         else:
             self._room.after(_GLANCE_MS, self._glance)
 
     def _act(self) -> None:
-        prompt = self._prompt()
-        self._press(self._keys(prompt) if prompt and self._playing else "")
+        prompt = self._prompt() if self._playing else None
+        self._press(self._games[prompt.want].keys(prompt, self._rules()) if prompt else "")
 
-    def _press(self, keys: str) -> None:
+    def _press(self, keys: str | None) -> None:
+        """None gives up the round."""
+        if keys is None:
+            for button in ("button_a", "button_b"):
+                self.board.tap(button, _GIVE_UP_HOLD_MS)
+            self._room.after(_GIVE_UP_HOLD_MS + _GLANCE_MS, self._glance)
+            return
         for index, key in enumerate(keys):
             self._room.after(index * _KEY_MS, partial(self.board.tap, key))
         self._room.after(len(keys) * _KEY_MS + _GLANCE_MS, self._glance)
-
-    def _keys(self, prompt: SeatMessage) -> str:
-        play = prompt.play
-        if prompt.want == WANT_PICK:
-            return str(self._random.randint(1, prompt.value))
-        if isinstance(play, HandInPlay):
-            return "A" if should_twist(self.skill, bytes(play.cards), self._stick_total) else "B"
-        if not isinstance(play, GuessesInPlay):
-            return "B"  # come back from sitting out
-        return next_guess(self.skill, self._history(prompt, play), self._random).decode() + "D"
-
-    def _history(self, prompt: SeatMessage, play: GuessesInPlay) -> History:
-        if self._race != (prompt.header.boot, play.round):
-            self._race, self._answers = (prompt.header.boot, play.round), {}
-        for guess in play.guesses:
-            self._answers[guess.turn] = (guess.guess.encode(), guess.bulls, guess.cows)
-        return list(self._answers.values())
 
 
 class StrategyBot(Bot):
     """It asks a strategy what to press, and uses its skill in a game that the strategy lacks.
 
-    The room runs on while the strategy thinks. `rules` gives the dealer's, if they are known.
+    The room runs on while the strategy thinks.
     """
 
     def __init__(
@@ -118,45 +89,23 @@ class StrategyBot(Bot):
         strategy: Strategy,
         rules: Callable[[], RulesMessage | None] = lambda: None,
     ) -> None:
-        super().__init__(room, board, skill)
-        self.strategy, self._rules = strategy, rules
+        super().__init__(room, board, skill, rules=rules)
+        self.strategy = strategy
 
     def _act(self) -> None:
-        prompt, strategy = self._prompt(), self.strategy
-        play = prompt.play if prompt and self._playing else None
-        if prompt and isinstance(play, HandInPlay) and "twist" in strategy.functions:
-            if play.state != STATE_PLAYING:
-                self._press("B")  # come back from sitting out
-                return
-            rules = self._rules()
-            bets = rules.bets if rules else DEFAULT_BETS
-            stick_total = rules.stick_total if rules else DEFAULT_STICK_TOTAL
-            self._await(prompt, strategy.twists(bets, stick_total, bytes(play.cards)))
-        elif prompt and isinstance(play, GuessesInPlay) and "guess" in strategy.functions:
-            if play.turns < GIVE_UP_AFTER:
-                self._await(prompt, strategy.guess(self._history(prompt, play)))
-            else:
-                self._give_up()
+        prompt = self._prompt() if self._playing else None
+        has_function = prompt and GAME_OF_WANT[prompt.want].function in self.strategy.functions
+        if prompt and has_function and self._games[prompt.want].suits_strategies(prompt):
+            self._await(prompt, self._games[prompt.want].ask(self.strategy, prompt, self._rules()))
         else:
             super()._act()
 
-    def _await(
-        self, asked: SeatMessage, answer: "Future[bool | None] | Future[bytes | None]"
-    ) -> None:
-        if not answer.done():
+    def _await(self, asked: SeatMessage, answer: Reply) -> None:
+        if answer and not answer.done():
             self._room.after(_ANSWER_GLANCE_MS, partial(self._await, asked, answer))
             return
-        move, now = answer.result(), self._prompt()
-        if not now or (now.header.boot, now.prompt) != (asked.header.boot, asked.prompt):
-            self._press("")
-        elif asked.want != WANT_GUESS:
-            self._press("A" if move else "B")
-        elif isinstance(move, bytes):
-            self._press(move.decode() + "D")
+        now = self._prompt()
+        if now and (now.header.boot, now.prompt) == (asked.header.boot, asked.prompt):
+            self._press(self._games[asked.want].keys_for(answer.result() if answer else None))
         else:
-            self._give_up()
-
-    def _give_up(self) -> None:
-        for button in ("button_a", "button_b"):
-            self.board.tap(button, _GIVE_UP_HOLD_MS)
-        self._room.after(_GIVE_UP_HOLD_MS + _GLANCE_MS, self._glance)
+            self._press("")

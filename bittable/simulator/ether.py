@@ -5,14 +5,25 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from random import Random
 from typing import NamedTuple, Protocol
 
 from bittable.simulator.units import US
+from protocol import frames
 
 LOG_PACKETS = 20_000
 _SHORTEST_PACKET = 40 * US
 _SHORTEST_NOTICE = 140 * US + _SHORTEST_PACKET  # from keying a transmitter to a packet's end
+
+
+def token_in(frame: bytes) -> bytes:
+    """Of the one player whom it concerns. Empty if it may concern any."""
+    if len(frame) < frames.WANT_AT or not frame.startswith(frames.FRAME_START):
+        return b""
+    kind = frame[frames.KIND_AT] & ~frames.LOCKED
+    is_private = kind == frames.SEAT_FRAME or kind >= frames.JOIN
+    return frame[frames.TOKEN_AT : frames.WANT_AT] if is_private else b""
 
 
 class Tuning(NamedTuple):
@@ -33,6 +44,10 @@ class Packet:
     heard_by: list[str] = field(default_factory=list)
     relayed: bool = False
     """It has crossed the real air already, so here it takes no time and meets no other."""
+
+    @cached_property
+    def token(self) -> bytes:
+        return token_in(self.data)
 
 
 class Receiver(Protocol):

@@ -1,18 +1,22 @@
 """Runs a table of bots, pressing the dealer's buttons as a teacher would."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
-from bittable.simulator.board import VirtualBoard
-from bittable.simulator.bots import Bot, Strategy, StrategyBot
+from bittable.simulator.board import Program, VirtualBoard
+from bittable.simulator.bots import Bot, StrategyBot
 from bittable.simulator.room import DealerBoard, Room
-from bittable.strategy.skills import Skill
+from bittable.strategy.skills import Skill, Strategy
+from boardkit.settings import DIGITS, HOUSE
 from dealer_node import games
 from dealer_node.buttons import BOTH_HOLD_MS
 from dealer_node.game import Game
+from dealer_node.node import DealerNode
 from dealer_node.table import Table
 from gateway.errors import UserError
-from protocol.frames import PHASE_DEALER, PHASE_LOBBY, PHASE_PLAYING, PHASE_RESULTS
+from protocol.frames import PHASE_DEALER, PHASE_LOBBY, PHASE_PLAYING, PHASE_RESULTS, SEATS
+from protocol.messages import RulesMessage
 
 GAMES = {game.name: game.number for game in games.GAMES}
 
@@ -21,6 +25,11 @@ _SEATING_MS = 60_000
 _LONGEST_ROUND_MS = 3_600_000
 _LAST_REPEATS_MS = 5000
 _TEACHER_THINKS_MS = 3000
+
+
+def dealer_with(house: int = HOUSE, digits: int = DIGITS) -> Program[DealerNode]:
+    """As if built with these house rules, and with all the seats of a laptop."""
+    return partial(DealerNode, capacity=SEATS, house=house, digits=digits)
 
 
 def table_of(dealer: DealerBoard) -> Table:
@@ -104,15 +113,17 @@ def play_rounds(
     table: int = 1,
     strategies: Sequence[Strategy] = (),
     names: dict[str, str] | None = None,
+    program: Program[DealerNode] | None = None,
+    rules: Callable[[], RulesMessage | None] = lambda: None,
 ) -> DealerBoard:
     """Seat the bots, play, and end on the podium. `names` is given each strategy's, by board."""
-    dealer = room.add_dealer(table, oled=False)
+    dealer = room.add_dealer(table, oled=False, program=program or dealer_with())
     for strategy in strategies:
-        bot = StrategyBot(room, room.add_player(table), skill, strategy)
+        bot = StrategyBot(room, room.add_player(table), skill, strategy, rules)
         if names is not None:
             names[bot.board.unique_id.hex()] = strategy.name
     for _ in range(bots):
-        Bot(room, room.add_player(table), skill)
+        Bot(room, room.add_player(table), skill, rules=rules)
     start_game(room, dealer, game, bots + len(strategies))
     for _ in range(rounds):
         finish_round(room, dealer)

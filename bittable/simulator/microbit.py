@@ -80,9 +80,17 @@ class Display:
     def __init__(self) -> None:
         self.rows = [[0] * 5 for _ in range(5)]
         self.text = ""
+        self._spelled = ""
 
     def set_pixel(self, x: int, y: int, brightness: int, /) -> None:
         self.rows[y][x] = brightness
+        self._spelled = ""
+
+    def spelled(self) -> str:
+        """It is asked for far more often than it changes."""
+        if not self._spelled:
+            self._spelled = ":".join("".join(map(str, row)) for row in self.rows)
+        return self._spelled
 
     def show(self, text: str, /) -> None:
         self.text = text

@@ -3,8 +3,9 @@
 from collections import deque
 from collections.abc import Callable
 
-from bittable.simulator.ether import Packet, Tuning
+from bittable.simulator.ether import Packet, Tuning, token_in
 from bittable.simulator.units import US
+from protocol.frames import JOIN, KIND_AT, LOCKED
 from protocol.tuning import tune
 
 _ADDRESS = 0x75626974
@@ -32,6 +33,11 @@ class VirtualRadio:
         self.name = name
         self.tuning: Tuning | None = None  # None while off
         self.overflowed = 0
+        self.is_dozing = False
+        """It then misses the frames that have another token than the one that it last sent."""
+        self.is_answered = False
+        """The last that it sent was a JOIN, and its seat has come since, so no resend is due."""
+        self._token, self._is_calling = b"", False
         self.sent_at = -(1 << 62)
         self._transmit, self._spend, self._on_frame = transmit, spend, on_frame
         self._length = self._room = 0
@@ -59,6 +65,8 @@ class VirtualRadio:
     def send_bytes(self, frame: bytes, /) -> None:
         assert self.tuning, "the radio is off"
         data = bytes(frame[: self._length])  # the firmware cuts a long frame silently
+        self._token, self.is_answered = token_in(data), False
+        self._is_calling = bool(self._token) and data[KIND_AT] & ~LOCKED == JOIN
         start = self._spend(_HANDLING + _RAMP_UP)
         end = self._spend(airtime(data))
         self.sent_at = self._spend(_RAMP_UP)
@@ -66,6 +74,8 @@ class VirtualRadio:
         self._transmit(Packet(self.name, self.tuning, data, start, end))
 
     def hears(self, packet: Packet) -> bool:
+        if self.is_dozing and packet.token and packet.token != self._token:
+            return False
         if packet.tuning != self.tuning or len(packet.data) > self._length:
             return False
         if packet.relayed or packet.start >= self.sent_at:
@@ -79,6 +89,8 @@ class VirtualRadio:
             return
         self._room -= size
         self._queue.append(packet.data)
+        if self._is_calling and packet.token == self._token:
+            self.is_answered = True
         self._on_frame()
 
 

@@ -5,10 +5,11 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from bittable.messages import say
-from bittable.simulator.bots import Strategy
+from bittable.simulator.board import Program
 from bittable.simulator.headless import play_rounds
 from bittable.simulator.room import Room
-from bittable.strategy.skills import Skill
+from bittable.strategy.skills import Skill, Strategy
+from dealer_node.node import DealerNode
 from gateway.log.record import LogRecord
 from gateway.log.writer import LogWriter
 from gateway.view.commentary import commentary
@@ -26,8 +27,11 @@ class _BotNames(dict[str, str]):
     def of(self, table: int, seat: int, board: str | None = None) -> str | None:
         return self.owner(board)
 
-    def owner(self, board: str | None) -> str | None:
+    def owner(self, board: str | None, seat: int = 0) -> str | None:
         return self.get(board or "")
+
+    def during(self, session: int | None, number: int | None, time: str) -> "_BotNames":
+        return self
 
 
 def play_headless(
@@ -39,6 +43,7 @@ def play_headless(
     log: Path | None,
     skill: Skill = Skill.average,
     strategies: Sequence[Strategy] = (),
+    dealer: Program[DealerNode] | None = None,
 ) -> None:
     """Prints each round's results, and then the standings."""
     names = _BotNames()
@@ -58,7 +63,9 @@ def play_headless(
                     print(commentary(event, {event["seat"]: name} if name else None))
 
         room.listen(on_frame, TABLE)
-        play_rounds(room, game, bots, rounds, skill, TABLE, strategies, names)
+        play_rounds(
+            room, game, bots, rounds, skill, TABLE, strategies, names, dealer, lambda: view.rules
+        )
     print("\n".join(summary.standings(TABLE)), flush=True)
     if log and writer:
         kept = "" if log.is_dir() or writer.paths[0] == log else f" ({log} exists, and was kept)"

@@ -42,16 +42,23 @@ class Room(Timeline):
         return Random(f"{self._seed}/{purpose}")
 
     def add_dealer(
-        self, table: int = 1, oled: bool = True, card: SdCard | None = None, key: bytes = b""
+        self,
+        table: int = 1,
+        oled: bool = True,
+        card: SdCard | None = None,
+        key: bytes = b"",
+        program: Program[DealerNode] = DealerNode,
     ) -> DealerBoard:
-        board = self._add("dealer", DealerNode, table, key)
+        board = self._add("dealer", program, table, key)
         board.card = card
         if oled:
             board.i2c_devices[OLED_ADDRESS] = Ssd1306()
         return board
 
-    def add_player(self, table: int = 1, key: bytes = b"") -> PlayerBoard:
-        return self._add("player", PlayerNode, table, key)
+    def add_player(
+        self, table: int = 1, key: bytes = b"", program: Program[PlayerNode] = PlayerNode
+    ) -> PlayerBoard:
+        return self._add("player", program, table, key)
 
     def remove(self, board: VirtualBoard[Any]) -> None:
         board.power_off()

@@ -33,12 +33,13 @@ def _body(frame: bytes) -> bytes:
 
 class SendQueue:
     def __init__(self) -> None:
+        self._crowds: dict[bytes, _Timed] = {}  # which many wait for, and none replaces
         self._news: dict[bytes, _Timed] = {}  # each by subject, the oldest first
         self._repeats: dict[bytes, _Timed] = {}
         self._sent: dict[bytes, _Timed] = {}
 
     def __len__(self) -> int:
-        return len(self._news) + len(self._repeats)
+        return len(self._crowds) + len(self._news) + len(self._repeats)
 
     def add(self, frame: bytes, now: float, awaited: bool = True, asked: bool = False) -> None:
         """Only what a real board awaits is news. If it has just `asked`, even a repeat is."""
@@ -47,14 +48,16 @@ class SendQueue:
         is_repeat = sent is not None and _body(sent.frame) == _body(frame)
         if sent and is_repeat and now < sent.at + REPEAT_GAP_MS and subject not in self._news:
             return
-        if subject in self._news or asked or awaited and not is_repeat:
+        if frame[frames.KIND_AT] & ~frames.LOCKED == frames.CROWD_FRAME:
+            _put(self._crowds, frame, _Timed(frame, now))
+        elif subject in self._news or asked or awaited and not is_repeat:
             self._repeats.pop(subject, None)
             _put(self._news, subject, _Timed(frame, now))
         else:
             _put(self._repeats, subject, _Timed(frame, now))
 
     def take(self, now: float) -> bytes | None:
-        while waiting := self._news or self._repeats:
+        while waiting := self._crowds or self._news or self._repeats:
             subject = next(iter(waiting))
             frame, added_at = waiting.pop(subject)
             if now < added_at + LONGEST_WAIT_MS:

@@ -11,9 +11,11 @@ from functools import cache
 from itertools import accumulate, groupby, permutations
 from math import fsum, perm, prod
 from operator import mul
+from typing import NamedTuple
 
-from games.blackjack import MOST_CARDS, is_blackjack, is_bust, outcome, total
+from games.blackjack import LOSS, MOST_CARDS, is_blackjack, is_bust, payout, total
 from games.cards import FACES, JACK, PACK
+from games.house import PAYS_3_TO_2
 
 KIND_OF_CARD = bytes(min(card % FACES, JACK) for card in range(256))
 _IN_A_PACK = Counter(KIND_OF_CARD[:PACK])
@@ -30,11 +32,6 @@ def draws(hand: bytes) -> Iterator[tuple[bytes, float]]:
             yield kinds(hand + bytes((kind,))), left / (PACK - len(hand))
 
 
-def is_soft(hand: bytes) -> bool:
-    """Whether an ace is counting as 11."""
-    return total(hand) != sum(min(card % FACES + 1, 10) for card in hand)
-
-
 def can_choose(hand: bytes) -> bool:
     return 2 <= len(hand) < MOST_CARDS and not is_bust(hand)
 
@@ -42,8 +39,8 @@ def can_choose(hand: bytes) -> bool:
 class Odds:
     """What every hand is worth against a dealer who sticks at `stick_total`."""
 
-    def __init__(self, stick_total: int) -> None:
-        self._stick = _stick_values(stick_total)
+    def __init__(self, stick_total: int, house: int) -> None:
+        self._stick = _stick_values(stick_total, house)
         self._twist: dict[bytes, float] = {}
         for hand in sorted(self._stick, key=len, reverse=True):
             if len(hand) < MOST_CARDS:
@@ -83,9 +80,36 @@ class Odds:
         return max(self._stick.get(hand, -1.0), self._twist.get(hand, -1.0))
 
 
-@cache
-def odds_against(stick_total: int) -> Odds:
-    return Odds(stick_total)
+_odds = cache(Odds)
+
+
+def odds_against(stick_total: int, house: int = 0) -> Odds:
+    return _odds(stick_total, house)
+
+
+class Worth(NamedTuple):
+    """Of a first card."""
+
+    even: float
+    """For a bet of 1, if every win paid 1 to 1."""
+    bonus: float
+    """The chance of a win that pays 3 to 2."""
+
+    @property
+    def unit(self) -> float:
+        """For each point of an even bet, from which nothing is rounded down."""
+        return self.even + self.bonus / 2
+
+    def at(self, bet: int) -> float:
+        return bet * self.even + bet // 2 * self.bonus
+
+
+def first_card_worths(stick_total: int, house: int, twists: Callable[[bytes], bool]) -> list[Worth]:
+    even, paid = (
+        odds_against(stick_total, rules).first_card_values(twists)
+        for rules in (house & ~PAYS_3_TO_2, house)
+    )
+    return [Worth(one, 2 * (other - one)) for one, other in zip(even, paid, strict=True)]
 
 
 def _dealer_hands(stick_total: int) -> dict[bytes, float]:
@@ -111,7 +135,7 @@ def strength(hand: bytes) -> tuple[int, bool]:
     return (0, False) if is_bust(hand) else (total(hand), is_blackjack(hand))
 
 
-def _stick_values(stick_total: int) -> dict[bytes, float]:
+def _stick_values(stick_total: int, house: int) -> dict[bytes, float]:
     """The value of sticking on each hand that is not bust.
 
     The dealer's hands are listed once. Giving the player a card scales the chance of each by a
@@ -133,10 +157,10 @@ def _stick_values(stick_total: int) -> dict[bytes, float]:
 
     def visit(hand: bytes, chances: list[float]) -> None:
         if len(hand) >= 2:
-            wins = sum(
-                sum(chances[start:end]) for dealer, start, end in spans if outcome(hand, dealer)[0]
-            )
-            values[hand] = 2 * wins - 1
+            halves = [
+                (payout(hand, dealer, house) - LOSS, start, end) for dealer, start, end in spans
+            ]
+            values[hand] = sum(gain * sum(chances[a:b]) for gain, a, b in halves if gain) / 2 - 1
         if len(hand) < MOST_CARDS:
             for kind in range(max(hand, default=0), JACK + 1):
                 more, left = hand + bytes((kind,)), _IN_A_PACK[kind] - hand.count(kind)

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 from bittable.strategy.files import printable
 from bittable.strategy.hints import hint_for
 from bittable.strategy.loader import run_file, source_line
-from bittable.strategy.odds import KIND_OF_CARD, is_soft
+from bittable.strategy.odds import KIND_OF_CARD
 from bittable.strategy.solver import History
-from games.blackjack import total
+from games.blackjack import is_soft, total
 from games.bulls import is_valid_guess
 from games.cards import FACES, PACK, card_name
 

@@ -1,1 +1,1 @@
-"""The virtual table, spectator and replay pages."""
+"""The web server: routes, sockets, who may open each, and the pages' own files."""

@@ -9,7 +9,7 @@ import socket
 import sys
 import webbrowser
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import ExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 from threading import Thread
 
@@ -20,6 +20,7 @@ from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler
 
 from bittable.messages import say
+from bittable.pages.viewer import Visitor
 from bittable.web import access
 from bittable.web.static_files import STATIC
 from gateway.errors import UserError
@@ -36,6 +37,7 @@ _TYPES = {
     ".js": "text/javascript",
     ".svg": "image/svg+xml",
 }
+_LOOPBACK_OF = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 _IN_USE = {errno.EADDRINUSE, 10013, 10048}  # Windows also reserves whole ranges of ports
 
 
@@ -57,13 +59,15 @@ class Address:
     """What other devices should open; None when only this computer can."""
 
 
-def new_app(listening: Listening) -> web.Application:
-    app = web.Application(middlewares=[access.only_own_pages([listening.host, *listening.names])])
+def new_app(listening: Listening, identity: access.ClassIdentity | None) -> web.Application:
+    rules = access.Access([listening.host, *listening.names], identity)
+    app = web.Application(middlewares=[rules.check])
+    app[access.ACCESS] = rules
     app.on_response_prepare.append(access.add_headers)
     for path in STATIC.glob("*/*"):
         if path.suffix in _TYPES and path.suffix != ".html":
             name = path.relative_to(STATIC).as_posix()
-            app.router.add_get(f"/static/{name}", file(name))
+            access.add_route(app, Visitor.ANYONE, f"/static/{name}", file(name))
     return app
 
 
@@ -81,12 +85,19 @@ def file(name: str) -> Handler:
 async def serving(app: web.Application, listening: Listening) -> AsyncIterator[Address]:
     _allow_many_sockets()
     logging.getLogger("aiohttp.server").addFilter(_is_our_fault)
-    with _listen(listening) as listener:
+    with ExitStack() as stack:
+        listeners = [stack.enter_context(_listen(listening))]
+        rules = app[access.ACCESS]
+        bound, rules.port = listeners[0].getsockname()[:2]
+        if rules.identity and access.is_loopback(own := _LOOPBACK_OF.get(bound, bound)):
+            listeners.append(stack.enter_context(_listen(Listening(own, port=0))))
+            rules.local_port = listeners[1].getsockname()[1]
         runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.25)
         await runner.setup()
         try:
-            await web.SockSite(runner, listener, backlog=_BACKLOG).start()
-            yield _address(*listener.getsockname()[:2])
+            for listener in listeners:
+                await web.SockSite(runner, listener, backlog=_BACKLOG).start()
+            yield _address(bound, rules.port)
         finally:
             await runner.cleanup()
 
@@ -113,7 +124,7 @@ def _listen(listening: Listening) -> socket.socket:
     host, wanted = listening.host, listening.port
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     ports = [*range(FIRST_PORT, FIRST_PORT + SPARE_PORTS), 0] if wanted is None else [wanted]
-    own = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    own = _LOOPBACK_OF.get(host, host)
     for port in ports:
         if access.is_loopback(own) and is_answered(own, port):
             continue
@@ -155,11 +166,19 @@ def _network_address() -> str:
     return addresses[0] if addresses else socket.gethostname()
 
 
+def class_path(app: web.Application) -> str:
+    """The front page, with the key that shows its names if it has any."""
+    rules = app[access.ACCESS]
+    return f"/?key={rules.class_key}" if rules.identity else "/"
+
+
 def announce(what: str, address: Address, path: str = "/") -> None:
     say(f"{what}: {address.local}{path}")
     if address.shared:
         say(f"On this network: {address.shared}{path}")
         say(_terminal_qr(address.shared + path))
+    if "?key=" in path:
+        say("This link shows the names. Without its ?key=, other devices see only seat numbers.")
 
 
 def _terminal_qr(url: str) -> str:

@@ -4,14 +4,9 @@ import base64
 import json
 import posixpath
 import re
-from collections.abc import Iterable
-from pathlib import Path
 
-from bittable.files import replacing
 from bittable.web.static_files import read
-from gateway.errors import UserError
 
-_DOCTYPE = b"<!doctype html"
 _IMPORT = re.compile(r'from "(\.[\w./]+\.js)"')
 _ICON = re.compile(r"(?<![\w./])[\w./]{0,40}icon\.svg")
 _STYLESHEET = re.compile(r'<link rel="stylesheet" href="/?static/([\w/]+\.css)">')
@@ -36,23 +31,6 @@ def self_contained(page: str, policy: str = NO_NETWORK) -> str:
     page = _ICON.sub(_data_url("image/svg+xml", read("common/icon.svg")), page)
     meta = f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'
     return _SCRIPT.sub(inline, page.replace("<title>", meta + "<title>", 1))
-
-
-def check_replaceable(path: Path) -> None:
-    """An earlier page may be replaced, but nothing else: a slip of the hand must not cost a log."""
-    if path.is_dir():
-        raise UserError(f"{path} is a folder: give the name of a file")
-    if path.is_file():
-        with path.open("rb") as old:
-            if not _DOCTYPE.startswith(old.read(len(_DOCTYPE)).lower()):
-                raise UserError(f"{path} exists and is not a web page: choose another name")
-
-
-def replace_page(path: Path, page: bytes | Iterable[bytes]) -> None:
-    check_replaceable(path)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(path) as file:
-        file.writelines([page] if isinstance(page, bytes) else page)
 
 
 def _modules(name: str, found: dict[str, str]) -> dict[str, str]:

@@ -7,7 +7,8 @@ from contextlib import suppress
 
 from aiohttp import WSMsgType, web
 
-from bittable.web.viewer import Viewer
+from bittable.pages.viewer import Viewer, Visitor
+from bittable.web.access import visitor_of
 
 MAX_VIEWERS = 300 if sys.platform == "win32" else 2000  # its select() takes 512 sockets
 STALLED_SECONDS = 20  # a viewer that takes nothing for this long is cut off
@@ -31,7 +32,8 @@ class SocketGroup:
         viewer: Viewer,
         on_text: Callable[[str], None] = lambda text: None,
     ) -> web.WebSocketResponse:
-        """Returns when the browser has gone."""
+        """Returns when the browser has gone, or has become another kind of visitor."""
+        visitor = visitor_of(request)
         if len(self._sockets) >= MAX_VIEWERS:
             raise web.HTTPServiceUnavailable(text=f"This server is full: {MAX_VIEWERS} viewers.")
         # Compression would be done for each viewer in turn, and is most of the cost of sending.
@@ -40,7 +42,7 @@ class SocketGroup:
         )
         await socket.prepare(request)
         self._sockets[viewer] = request
-        sending = asyncio.create_task(_send(request, socket, viewer))
+        sending = asyncio.create_task(_send(request, socket, viewer, visitor))
         try:
             async for message in socket:
                 if message.type is WSMsgType.TEXT:
@@ -65,7 +67,9 @@ class SocketGroup:
             _cut_off(request)
 
 
-async def _send(request: web.Request, socket: web.WebSocketResponse, viewer: Viewer) -> None:
+async def _send(
+    request: web.Request, socket: web.WebSocketResponse, viewer: Viewer, visitor: Visitor
+) -> None:
     waiting = asyncio.Event()
     viewer.on_waiting = waiting.set
     with suppress(ConnectionError, TimeoutError):
@@ -73,6 +77,8 @@ async def _send(request: web.Request, socket: web.WebSocketResponse, viewer: Vie
             while not (batch := viewer.take()):
                 waiting.clear()
                 await waiting.wait()
+            if visitor_of(request) is not visitor:
+                break  # the page reconnects, and is told what it may now see
             async with asyncio.timeout(STALLED_SECONDS):
                 await socket.send_frame(batch, WSMsgType.TEXT)
             await asyncio.sleep(REST_SECONDS)

@@ -1,4 +1,4 @@
-"""A 5x7 font for the characters from space to '~', five column bytes each."""
+"""A 5x7 font for the characters from space to '~' and for playing cards, five column bytes each."""
 
 from boardkit.artwork import sheet_columns
 
@@ -6,6 +6,9 @@ GLYPH_WIDTH = 5
 BULL_GLYPH = "{"  # three rare characters give way to a filled ring, an open ring and a dot
 COW_GLYPH = "|"
 MISS_GLYPH = "}"
+# The sheet's last five, which the characters just before the space wrap round to.
+FACE_GLYPHS = b"A23456789\x1bJQK"
+SUIT_GLYPHS = b"\x1c\x1d\x1e\x1f"
 
 _SHEET = """
 ..... ..#.. .#.#. .#.#. ..#.. ##..# .##.. ..#.. ...#. .#... ..... ..... ..... ..... ..... .....
@@ -55,5 +58,13 @@ _SHEET = """
 ####. .#### #.... .###. .#... #...# #...# #.#.# ..#.. .#### ..#.. ##### #...# ..... ...#.
 #.... ....# #.... ....# .#... #...# .#.#. #.#.# .#.#. ....# .#... .###. .###. ..... .....
 #.... ....# #.... ####. ..##. .#### ..#.. .#.#. #...# .###. ##### ..... ..... ..... .....
+
+#.### ..... .###. ..#.. ..#..
+#.#.# .#.#. .###. ..#.. .###.
+#.#.# ##### #.#.# .###. #####
+#.#.# ##### ##### ##### #####
+#.#.# .###. #.#.# .###. #.#.#
+#.#.# ..#.. ..#.. ..#.. ..#..
+#.### ..... .###. ..#.. .###.
 """
 FONT = bytes(column for glyph in sheet_columns(_SHEET) for column in glyph)

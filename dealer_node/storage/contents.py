@@ -4,6 +4,7 @@ from collections.abc import Generator
 from struct import pack_into
 from typing import TYPE_CHECKING
 
+from dealer_node.display.card_art import BUILT_IN_PICTURES
 from dealer_node.storage.fat import FatVolume, sum_of_runs
 from dealer_node.storage.formats import SECTOR, SLOTS
 from dealer_node.storage.pictures import (
@@ -16,6 +17,7 @@ from dealer_node.storage.reading import make_ready
 from dealer_node.storage.runs import sector_in_runs
 from dealer_node.storage.saved import first_free_sector, newest_standings
 from games.config import parse_config
+from protocol.blocks import rules_body
 
 if TYPE_CHECKING:
     from dealer_node.storage.bus import CardBus
@@ -42,8 +44,10 @@ def _short_name(name: str) -> bytes:
     return (stem.ljust(8) + extension.ljust(3)).encode()
 
 
-_SHORT_NAMES = tuple(_short_name(name) for name in (*NAMES, FOLDER))
-_SHORT_FOLDER = _SHORT_NAMES[-1]
+# Joined, because each constant of its own would take 20 bytes more of a board's flash memory.
+_JOINED_SHORT_NAMES = b"/".join(_short_name(name) for name in (*NAMES, FOLDER))
+_SHORT_FOLDER = _short_name(FOLDER)
+_CONFIG, _LOG, _STANDINGS = range(3)
 _PICTURE_FORMAT = "%ds" % PICTURE_SIZE
 
 
@@ -52,27 +56,29 @@ def load_contents(bus: "CardBus", table: "Table") -> Generator[None, None, "Foun
     identity = yield from make_ready(bus)
     volume = FatVolume(bus)
     yield from volume.mount()
-    entries = yield from volume.find(0, _SHORT_NAMES)
+    names = _JOINED_SHORT_NAMES.split(b"/")
+    entries = yield from volume.find(0, names)
     folder = entries.get(_SHORT_FOLDER)
     if folder:
-        inside = yield from volume.find(folder[0], _SHORT_NAMES)
+        inside = yield from volume.find(folder[0], names)
         for short in inside:
             entries[short] = inside[short] or entries.get(short)
 
     loader = _Loader(volume, bus, table)
-    for number, name in enumerate(NAMES):
-        entry = entries.get(_SHORT_NAMES[number])
+    for number, name in enumerate(names[:-1]):
+        entry = entries.get(name)
         try:
             if entry:
                 yield from loader.load(number, *entry)
-            elif name == LOG_NAME:
+            elif number == _LOG:
                 raise ValueError("missing; not saving")
-            elif _SHORT_NAMES[number] in entries and name != STANDINGS_NAME:
+            elif name in entries and number != _STANDINGS:
                 raise ValueError("misnamed (.txt.txt?)")
         except (ValueError, MemoryError) as fault:  # a restart would only meet the file again
             reason = fault.args[0] if isinstance(fault, ValueError) else _TOO_BIG
             if len(table.notices) < _MOST_NOTICES:
-                table.notices.append("%-21s%s" % (name + ":", reason))  # two rows
+                spelled = str(name[:8].strip() + b"." + name[8:] + b":", "ascii").lower()
+                table.notices.append("%-21s%s" % (spelled, reason))  # two rows
     table.card_status = "Card ready" if loader.log else "Card has no log"
     places = loader.log, loader.log_end, loader.slots, loader.saves, identity, volume.marks
     return places if loader.log or loader.slots else None, loader.standings
@@ -90,7 +96,7 @@ class _Loader:
 
     def load(self, number: int, cluster: int, size: int) -> Generator[None, None, None]:
         table = self._table
-        is_log = NAMES[number] == LOG_NAME
+        is_log = number == _LOG
         if size > MOST_TEXT_BYTES and not is_log:
             raise ValueError(_TOO_BIG)
         sectors = (size + SECTOR - 1) // SECTOR
@@ -111,18 +117,17 @@ class _Loader:
         for index in range(sectors):
             data += yield from read(index)
         data = data[:size]
-        if NAMES[number] == CONFIG_NAME:
-            table.bets, table.stick_total = parse_config(data)
-        elif NAMES[number] == STANDINGS_NAME:
+        if number == _CONFIG:
+            table.rules = rules_body(*parse_config(data))
+        elif number == _STANDINGS:
             self._read_standings(data)
             self.slots = runs
         else:
             number -= _FIRST_PICTURE
             pages = picture_pages(picture_digits(data), number)
             at = number * PICTURE_SIZE
-            if table.pictures[at : at + PICTURE_SIZE] != pages:
-                if not isinstance(table.pictures, bytearray):
-                    table.pictures = bytearray(table.pictures)
+            if BUILT_IN_PICTURES[at : at + PICTURE_SIZE] != pages:
+                table.pictures = table.pictures or bytearray(BUILT_IN_PICTURES)
                 pack_into(_PICTURE_FORMAT, table.pictures, at, pages)
 
     def _read_standings(self, data: bytes) -> None:

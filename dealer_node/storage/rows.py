@@ -3,10 +3,11 @@
 from struct import pack_into
 
 from dealer_node.storage.formats import SECTOR
+from games.blackjack import winnings
 from games.cards import card_name
 from protocol.blocks import open_block, open_bulls_result, open_generic_result, open_hand_result
 from protocol.frames import BLACKJACK, BULLS, PRIVATE, STATE_SOLVED
-from protocol.results import BLACKJACK_NAME, BULLS_NAME, WINNERS, WON_BY
+from protocol.results import BLACKJACK_NAME, BULLS_NAME, WINNERS, WON_BY, winner_of
 
 _SPACES = " " * 32
 
@@ -26,7 +27,7 @@ def log_row(session: int, stick_total: int, seat: int, balance: int, result: byt
 
 
 def _hand_cells(body: bytes, stick_total: int, balance: int) -> str:
-    won, by, bet, total, dealer_total, held, dealt = open_hand_result(body)
+    halves, by, bet, total, dealer_total, held, dealt = open_hand_result(body)
     cards = [card_name(card) for card in dealt]
     return "%d,%s,%s,%d,%s,%d,%s,%s,%d,%d,,," % (
         bet,
@@ -35,9 +36,9 @@ def _hand_cells(body: bytes, stick_total: int, balance: int) -> str:
         total,
         dealer_total or "",
         stick_total,
-        "player" if won else "dealer",
+        winner_of(halves),
         WON_BY[by],
-        bet if won else -bet,
+        winnings(bet, halves),
         balance,
     )
 

@@ -5,6 +5,7 @@ from struct import unpack_from
 
 from dealer_node.storage.formats import (
     CRC_SIZE,
+    FIRST_SLOT_MAGIC,
     LINE_END,
     LOG_HEADER,
     SCORE_BIAS,
@@ -16,7 +17,8 @@ from dealer_node.storage.formats import (
     STANDING_FORMAT,
     STANDING_SIZE,
 )
-from protocol.frames import FIRST_GENERIC_GAME, LAST_GAME, SEATS
+from dealer_node.storage.standings import unpack_standings
+from protocol.frames import BLACKJACK, BOARD_SEATS, BULLS, FIRST_GENERIC_GAME, LAST_GAME
 
 _ENDS_OF_ROWS = b",0123456789"
 
@@ -48,32 +50,32 @@ def holds_whole_rows(data: bytes) -> bool:
 
 
 def newest_standings(slots: list[bytes]) -> tuple[int, list[tuple[int, ...]]]:
-    """The save's number and its seats, from the slots whose CRC is right.
-
-    After a seat's five fields come a game's number and its score, for each generic game.
-    """
+    """The save's number and its seats, from the slots whose CRC is right."""
     saves, standings = -1, []
     for slot in slots:
         magic, number, seats = unpack_from(SLOT_HEAD_FORMAT, slot)
-        if magic == SLOT_MAGIC and number > saves and seats <= SEATS:
+        if magic in (SLOT_MAGIC, FIRST_SLOT_MAGIC) and number > saves and seats <= BOARD_SEATS:
             saves = number
-            standings = [
-                unpack_from(STANDING_FORMAT, slot, SLOT_HEAD_SIZE + seat * STANDING_SIZE)
-                + _scores(slot, seats, seat)
-                for seat in range(seats)
-            ]
+            if magic == SLOT_MAGIC:
+                standings = unpack_standings(slot, seats)
+            else:
+                standings = [_first_standing(slot, seats, index) for index in range(seats)]
     if saves < 0:
         raise ValueError("damaged; not saving")
     # Standings that were cleared, or never begun, are not worth resuming.
     return saves, standings if any(any(standing[1:]) for standing in standings) else []
 
 
-def _scores(slot: bytes, seats: int, index: int) -> tuple[int, ...]:
+def _first_standing(slot: bytes, seats: int, index: int) -> tuple[int, ...]:
+    """From version 1."""
+    at = SLOT_HEAD_SIZE + index * STANDING_SIZE
+    player, balance, won, lost, wins = unpack_from(STANDING_FORMAT, slot, at)
+    scores: tuple[int, ...] = (BLACKJACK, balance) if balance or won or lost else ()
+    scores += (BULLS, wins) if wins else ()
     at, size = SLOT_HEAD_SIZE + seats * STANDING_SIZE + CRC_SIZE + 1, (3 * seats + 3) // 2
-    scores: tuple[int, ...] = ()
     for _ in range(slot[at] if slot[at - 1] == SCORES_VERSION else 0):
         if at + size < SECTOR and FIRST_GENERIC_GAME <= slot[at + 1] <= LAST_GAME:
             bits = unpack_from(">H", slot, at + 2 + 3 * index // 2)[0] >> 4 - index % 2 * 4 & 0xFFF
             scores += (slot[at + 1], bits - SCORE_BIAS) if bits else ()
         at += size
-    return scores
+    return (player, won, lost) + scores

@@ -4,7 +4,7 @@ from collections.abc import Generator
 from typing import TYPE_CHECKING
 
 from boardkit.settings import CARD_SELECT
-from dealer_node.scores import set_score
+from protocol.seat import HAND_WON
 
 if TYPE_CHECKING:
     from boardkit.hardware import Board
@@ -46,9 +46,9 @@ def _use_card(bus: "CardBus", table: "Table") -> Generator[None, None, None]:
     yield
     for standing in standings:
         seat = table.link.add_seat()
-        seat.player, seat.balance, seat.won, seat.lost, seat.wins = standing[:5]
-        for at in range(5, len(standing), 2):
-            set_score(seat, standing[at], standing[at + 1], table.link.seats)
+        seat.player, seat.hands = standing[0], standing[1] * HAND_WON + standing[2]
+        for at in range(3, len(standing), 2):
+            seat.add_points(standing[at], standing[at + 1])
         seat.results = int(any(standing[1:]))  # 0 means a standing still to begin
         seat.heard_at = table.now or 1  # it waits for its board as any seat does
         table.resumed = table.link.resumed = True

@@ -8,25 +8,23 @@ from struct import pack, pack_into
 from typing import TYPE_CHECKING, Any
 
 from dealer_node.storage.formats import (
-    MOST_COUNT,
     SECTOR,
     SLOT_HEAD_FORMAT,
     SLOT_HEAD_SIZE,
     SLOT_MAGIC,
     SLOTS,
-    STANDING_FORMAT,
-    STANDING_SIZE,
 )
 from dealer_node.storage.rows import fill_log_sector, log_row
 from dealer_node.storage.runs import sector_in_runs
-from protocol.frames import BLOCK_HEAD_SIZE, SEATS
+from dealer_node.storage.standings import SEAT_FIELDS, pack_standings
+from protocol.frames import BLACKJACK, BLOCK_HEAD_SIZE, BOARD_SEATS
 
 if TYPE_CHECKING:
     from dealer_node.storage.bus import CardBus
     from dealer_node.table import Table
     from protocol.seat import Seat
 
-MOST_WAITING_ROWS = 2 * SEATS
+MOST_WAITING_ROWS = 2 * BOARD_SEATS
 FIRST_RETRY_MS = 1000
 LONGEST_RETRY_MS = 64_000  # each check of a card that is there holds the table up for a moment
 _FIELDS = 3
@@ -57,18 +55,17 @@ class CardWriter:
         self._rules = (0, 0)  # session and stick total
         self._results: list[Any] = []  # seat, balance, result block, seat ...: tuples cost heap
         self._sector = bytearray(SECTOR)
-        self._standings = bytearray(SEATS * STANDING_SIZE)  # only the latest matter
-        self._scores: list[dict[int, int]] | None = None
+        self._standings: list[Any] = [0] * (BOARD_SEATS * SEAT_FIELDS)  # only the latest matter
         self._seats_to_save = _NOTHING_NEW
         self._work = self._write_for_ever()
 
     def save_result(self, table: "Table", seat: "Seat") -> None:
-        self._rules = table.boot, table.stick_total
+        self._rules = table.boot, table.link.rules[0]
         if len(self._results) >= _FIELDS * MOST_WAITING_ROWS:
             self._loss = self._loss or "Card %s: hands lost" % ("out" if self.notice else "slow")
             self.notice = self.notice or self._loss
         elif self._log:
-            self._results += (seat.number, seat.balance, seat.result)
+            self._results += (seat.number, seat.scores.get(BLACKJACK, 0), seat.result)
 
     def save_round(self, table: "Table") -> None:
         this_round = pack(">H", table.round)
@@ -79,20 +76,11 @@ class CardWriter:
     def save_standings(self, table: "Table") -> None:
         if self._slots:
             self._seats_to_save = len(table.link.seats)
-            scores = []
+            standings, at = self._standings, 0
             for seat in table.link.seats:
-                scores.append(seat.scores)
-                pack_into(
-                    STANDING_FORMAT,
-                    self._standings,
-                    (seat.number - 1) * STANDING_SIZE,
-                    seat.player,
-                    seat.balance,
-                    seat.won & MOST_COUNT,
-                    seat.lost & MOST_COUNT,
-                    seat.wins & MOST_COUNT,
-                )
-            self._scores = scores if any(scores) else None
+                for field in (seat.player, seat.hands, seat.scores):
+                    standings[at] = field
+                    at += 1
 
     def step(self, now: int) -> None:
         self._bus.now = now
@@ -165,14 +153,14 @@ class CardWriter:
     def _write_standings(self) -> Generator[None, None, None]:
         seats, self._seats_to_save = self._seats_to_save, _NOTHING_NEW
         saves = self._saves + 1
-        # Seats are never taken away, so zeros follow the last.
-        pack_into(_SLOT_FORMAT, self._sector, 0, SLOT_MAGIC, saves, seats, self._standings)
+        pack_into(_SLOT_FORMAT, self._sector, 0, SLOT_MAGIC, saves, seats, b"")
+        used = yield from pack_standings(self._sector, self._standings, seats)
+        if self._seats_to_save != _NOTHING_NEW:  # they changed meanwhile
+            return
+        if not used:
+            self.notice = self._loss = "No room for scores"
+            return
         slot = sector_in_runs(self._slots, saves % SLOTS)
-        used = SLOT_HEAD_SIZE + seats * STANDING_SIZE
-        if self._scores:
-            from dealer_node.storage.scores import add_scores
-
-            used = add_scores(self._bus, self._sector, used, self._scores)
         try:
             yield from self._bus.write_sector(slot, self._sector, used)
         except OSError:

@@ -4,7 +4,14 @@ import re
 import struct
 from typing import NamedTuple
 
-from protocol.bridge_requests import ACKNOWLEDGEMENTS
+from protocol.bridge_requests import (
+    ACKNOWLEDGEMENTS,
+    ESCAPE,
+    ESCAPED_ESCAPE,
+    ESCAPED_LINE_FEED,
+    PACKED,
+)
+from protocol.decode import as_listened_to
 
 LINE_VERSION = 1
 LONGEST_LINE = 256
@@ -28,6 +35,11 @@ class FrameLine(NamedTuple):
     bridge_us: int
     rssi: int
     frame: bytes
+    packed: bool = False
+
+    def heard(self) -> bytes | None:
+        """The frame as a listener takes it, if it does."""
+        return as_listened_to(self.frame)
 
 
 def tune_command(table: int) -> bytes:
@@ -63,20 +75,29 @@ class LineReader:
         return found
 
     def _parse(self, line: bytes) -> Banner | FrameLine | None:
+        if line.startswith(PACKED) and (unpacked := self._packed_frame(line)):
+            return unpacked
         match = _FRAME.search(line) or _BANNER.search(line)
-        parsed = match and (self._frame(match) if match.re is _FRAME else self._banner(match))
+        parsed = match and (self._hex_frame(match) if match.re is _FRAME else self._banner(match))
         if not (parsed and match and match.start() == 0) and not self._overlong:
             self.damaged += 1
         return parsed
 
-    def _frame(self, match: re.Match[bytes]) -> FrameLine | None:
-        record = bytes.fromhex(match[1].decode())
+    def _hex_frame(self, match: re.Match[bytes]) -> FrameLine | None:
+        return self._frame(bytes.fromhex(match[1].decode()), int(match[2], 16), packed=False)
+
+    def _packed_frame(self, line: bytes) -> FrameLine | None:
+        data = line[1:].replace(ESCAPED_LINE_FEED, b"\n").replace(ESCAPED_ESCAPE, ESCAPE)
+        is_whole = len(data) >= _HEAD.size + 2
+        return self._frame(data[:-2], int.from_bytes(data[-2:]), packed=True) if is_whole else None
+
+    def _frame(self, record: bytes, check: int, packed: bool) -> FrameLine | None:
         table, count, micros, weakness = _HEAD.unpack_from(record)
-        if not table or int.from_bytes(record) % CHECK_MODULUS != int(match[2], 16):
+        if not table or int.from_bytes(record) % CHECK_MODULUS != check:
             return None
         self._catch_up(count - 1)
         self._count = count
-        return FrameLine(table, micros, -weakness, record[_HEAD.size :])
+        return FrameLine(table, micros, -weakness, record[_HEAD.size :], packed)
 
     def _banner(self, match: re.Match[bytes]) -> Banner | None:
         version = int(match[1])

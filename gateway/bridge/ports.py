@@ -80,8 +80,8 @@ def _explain(name: str, error: BaseException) -> UserError:
     # Windows says "access is denied" of a port that is in use, and gives no errno.
     if code in (errno.EBUSY, errno.EAGAIN) or "PermissionError" in str(error):
         return PortBusy(
-            f"{name} is busy. Close the program that has it: an editor, a browser tab "
-            "connected to the micro:bit, or another gateway."
+            f"{name} is busy. Close the program that has it: a serial monitor, Mu or Thonny, "
+            "a bittable tab, or another gateway."
         )
     if code in (errno.EACCES, errno.EPERM):
         return UserError(

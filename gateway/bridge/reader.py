@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
+from gateway.bridge.damage import WARNING, Damage
 from gateway.bridge.lines import LINE_VERSION, Banner, FrameLine, tune_command
 from gateway.bridge.ports import (
     PORT_ERRORS,
@@ -37,10 +38,10 @@ async def follow_bridge(
             trouble = await _pump(gateway, bridge, notify)
         finally:
             _close(bridge)
-        gateway.bridge_connected = False
+        gateway.core.bridge_connected = False
         notify(f"The bridge on {bridge.name} {trouble}. Waiting for it to come back.")
         bridge = await reattach(name, notify)
-        gateway.bridge_connected = True
+        gateway.core.bridge_connected = True
         notify(f"The bridge is back, on {bridge.name}.")
 
 
@@ -48,7 +49,7 @@ async def _pump(gateway: Gateway, bridge: Bridge, notify: Callable[[str], None])
     """Until the bridge is lost; returns how."""
     reader, data = bridge.reader, bridge.unread
     heard_at, tuned_at = time.monotonic(), -RETUNE_S
-    sharing = _SharingWatch(bridge.name, notify)
+    sharing, damage = _SharingWatch(bridge.name, notify), Damage()
     while True:
         damaged, lost, astray = reader.damaged, reader.lost, False
         now = time.monotonic()
@@ -57,12 +58,15 @@ async def _pump(gateway: Gateway, bridge: Bridge, notify: Callable[[str], None])
                 return "has another version now"
             heard_at = now
             astray = line.table != gateway.table
-            if isinstance(line, FrameLine) and not astray:
-                gateway.receive_frame(line.frame, line.rssi, line.bridge_us)
+            if isinstance(line, FrameLine) and not astray and (frame := line.heard()) is not None:
+                gateway.receive_frame(frame, line.rssi, line.bridge_us)
         gateway.counts["lines_damaged"] += reader.damaged - damaged
         gateway.counts["lines_lost"] += reader.lost - lost
         if reader.lost > lost:
             await sharing.look()
+        damage.note(reader, 1000 * now)
+        if damage.is_going_on(1000 * now):
+            sharing.tell_of_damage()
         if now > heard_at + SILENCE_S:
             await sharing.look()
             return "has stopped"
@@ -83,7 +87,7 @@ class _SharingWatch:
 
     def __init__(self, port: str, notify: Callable[[str], None]) -> None:
         self._port, self._notify = port, notify
-        self._told = False
+        self._told = self._told_of_damage = False
         self._look_at = 0.0
 
     async def look(self) -> None:
@@ -91,6 +95,11 @@ class _SharingWatch:
             self._look_at = time.monotonic() + LOOK_EVERY_S
             if await asyncio.to_thread(other_programs, self._port):
                 await self.tell(is_certain=False)
+
+    def tell_of_damage(self) -> None:
+        if not self._told_of_damage:
+            self._told_of_damage = True
+            self._notify(f"Warning: {WARNING}")
 
     async def tell(self, is_certain: bool = True) -> None:
         if not self._told:
@@ -103,13 +112,13 @@ async def wait_for_bridge(
     gateway: Gateway, name: str | None, notify: Callable[[str], None]
 ) -> Bridge:
     """However long it is missing or busy."""
-    gateway.bridge_connected = False
+    gateway.core.bridge_connected = False
     try:
         bridge = await asyncio.to_thread(attach, name)
     except UserError as error:
         notify(f"Waiting for the bridge: {error}")
         bridge = await reattach(name, notify, told=str(error))
-    gateway.bridge_connected = True
+    gateway.core.bridge_connected = True
     return bridge
 
 

@@ -12,6 +12,7 @@ from protocol.bridge_requests import (
     LONGEST_PIECE,
     OPEN,
     OPEN_MS,
+    PACK,
     PIECE,
     REQUEST_CHECK_SIZE,
     SEQUENCE_MASK,
@@ -36,8 +37,13 @@ def request_line(kind: int, sequence: int, argument: int, piece: bytes = b"") ->
 class Requester:
     """Only one request is ever unacknowledged. `next_frame` is asked when there is room for one."""
 
-    def __init__(self, table: int, deals: bool, next_frame: Callable[[], bytes | None]) -> None:
-        self.is_open = False
+    def __init__(
+        self, table: int, deals: bool, next_frame: Callable[[], bytes | None], packs: bool = False
+    ) -> None:
+        """With `packs`, it asks the bridge for packed lines."""
+        self.is_open = self.is_packing = False
+        self._packs = packs
+        self._kind = OPEN
         self.twice = False
         """Whether the frames taken from now on are each to be sent twice."""
         self._table, self._deals, self._next_frame = table, deals, next_frame
@@ -51,7 +57,7 @@ class Requester:
 
     def close(self) -> None:
         """A frame on its way is dropped, since it may have been on the air already."""
-        self.is_open = False
+        self.is_open = self.is_packing = False
         self._line = self._frame = self._held = b""
 
     def acknowledge(self, sequence: int) -> None:
@@ -59,6 +65,7 @@ class Requester:
             self._unanswered -= 1
             if self._line:
                 self.is_open, self._line = True, b""
+                self.is_packing |= self._kind == PACK
 
     def bytes_to_send(self, now: float) -> bytes:
         # After a resend, the other copy may still be in the bridge's UART.
@@ -70,8 +77,8 @@ class Requester:
             if not (request := self._next_request(now)):
                 return b""
             self._sequence = self._sequence + 1 & SEQUENCE_MASK
-            kind, argument, piece = request
-            self._line = request_line(kind, self._sequence, argument, piece)
+            self._kind, argument, piece = request
+            self._line = request_line(self._kind, self._sequence, argument, piece)
             self._tries = self._unanswered = 0
         self._tries += 1
         self._unanswered += 1
@@ -81,6 +88,8 @@ class Requester:
     def _next_request(self, now: float) -> tuple[int, int, bytes] | None:
         if not self.is_open:
             return OPEN, self._table, DEALING if self._deals else b""
+        if self._packs and not self.is_packing:
+            return PACK, 0, b""
         if not self._frame:
             self._last_kind = LAST_PIECE_TWICE if self.twice else LAST_PIECE
         frame = self._frame or self._next_frame()

@@ -1,4 +1,4 @@
-"""The lines of a radio log, version 1. docs/radio-log.md explains them."""
+"""The lines of a radio log, version 1. docs/formats.md explains them."""
 
 import json
 import re
@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import lru_cache
 
 from gateway.log.record import LogRecord, iso_time
-from gateway.words import Json
+from gateway.words import LOCAL_SITE, Json
 from protocol.frames import TABLES
 
 FORMAT = "bittable-radio-log"
@@ -33,6 +33,12 @@ _ENCODER = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 def header_line(ms: int, source: str, more: Json | None = None) -> str:
     header = {"format": FORMAT, "version": VERSION, "started": iso_time(ms), "source": source}
     return to_json(header | (more or {})) + "\n"
+
+
+def site_in(header: Json) -> str:
+    """Only a journal's header gives one, as the first part of its name."""
+    found = re.match(r"([\w-]{1,32})\.", str(header.get("journal")), re.ASCII)
+    return found[1] if found else LOCAL_SITE
 
 
 def frame_record(heard: LogRecord) -> Json:

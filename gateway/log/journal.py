@@ -21,6 +21,7 @@ from gateway.log.format import header_line, to_json
 from gateway.log.idle import IdleFilter
 from gateway.log.parts import READ_ERRORS, Part, find_parts, parse_line, sync_folder
 from gateway.log.record import LogRecord, iso_time
+from gateway.log.unwritten import Unwritten
 from gateway.log.writer import (
     DEFAULT_FOLDER,
     LARGEST_FILE,
@@ -30,6 +31,7 @@ from gateway.log.writer import (
     cannot_start,
     dated_name,
 )
+from gateway.words import Json
 
 DAY_MS = 86_400_000
 RESEND_DAYS = 30
@@ -37,6 +39,7 @@ RESEND_BYTES = 256 * 1024 * 1024
 WARM_UP_BYTES = 2 * 1024 * 1024  # minutes of a full table, which repeats everything in seconds
 
 _LINES_TRIED = 4  # from the end of a file, whose last line may be torn
+_TAIL_BYTES = 65_536
 _ACKNOWLEDGED = b'{"type":"acknowledged"'
 _DATED = re.compile(r"\d{4}-\d\d-\d\dT\d{6}Z-table\d+(_\d+)?\.jsonl")
 
@@ -60,16 +63,20 @@ def can_be_journal(path: Path | None) -> bool:
 
 
 class History:
-    """What earlier runs have left in the folder. Only one gateway at a time has a journal."""
+    """What earlier runs have left in the folder. Only one gateway at a time has a journal.
 
-    def __init__(self, path: Path | None, site: str, table: int) -> None:
-        self.table = table
+    `play` has a journal of its own. Each of its runs is a new table, and stays one plain file.
+    """
+
+    def __init__(self, path: Path | None, site: str, table: int, is_play: bool = False) -> None:
+        self.table, self.is_play = table, is_play
         self.named = None if path is None or path.is_dir() else path
         self.folder = self.named.parent if self.named else path or DEFAULT_FOLDER
+        first = f"{site}.{table}{'.play' * is_play}"
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
-            self.name, self._lock = self._claim(f"{site}.{table}")
-            self.is_first = self.name == f"{site}.{table}"
+            self.name, self._lock = self._claim(first)
+            self.is_first = self.name == first
             self.parts = find_parts(self.folder, self.name)
         except OSError as error:
             raise cannot_start(path or self.folder, error) from None
@@ -93,9 +100,8 @@ class History:
                 return name, lock
         raise AssertionError
 
-    def backlog(self, now: int) -> Backlog | None:
-        if not self.parts:
-            return None
+    def backlog(self, now: int) -> Backlog:
+        """There must be parts. It may read much of them, so another thread may call it."""
         cursors = (_last_acknowledged(part) for part in reversed(self.parts))
         acknowledged = next(filter(None, cursors), Cursor(Position(self.parts[0].number, 0)))
         oldest_ms = now - RESEND_DAYS * DAY_MS
@@ -116,19 +122,23 @@ class History:
         return Position(self.parts[0].number, 0)
 
 
-def _last_frame_ms(part: Part) -> int:
+def _last_records(part: Part, start: bytes) -> list[LogRecord | Json | None]:
     last: deque[bytes] = deque(maxlen=_LINES_TRIED)
-    with suppress(*READ_ERRORS):
-        last.extend(line for _, line in part.lines() if line.startswith(b'{"time"'))
-    records = map(parse_line, last)
+    for offset in (max(part.size() - _TAIL_BYTES, 0), 0):
+        with suppress(*READ_ERRORS):
+            last.extend(line for _, line in part.lines(offset) if line.startswith(start))
+        if len(last) > 1:  # one may be torn
+            break
+    return [parse_line(line) for line in last]
+
+
+def _last_frame_ms(part: Part) -> int:
+    records = _last_records(part, b'{"time"')
     return max((record.ms for record in records if isinstance(record, LogRecord)), default=0)
 
 
 def _last_acknowledged(part: Part) -> Cursor | None:
-    last: deque[bytes] = deque(maxlen=_LINES_TRIED)
-    with suppress(*READ_ERRORS):
-        last.extend(line for _, line in part.lines() if line.startswith(_ACKNOWLEDGED))
-    for record in map(parse_line, reversed(last)):
+    for record in reversed(_last_records(part, _ACKNOWLEDGED)):
         match record:
             case {"part": int(number), "offset": int(offset), "pending": int(pending)}:
                 return Cursor(Position(number, max(offset, 0)), pending)
@@ -147,7 +157,8 @@ class Journal(LogWriter):
         self.cursor: Callable[[], Cursor] | None = None
         """Says where the events that the broker has not acknowledged begin."""
         self._has_frames = False
-        super().__init__(history.named or history.folder, history.table, ms, source, largest)
+        path, unwritten = history.named or history.folder, Unwritten() if history.is_play else None
+        super().__init__(path, history.table, ms, source, largest, unwritten)
 
     def close(self) -> None:
         with suppress(UserError):  # if the disk is full, that has been said
@@ -179,7 +190,7 @@ class Journal(LogWriter):
     def replace_if_deleted(self, ms: int) -> Path | None:
         """Starts a new file if the one being written has gone, and returns the old one's name."""
         path = self.paths[-1]
-        if path.exists():
+        if path.exists() or self.unwritten.lines:
             return None
         with suppress(OSError):
             self.history.folder.mkdir(parents=True, exist_ok=True)
@@ -187,7 +198,8 @@ class Journal(LogWriter):
         return path
 
     def _is_past_its_day(self, ms: int) -> bool:
-        return not self.history.named and ms // DAY_MS > self.parts[-1].started // DAY_MS
+        is_daily = not (self.history.named or self.history.is_play)
+        return is_daily and ms // DAY_MS > self.parts[-1].started // DAY_MS
 
     def note_acknowledged(self, ms: int) -> None:
         if not self.cursor:
@@ -196,30 +208,21 @@ class Journal(LogWriter):
         fields = {"time": iso_time(ms), "part": number, "offset": offset, "pending": pending}
         self._append(f"{to_json({'type': 'acknowledged'} | fields)}\n".encode())
 
-    def sync(self) -> None:
-        """Waits for the disk. Another thread may call it."""
-        try:
-            descriptor = os.dup(self._file.fileno())
-        except (OSError, ValueError):  # it has been synced and closed
-            return
-        try:
-            os.fsync(descriptor)
-        except OSError as error:
-            raise self._cannot_write(error) from None
-        finally:
-            os.close(descriptor)
-
     @property
     def position(self) -> Position:
         return Position(self.parts[-1].number, self._size)
 
     def records_from(self, start: Position) -> Iterator[tuple[Position, LogRecord]]:
         """It passes over damage, as a replay does."""
-        number, offset = start
+        (number, offset), rewound = start, False
         while part := next((each for each in self.parts if each.number >= number), None):
+            offset = offset if part.number == number else 0
+            rewound |= part.fresh and not offset
             try:
-                for end, line in part.lines(offset if part.number == number else 0):
+                for end, line in self._lines(part, offset):
                     if isinstance(record := parse_line(line), LogRecord):
+                        if rewound:
+                            record, rewound = record._replace(rewound=True), False
                         yield Position(part.number, end), record
             except READ_ERRORS:
                 self.damaged.add(part.number)
@@ -228,7 +231,7 @@ class Journal(LogWriter):
     def to_compress(self, ms: int) -> list[Part]:
         """Those of earlier days. A file that the user named keeps its name."""
         earlier = [part for part in self._closed_parts() if part.started // DAY_MS < ms // DAY_MS]
-        return [part for part in earlier if part.path.exists()]
+        return [part for part in earlier if part.path.exists() and not self.history.is_play]
 
     def delete_before(self, ms: int) -> None:
         """Parts that had ended by then, unless the broker has yet to get their events."""
@@ -253,7 +256,9 @@ class Journal(LogWriter):
     def _start_file(self, ms: int) -> None:
         """A file gets its name once its header is on the disk: an empty one would stop a replay."""
         number = self.parts[-1].number + 1 if self.parts else 1
-        header = header_line(ms, self._source, {"journal": self.history.name, "part": number})
+        fresh = self.history.is_play and not self.paths
+        fields = {"journal": self.history.name, "part": number} | ({"fresh": True} if fresh else {})
+        header = header_line(ms, self._source, fields)
         draft = self.history.folder / f".{self.history.name}.draft"
         try:
             draft.unlink(missing_ok=True)
@@ -267,7 +272,7 @@ class Journal(LogWriter):
         except OSError as error:
             raise cannot_start(self._wanted, error) from None
         self.paths.append(path)
-        self.parts.append(Part(number, path, ms))
+        self.parts.append(Part(number, path, ms, fresh))
         self._size, self._has_frames = len(header), False
 
     def _take_name(self, draft: Path, path: Path) -> bool:

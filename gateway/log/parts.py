@@ -26,6 +26,8 @@ class Part:
     path: Path
     """Without the `.gz` that it may have been given since."""
     started: int
+    fresh: bool = False
+    """Its run began here, knowing nothing of the earlier parts."""
 
     @property
     def compressed(self) -> Path:
@@ -95,7 +97,7 @@ def find_parts(folder: Path, journal: str) -> list[Part]:
                 header = parse_line(file.readline(LONGEST_LINE))
             if isinstance(header, dict) and header["journal"] == journal:
                 started = round(datetime.fromisoformat(header["started"]).timestamp() * 1000)
-                part = Part(int(header["part"]), plain, started)
+                part = Part(int(header["part"]), plain, started, header.get("fresh") is True)
                 known = parts.setdefault(part.number, part)
                 if part.size() > known.size():  # the other is a copy, made before it was finished
                     parts[part.number] = part

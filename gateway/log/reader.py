@@ -10,6 +10,7 @@ from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
+from gateway.advice import FileProblem
 from gateway.errors import UserError
 from gateway.log.blocks import (
     Count,
@@ -19,7 +20,14 @@ from gateway.log.blocks import (
     parse_usual_block,
     read_blocks,
 )
-from gateway.log.format import FORMAT, LONGEST_LINE, VERSION, parse_record, parse_usual_line
+from gateway.log.format import (
+    FORMAT,
+    LONGEST_LINE,
+    VERSION,
+    parse_record,
+    parse_usual_line,
+    site_in,
+)
 from gateway.log.merge import Log, merged
 from gateway.log.record import LogRecord
 from gateway.log.repeats import Item, LogStart, Repeats
@@ -192,7 +200,7 @@ class _Reader:
             return
         if isinstance(record, dict) and "format" in record:
             self._check_header(record)
-            yield LogStart(self._name)
+            yield LogStart(self._name, site_in(record))
         elif not self._headers:
             self._skip(self._record_at, text, "")
         elif isinstance(record, LogRecord):
@@ -207,8 +215,7 @@ class _Reader:
             )
         if version != VERSION:
             raise UserError(
-                f"{self._name} is a version {version} radio log, and this bittable reads "
-                f"version {VERSION}: upgrade bittable"
+                FileProblem.NEWER_LOG.advice(name=self._name, version=version, known=VERSION)
             )
         self._headers += 1
 

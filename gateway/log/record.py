@@ -20,6 +20,8 @@ class LogRecord(NamedTuple):
     """It opens a log that began before the last one ended, so what came before does not apply."""
     left_out: int = 0
     """How many of an idle dealer's repeats were heard just before it, and not logged."""
+    new_site: str | None = None
+    """It opens a log of another site than the last. Before any such record, the site is "local"."""
 
 
 class Clock:

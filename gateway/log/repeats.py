@@ -8,7 +8,9 @@ from operator import itemgetter
 from typing import NamedTuple
 from zlib import crc32
 
+from gateway.advice import Remark
 from gateway.log.record import LogRecord
+from gateway.words import LOCAL_SITE
 from protocol import frames
 from protocol.frames import HEADER_SIZE, SERIAL_AT, SESSION_AT
 
@@ -32,9 +34,10 @@ class LogStart(NamedTuple):
     """A header: the records after it may follow on from those before, or may not."""
 
     name: str
+    site: str
 
 
-class RepeatNote(str):
+class RepeatNote(Remark):
     """A report of frames that were read twice. Unlike any other, it tells of no damage."""
 
 
@@ -72,7 +75,9 @@ class Opening:
 class _Heard:
     """The serials of one boot that have been passed on."""
 
-    def __init__(self) -> None:
+    def __init__(self, site: str) -> None:
+        self.site = site
+        """Of the first log that had it."""
         self.opening: Opening | None = None
         self.earlier: list[tuple[int, int]] = []  # ranges, from logs that have ended
         self.is_compared = True
@@ -105,8 +110,10 @@ class Repeats:
     def __init__(self, report: Callable[[str], None]) -> None:
         self._report = report
         self._boots: dict[BootKey, _Heard] = {}
-        self._reached: dict[int, tuple[int, _Heard]] = {}  # by table: the last time, and its boot
+        # By site and table: the last time, and its boot.
+        self._reached: dict[tuple[str, int], tuple[int, _Heard]] = {}
         self._name = ""
+        self._log_site = self._site = LOCAL_SITE  # as the header says, and as was last passed on
         self._counts: Counter[str] = Counter()
         self._items: Iterator[Item] = iter(())
         self._ahead: deque[Item] = deque()  # read early, to compare two openings
@@ -121,6 +128,7 @@ class Repeats:
         while item := self._ahead.popleft() if self._ahead else next(self._items, None):
             if isinstance(item, LogStart):
                 self._start(item.name)
+                self._log_site = item.site
             elif self._carries_on(item):
                 yield item
             else:
@@ -142,7 +150,7 @@ class Repeats:
         if set(map(_SESSION_OF, heard)) != {session}:
             return False
         boot.last, boot.is_repeating, self._ms = serial, False, times[-1]
-        self._reached[table] = self._ms, boot
+        self._reached[boot.site, table] = self._ms, boot
         return True
 
     def _unless_repeated(self, batch: list[LogRecord], at: int) -> LogRecord | None:
@@ -166,6 +174,8 @@ class Repeats:
                 if is_other_run or self._is_starting and self._goes_back(record, boot, serial):
                     record = record._replace(rewound=True)
                     self._counts["back"] += bool(boot.earlier)
+                if boot.site != self._site:
+                    record, self._site = record._replace(new_site=boot.site), boot.site
                 self._is_starting = False
                 self._note(record, boot, serial)
         if boot and boot.is_repeating:
@@ -194,11 +204,11 @@ class Repeats:
         if serial < OPENING_FRAMES:
             boot.opening = boot.opening or Opening()
             boot.opening.add(serial, record.frame)
-        self._reached[record.table] = record.ms, boot
+        self._reached[boot.site, record.table] = record.ms, boot
 
     def _goes_back(self, record: LogRecord, boot: _Heard, serial: int) -> bool:
         """A dealer that is playing on has not, even if the computer's clock has."""
-        ms, last_boot = self._reached.get(record.table, (0, None))
+        ms, last_boot = self._reached.get((boot.site, record.table), (0, None))
         if boot is last_boot and boot.earlier:
             return serial < boot.earlier[-1][0] and record.ms < ms
         return record.ms < ms
@@ -206,7 +216,7 @@ class Repeats:
     def _remember(self, key: BootKey) -> _Heard:
         if len(self._boots) >= BOOTS_KEPT:
             del self._boots[next(iter(self._boots))]
-        boot = self._boots[key] = _Heard()
+        boot = self._boots[key] = _Heard(self._log_site)
         return boot
 
     def _start(self, name: str) -> None:
@@ -219,7 +229,8 @@ class Repeats:
                 "twice. Give the logs as separate files."
             )
         if early := self._counts.pop("early", 0):
-            self._report(f"{self._name}: lines with an earlier time than the one before: {early:,}")
+            what = "lines with an earlier time than the one before"
+            self._report(Remark(f"{self._name}: {what}: {early:,}"))
         for boot in self._boots.values():
             if boot.is_compared:
                 boot.end_log()

@@ -1,5 +1,7 @@
 """Writes the radio log: a line at a time, unbuffered, and never over an older file."""
 
+import errno
+import os
 from collections.abc import Iterator
 from contextlib import suppress
 from io import FileIO
@@ -8,11 +10,14 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from gateway.errors import UserError
-from gateway.log.format import LONGEST_LINE, frame_line, header_line, parse_record
+from gateway.log.format import frame_line, header_line, parse_record
+from gateway.log.parts import Part
 from gateway.log.record import LogRecord, iso_time
+from gateway.log.unwritten import Unwritten
 
 DEFAULT_FOLDER = Path("radio-logs")
 LARGEST_FILE = 64 * 1024 * 1024
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class Position(NamedTuple):
@@ -40,17 +45,30 @@ def cannot_start(path: Path, error: OSError) -> UserError:
 
 
 class LogWriter:
-    """`path` is a file, or a folder for dated files. `paths` says what was really written."""
+    """`path` is a file, or a folder for dated files. `paths` says what was really written.
+
+    A line that the disk will not take raises UserError, unless there is `unwritten` to hold it.
+    """
 
     def __init__(
-        self, path: Path | None, table: int, ms: int, source: str, largest: int = LARGEST_FILE
+        self,
+        path: Path | None,
+        table: int,
+        ms: int,
+        source: str,
+        largest: int = LARGEST_FILE,
+        unwritten: Unwritten | None = None,
     ) -> None:
         if path is None or path.is_dir():
             path = (path or DEFAULT_FOLDER) / dated_name(ms, table)
         self.paths: list[Path] = []
+        self.header = header_line(ms, source).encode()
+        self.unwritten = unwritten or Unwritten()
+        self.may_fall_behind = unwritten is not None
         self._wanted = path
         self._source = source
         self._largest = largest
+        self._file: FileIO | None = None
         self._start_file(ms)
 
     def __enter__(self) -> Self:
@@ -60,56 +78,102 @@ class LogWriter:
         self.close()
 
     def close(self) -> None:
-        self._file.close()
+        self.catch_up()
+        if self._file:
+            with suppress(OSError), self._file:
+                if self.unwritten.lines:  # so that it ends in a whole line
+                    self._file.truncate(self._size - len(self.unwritten.lines))
 
     def write(self, heard: LogRecord) -> None:
         line = frame_line(heard).encode()
-        if self._size + len(line) > self._largest:
-            self._start_next_file(heard.ms)
+        if self._size + len(line) > self._largest and not self.unwritten.lines:
+            try:
+                self._start_next_file(heard.ms)
+            except UserError:
+                if not self.may_fall_behind:
+                    raise
         self._append(line)
+
+    def flush(self) -> None:
+        """Writes any frames that are being held back. Only a journal holds some."""
+
+    def catch_up(self) -> None:
+        """Offers the disk what it has not yet taken."""
+        try:
+            self.unwritten.write_to(self._file or self._open())
+        except OSError as error:
+            self.unwritten.reason = error.strerror or str(error)
+
+    def sync(self) -> None:
+        """Waits for the disk. Another thread may call it."""
+        if not (file := self._file):  # the disk was too full for one
+            return
+        try:
+            descriptor = os.dup(file.fileno())
+        except (OSError, ValueError):  # it has been synced and closed
+            return
+        try:
+            os.fsync(descriptor)
+        except OSError as error:
+            raise self._cannot_write(error.strerror) from None
+        finally:
+            os.close(descriptor)
 
     @property
     def position(self) -> Position:
         return Position(len(self.paths) - 1, self._size)
 
-    def read_from(self, start: Position) -> Iterator[LogRecord]:
-        """What has been written since `start`, and goes on being written while this is read."""
-        return (record for _, record in self.records_from(start))
-
     def records_from(self, start: Position) -> Iterator[tuple[Position, LogRecord]]:
-        """The same, each with the end of its line."""
+        """Each frame since `start` and its line's end, with those written while this is read."""
         index, offset = start
         while index < len(self.paths):
-            with self.paths[index].open("rb") as file:
-                file.seek(offset)
-                while line := file.readline(LONGEST_LINE):
-                    offset += len(line)
-                    if isinstance(record := parse_record(line.decode()), LogRecord):
-                        yield Position(index, offset), record
+            for end, line in self._lines(Part(index, self.paths[index], 0), offset):
+                if isinstance(record := parse_record(line.decode()), LogRecord):
+                    yield Position(index, end), record
             index, offset = index + 1, 0
 
+    def _lines(self, part: Part, offset: int) -> Iterator[tuple[int, bytes]]:
+        """As `Part.lines`, with those that are in memory."""
+        on_disk = None
+        while True:
+            waiting = len(self.unwritten.lines)
+            if waiting and part.number == self.position.file and offset >= self._size - waiting:
+                on_disk, line = None, self.unwritten.line_at(self._size - offset)
+            else:
+                on_disk = on_disk or part.lines(offset)
+                _, line = next(on_disk, (0, b""))
+            if not line:
+                return
+            offset += len(line)
+            yield offset, line
+
     def _start_next_file(self, ms: int) -> None:
-        self._file.close()
+        last = self._file
         self._start_file(ms)
+        if last:
+            last.close()
 
     def _start_file(self, ms: int) -> None:
+        self.paths.append(self._wanted)
+        self._file, self._size = None, 0
         try:
-            self._wanted.parent.mkdir(parents=True, exist_ok=True)
-            path, self._file = self._claim_name()
+            self._open()
         except OSError as error:
-            raise cannot_start(self._wanted, error) from None
-        self.paths.append(path)
-        self._size = 0
+            if not (self.may_fall_behind and (self.paths[1:] or error.errno in _NO_ROOM)):
+                raise cannot_start(self._wanted, error) from None
         self._append(header_line(ms, self._source).encode())
 
-    def _claim_name(self) -> tuple[Path, FileIO]:
+    def _open(self) -> FileIO:
         wanted = self._wanted
-        if not self.paths and wanted.exists() and wanted.stat().st_size == 0:
-            return wanted, FileIO(wanted, "a")
-        for path in self._names():
+        wanted.parent.mkdir(parents=True, exist_ok=True)
+        if not self.paths[1:] and wanted.exists() and wanted.stat().st_size == 0:
+            self._file = FileIO(wanted, "a")
+        names = self._names()
+        while not self._file:
             with suppress(FileExistsError):
-                return path, FileIO(path, "x")
-        raise AssertionError
+                self._file = FileIO(path := next(names), "x")
+                self.paths[-1] = path
+        return self._file
 
     def _names(self) -> Iterator[Path]:
         """To try in turn. One that has been compressed is still taken."""
@@ -120,16 +184,15 @@ class LogWriter:
                 yield path
 
     def _append(self, line: bytes) -> None:
-        try:
-            while line:
-                written = self._file.write(line)
-                self._size += written
-                line = line[written:]
-        except OSError as error:
-            raise self._cannot_write(error) from None
+        # A gateway writes nothing after a failure, or it would acknowledge a frame it never read.
+        if self.may_fall_behind or not self.unwritten.lines:
+            self._size += len(line) if self.unwritten.add(line) else 0
+            self.catch_up()
+        if self.unwritten.lines and not self.may_fall_behind:
+            raise self._cannot_write(self.unwritten.reason)
 
-    def _cannot_write(self, error: OSError) -> UserError:
+    def _cannot_write(self, reason: str | None) -> UserError:
         return UserError(
-            f"cannot write the radio log {self.paths[-1]}: {error.strerror}. "
+            f"cannot write the radio log {self.paths[-1]}: {reason}. "
             "What is in it can still be read. Make room, or give another place with --log."
         )

@@ -1,68 +1,71 @@
-"""aiomqtt's client, with what it leaves out: the broker's limits, its refusals and its hang-ups.
-
-This is the only module that reaches into aiomqtt's and paho's private names.
-"""
+"""One connection to a broker: paho's client, driven by the event loop."""
 
 import asyncio
-import logging
 import socket
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Callable
+from contextlib import nullcontext, suppress
 from typing import Any
 
-import aiomqtt
-from paho.mqtt.client import MQTT_ERR_SUCCESS
+import paho.mqtt.client as paho
+from paho.mqtt.reasoncodes import ReasonCode
 
-LARGEST_PACKET = 268_435_455
+from gateway.mqtt.payloads import LARGEST_PACKET, Limits
+
+KEEP_ALIVE_S = 15
+TIMEOUT_S = 10
 CLOSE_S = 1
-_PUBLISH_OVERHEAD = 10  # bytes of a PUBLISH packet, at most, beside its topic and payload
+MOST_INCOMING = 1000  # messages that wait to be received; any more are dropped
+_CONNACK = 0  # no other answer has this packet id
 
 
-class HungUp(aiomqtt.MqttError):
-    """The broker has closed the connection."""
+class HungUp(Exception):
+    """The broker has closed the connection, or has stopped answering."""
 
 
-@dataclass
-class Limits:
-    """What a broker lets a client do. One that speaks MQTT 5 says so as the client connects."""
-
-    retain: bool = True
-    qos: int = 1
-    packet_size: int = LARGEST_PACKET
-
-    def fits(self, topic: str, payload: str) -> bool:
-        return len(topic) + len(payload) + _PUBLISH_OVERHEAD <= self.packet_size
-
-
-class _LastError(logging.Handler):
-    """paho reports the cause of a failed read only to its logger."""
-
-    text = ""
-
-    def emit(self, record: logging.LogRecord) -> None:
-        self.text = record.getMessage()
-
-
-class Client(aiomqtt.Client):
-    def __init__(self, host: str, port: int, limits: Limits, mqtt5: bool, **options: Any) -> None:
+class Client:
+    def __init__(self, client: paho.Client, limits: Limits, mqtt5: bool) -> None:
         self.limits, self.mqtt5 = limits, mqtt5
-        self._has_opened = self._was_answered = False
-        self._last_error = _LastError()
-        self._answers: dict[int, asyncio.Future[str | None]] = {}
-        logger = logging.Logger(__name__, logging.ERROR)
-        logger.addHandler(self._last_error)
-        version = aiomqtt.ProtocolVersion.V5 if mqtt5 else aiomqtt.ProtocolVersion.V311
-        super().__init__(host, port, protocol=version, logger=logger, **options)
-        self._disconnected.add_done_callback(self._fail_answers)
+        self.last_error = ""
+        self._paho = client
+        self._loop = asyncio.get_running_loop()
+        self.closed: asyncio.Future[None] = self._loop.create_future()
+        self._descriptor: int | None = None
+        self._answers: dict[int, asyncio.Future[Any]] = {}
+        self._incoming: asyncio.Queue[tuple[str, bytes]] = asyncio.Queue(MOST_INCOMING)
+        client.max_inflight_messages = 0  # `_window` does that: paho's cannot change once open
+        client.on_log = self._note_error
 
-    @property
-    def last_error(self) -> str:
-        return self._last_error.text
-
-    @property
-    def awaited_connack(self) -> bool:
-        """Whether it opened a connection, and was never answered on it."""
-        return self._has_opened and not self._was_answered
+    async def open(self, host: str, port: int) -> ReasonCode:
+        """Returns the broker's answer. It raises OSError if there is no connection to ask on."""
+        client = self._paho
+        opening = self._loop.run_in_executor(None, client.connect, host, port, KEEP_ALIVE_S)
+        try:
+            await asyncio.wait([opening])
+        except asyncio.CancelledError:  # a thread cannot be stopped
+            opening.add_done_callback(self._abandon)
+            raise
+        if opening.result() != paho.MQTT_ERR_SUCCESS or not (opened := client.socket()):
+            raise HungUp
+        client.on_connect = lambda _, __, ___, *answer: self._settle(_CONNACK, answer)
+        client.on_publish = lambda _, __, mid, reason, ___: self._settle(mid, reason)
+        client.on_subscribe = lambda _, __, mid, reasons, ___: self._settle(mid, reasons)
+        client.on_message = self._keep
+        client.on_socket_close = lambda *_: self._hang_up()
+        self._descriptor = opened.fileno()
+        with (
+            suppress(OSError),
+            socket.fromfd(opened.fileno(), socket.AF_INET, socket.SOCK_STREAM) as same,
+        ):
+            same.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # under a WebSocket too
+        self._loop.add_reader(self._descriptor, self._read)
+        self._keep_alive()
+        answer: tuple[ReasonCode, object] = await self._answer(_CONNACK)
+        reason, stated = answer
+        self.limits.retain &= bool(getattr(stated, "RetainAvailable", True))
+        self.limits.qos = min(self.limits.qos, getattr(stated, "MaximumQoS", 1))
+        self.limits.packet_size = getattr(stated, "MaximumPacketSize", LARGEST_PACKET)
+        self._window = asyncio.Semaphore(getattr(stated, "ReceiveMaximum", 20))
+        return reason
 
     async def send(
         self, topic: str, payload: str, qos: int = 1, retain: bool = False
@@ -71,82 +74,109 @@ class Client(aiomqtt.Client):
         if not self.limits.fits(topic, payload):
             return f"its packets are limited to {self.limits.packet_size:,} bytes"
         qos, retain = min(qos, self.limits.qos), retain and self.limits.retain
-        sent = self._client.publish(topic, payload, qos, retain)
-        if sent.rc != MQTT_ERR_SUCCESS or self._disconnected.done():
+        async with self._window if qos else nullcontext():
+            self.check()
+            sent = self._paho.publish(topic, payload, qos, retain)
+            if sent.rc != paho.MQTT_ERR_SUCCESS:
+                raise HungUp
+            if sent.is_published():
+                return None
+            reason = await self._answer(sent.mid)
+        return str(reason).lower() if reason.is_failure else None
+
+    async def subscribe(self, *topics: str, qos: int = 0) -> None:
+        self.check()
+        _, mid = self._paho.subscribe([(topic, qos) for topic in topics])
+        await self._answer(mid or _CONNACK)  # with no id, the connection has just closed
+
+    async def receive(self) -> tuple[str, bytes]:
+        """The next message's topic and payload."""
+        if self._incoming.empty():
+            self.check()
+        topic, payload = await self._incoming.get()
+        if not topic:
             raise HungUp
-        answer: asyncio.Future[str | None] = self._loop.create_future()
-        self._answers[sent.mid] = answer
-        try:
-            async with asyncio.timeout(self.timeout):
-                return await answer
-        except TimeoutError:
-            raise aiomqtt.MqttError("no answer") from None
-        finally:
-            del self._answers[sent.mid]
+        return topic, payload
+
+    def check(self) -> None:
+        if self.closed.done():
+            raise HungUp
 
     async def close(self, keep_will: bool) -> None:
         """With `keep_will` it sends no DISCONNECT, so the broker publishes the will."""
         try:
-            accepted = self._connected.done() and not self._connected.cancelled()
-            is_open = accepted and not self._connected.exception() and not self._disconnected.done()
-            if is_open and not keep_will and self._client.disconnect() == MQTT_ERR_SUCCESS:
-                await asyncio.wait([self._disconnected], timeout=CLOSE_S)
-            else:
-                await asyncio.sleep(0)  # aiomqtt may have asked the loop to watch the socket
+            if not keep_will and not self.closed.done():
+                self._run(self._paho.disconnect)
+                await asyncio.wait([self.closed], timeout=CLOSE_S)
         finally:
-            self._client._sock_close()
-            if self._disconnected.done() and not self._disconnected.cancelled():
-                self._disconnected.exception()  # or asyncio would log it as never retrieved
+            if self._descriptor is not None:
+                self._hang_up()
 
-    def send_at_once(self) -> None:
-        """Turns off Nagle's algorithm, under a WebSocket too."""
-        if opened := self._client.socket():
-            with (
-                suppress(OSError),
-                socket.fromfd(opened.fileno(), socket.AF_INET, socket.SOCK_STREAM) as same,
-            ):
-                same.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    def _abandon(self, opening: asyncio.Future[Any]) -> None:
+        if not opening.exception():
+            self._hang_up()
 
-    def _client_connect(self) -> None:
-        super()._client_connect()
-        self._has_opened = True
+    async def _answer(self, mid: int) -> Any:
+        self._watch_writes()
+        answer = self._answers[mid] = self._loop.create_future()
+        try:
+            either = answer, self.closed
+            await asyncio.wait(either, timeout=TIMEOUT_S, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            del self._answers[mid]
+        if answer.done():
+            return answer.result()
+        silence = "" if self.closed.done() else f"no answer in {TIMEOUT_S} s"
+        self._hang_up()
+        raise HungUp(silence)
 
-    def _on_connect(
-        self, client: Any, userdata: Any, flags: Any, reason_code: Any, properties: Any = None
-    ) -> None:
-        self._was_answered, limits = True, self.limits
-        limits.retain &= bool(getattr(properties, "RetainAvailable", True))
-        limits.qos = min(limits.qos, getattr(properties, "MaximumQoS", 1))
-        limits.packet_size = getattr(properties, "MaximumPacketSize", LARGEST_PACKET)
-        window = getattr(properties, "ReceiveMaximum", client.max_inflight_messages)
-        client._max_inflight_messages = min(window, client.max_inflight_messages)
-        super()._on_connect(client, userdata, flags, reason_code, properties)
-
-    def _on_disconnect(
-        self, client: Any, userdata: Any, flags: Any, reason_code: Any, properties: Any = None
-    ) -> None:
-        if not self._connected.done():  # aiomqtt would wait for its timeout
-            self._connected.set_exception(HungUp())
-        elif not self._connected.cancelled():
-            super()._on_disconnect(client, userdata, flags, reason_code, properties)
-
-    def _on_socket_register_write(self, client: Any, userdata: Any, sock: Any) -> None:
-        """As aiomqtt's, except that the socket may have closed before the loop gets to it."""
-
-        def watch() -> None:
-            if client.socket() is sock:
-                self._loop.add_writer(sock.fileno(), client.loop_write)
-
-        self._loop.call_soon_threadsafe(watch)
-
-    def _fail_answers(self, _: object) -> None:
-        for answer in self._answers.values():
-            if not answer.done():
-                answer.set_exception(HungUp())
-
-    def _on_publish(
-        self, client: Any, userdata: Any, mid: int, reason_code: Any, properties: Any
-    ) -> None:
+    def _settle(self, mid: int, value: object) -> None:
         if (answer := self._answers.get(mid)) and not answer.done():
-            answer.set_result(str(reason_code).lower() if reason_code.is_failure else None)
-        super()._on_publish(client, userdata, mid, reason_code, properties)
+            answer.set_result(value)
+
+    def _keep(self, _: object, __: object, message: paho.MQTTMessage) -> None:
+        with suppress(asyncio.QueueFull):
+            self._incoming.put_nowait((message.topic, bytes(message.payload)))
+
+    def _note_error(self, _: object, __: object, level: int, text: str) -> None:
+        """paho tells only its log why a read failed."""
+        if level == paho.MQTT_LOG_ERR:
+            self.last_error = text
+
+    def _read(self) -> None:
+        self._run(self._paho.loop_read)
+        # TLS may hold bytes that the socket no longer shows.
+        if not self.closed.done() and getattr(self._paho.socket(), "pending", int)():
+            self._loop.call_soon(self._read)
+
+    def _keep_alive(self) -> None:
+        if not self.closed.done():
+            self._run(self._paho.loop_misc)
+            self._loop.call_later(1, self._keep_alive)
+
+    def _run(self, step: Callable[[], object]) -> None:
+        try:
+            if not self.closed.done():
+                step()
+        except Exception:  # paho raises all kinds for a packet that is not MQTT
+            self._hang_up()
+        self._watch_writes()
+
+    def _watch_writes(self) -> None:
+        if self._descriptor is not None and self._paho.want_write():
+            self._loop.add_writer(self._descriptor, self._run, self._paho.loop_write)
+        elif self._descriptor is not None:
+            self._loop.remove_writer(self._descriptor)
+
+    def _hang_up(self) -> None:
+        if self.closed.done():
+            return
+        self.closed.set_result(None)
+        if self._descriptor is not None:
+            self._loop.remove_reader(self._descriptor)
+            self._loop.remove_writer(self._descriptor)
+            self._descriptor = None
+        if opened := self._paho.socket():
+            opened.close()
+        with suppress(asyncio.QueueFull):
+            self._incoming.put_nowait(("", b""))  # wakes `receive`; no real topic is empty

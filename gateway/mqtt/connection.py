@@ -1,7 +1,6 @@
 """Reaching an MQTT broker: its URL, what it will accept, and why a connection failed."""
 
 import os
-import secrets
 import ssl
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -9,26 +8,31 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-import aiomqtt
-from paho.mqtt.client import WebsocketConnectionError
+import paho.mqtt.client as paho
+from paho.mqtt.enums import CallbackAPIVersion
+from paho.mqtt.reasoncodes import ReasonCode
 
 from gateway.errors import UserError
-from gateway.mqtt.client import Client, HungUp, Limits
+from gateway.mqtt.client import Client, HungUp
 from gateway.mqtt.credentials import PASSWORD_VARIABLE, Credentials, read_password, tls_context
+from gateway.mqtt.payloads import Limits, Message, new_identifier
 
-KEEP_ALIVE_S = 15
-TIMEOUT_S = 10
 STEADY_S = 10  # a connection that ends sooner counts as one more failure
 
 _RETRY_WAITS_S = (0.25, 0.5, 1, 2)
 _PORTS = {"mqtt": 1883, "mqtts": 8883, "ws": 80, "wss": 443}
 _ALIASES = {"tcp": "mqtt", "ssl": "mqtts", "tls": "mqtts"}
 _USUAL_PATH = "/mqtt"
-# Why a broker refuses a connection, as MQTT 3.1.1 and 5 number the reasons.
-_BAD_LOGIN = (4, 5, 134, 135)
-_OTHER_VERSION = (1, 129, 130, 132)
+# Why a broker refuses a connection, as MQTT 5 numbers the reasons. paho converts 3.1.1's.
+_BAD_LOGIN = (134, 135)
+_OTHER_VERSION = (129, 130, 132)
 _NO_RETAIN, _NO_QOS = 154, 155
-_WRONG_PROTOCOL = (ssl.SSLError, WebsocketConnectionError, ConnectionResetError, BrokenPipeError)
+_WRONG_PROTOCOL = (
+    ssl.SSLError,
+    paho.WebsocketConnectionError,
+    ConnectionResetError,
+    BrokenPipeError,
+)
 _STRICT_CHECKS = range(78, 95)  # OpenSSL's errors under X509_V_FLAG_X509_STRICT
 
 
@@ -101,80 +105,79 @@ def retry_wait_s(failures: int) -> float:
     return _RETRY_WAITS_S[min(failures, len(_RETRY_WAITS_S) - 1)]
 
 
-def new_identifier() -> str:
-    """Every broker takes up to 23 letters and digits, and some take no empty one."""
-    return f"bittable{secrets.token_hex(6)}"
-
-
 @asynccontextmanager
 async def connect(
-    broker: Broker,
-    *,
-    identifier: str | None = None,
-    will: aiomqtt.Will | None = None,
-    incoming_limit: int = 1000,
+    broker: Broker, identifier: str | None = None, will: Message | None = None
 ) -> AsyncIterator[Client]:
     """One connection. Its failure, at the start or later, raises BrokerAway or BrokerRefused.
 
     If an error or a cancellation ends it, the broker publishes the will.
     """
-    client = await _negotiate(broker, identifier or new_identifier(), will, incoming_limit)
+    client = await _negotiate(broker, identifier or new_identifier(), will)
     keep_will = will is not None
     try:
         yield client
         keep_will = False
-    except aiomqtt.MqttError:
+    except HungUp:
         raise BrokerAway(f"lost the broker at {broker}") from None
     finally:
         await client.close(keep_will)
 
 
-async def _negotiate(
-    broker: Broker, identifier: str, will: aiomqtt.Will | None, incoming_limit: int
-) -> Client:
+async def _negotiate(broker: Broker, identifier: str, will: Message | None) -> Client:
     """Asks for less each time that the broker refuses. Only MQTT 5 has it say what is wrong."""
     limits, mqtt5 = Limits(), broker.mqtt5
     while True:
-        client = Client(
-            broker.host,
-            broker.port,
-            limits,
-            mqtt5,
-            username=broker.user,
-            password=broker.password,
-            identifier=identifier,
-            will=will
-            and replace(will, qos=min(will.qos, limits.qos), retain=will.retain and limits.retain),
-            tls_context=broker.tls,
-            transport="websockets" if broker.path else "tcp",
-            websocket_path=broker.path,
-            keepalive=KEEP_ALIVE_S,
-            timeout=TIMEOUT_S,
-            max_queued_incoming_messages=incoming_limit,
-        )
+        client = Client(_paho_client(broker, identifier, will, limits, mqtt5), limits, mqtt5)
         asked = replace(limits)
+        answer: ReasonCode | Exception
         try:
-            await client.__aenter__()
-        except BaseException as error:
+            answer = await client.open(broker.host, broker.port)
+        except (OSError, HungUp) as error:
+            answer = error
+        except BaseException:
             await client.close(keep_will=True)
-            if not isinstance(error, aiomqtt.MqttError):
-                raise
-            code = error.rc if isinstance(error, aiomqtt.MqttCodeError) else None
-            if code == _NO_RETAIN and asked.retain:
-                limits.retain = False
-            elif code == _NO_QOS and asked.qos:
-                limits.qos = 0
-            elif mqtt5 and (client.awaited_connack or code in _OTHER_VERSION):
-                mqtt5 = False
-            else:
-                raise _explain(broker, error, client.last_error) from None
-        else:
-            client.send_at_once()
+            raise
+        code = answer.value if isinstance(answer, ReasonCode) else None
+        if code == 0:
             return client
+        await client.close(keep_will=True)
+        if code == _NO_RETAIN and asked.retain:
+            limits.retain = False
+        elif code == _NO_QOS and asked.qos:
+            limits.qos = 0
+        elif mqtt5 and (isinstance(answer, HungUp) or code in _OTHER_VERSION):
+            mqtt5 = False
+        elif code in _BAD_LOGIN:
+            raise BrokerRefused(f"{broker} refused the login. {_login_cure(broker)}")
+        else:
+            raise _explain(broker, answer, client.last_error)
 
 
-def _explain(broker: Broker, error: aiomqtt.MqttError, socket_error: str) -> UserError:
-    cause = error.__context__
+def _paho_client(
+    broker: Broker, identifier: str, will: Message | None, limits: Limits, mqtt5: bool
+) -> paho.Client:
+    client = paho.Client(
+        CallbackAPIVersion.VERSION2,
+        identifier,
+        protocol=paho.MQTTv5 if mqtt5 else paho.MQTTv311,
+        transport="websockets" if broker.path else "tcp",
+        reconnect_on_failure=False,
+    )
+    if broker.user:
+        client.username_pw_set(broker.user, broker.password)
+    if broker.tls:
+        client.tls_set_context(broker.tls)
+    if broker.path:  # an origin would mark this program as a page
+        client.ws_set_options(
+            broker.path, lambda usual: {name: usual[name] for name in usual if name != "Origin"}
+        )
+    if will:
+        client.will_set(will.topic, will.payload, limits.qos, limits.retain)
+    return client
+
+
+def _explain(broker: Broker, cause: ReasonCode | Exception, socket_error: str) -> UserError:
     if isinstance(cause, ssl.SSLCertVerificationError):
         return BrokerRefused(_why_untrusted(broker, cause))
     alert = f"{socket_error} {cause}".upper()
@@ -183,10 +186,8 @@ def _explain(broker: Broker, error: aiomqtt.MqttError, socket_error: str) -> Use
             f"{broker} wants a client certificate that it trusts. "
             "Give one with --client-cert and --client-key."
         )
-    if isinstance(error, aiomqtt.MqttCodeError) and error.rc in _BAD_LOGIN:
-        return BrokerRefused(f"{broker} refused the login. {_login_cure(broker)}")
-    reason = cause.strerror if isinstance(cause, OSError) and cause.strerror else str(error)
-    if isinstance(error, HungUp) or isinstance(cause, _WRONG_PROTOCOL):
+    reason = getattr(cause, "strerror", None) or str(cause)
+    if not reason or isinstance(cause, _WRONG_PROTOCOL):
         reason = f"it hung up, or gave no answer in {_protocol_and_cure(broker)}"
     return BrokerAway(f"cannot reach the broker at {broker}: {reason}")
 

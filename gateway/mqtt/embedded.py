@@ -6,16 +6,17 @@ client that does not read, and cannot always stop one that is still open.
 
 import asyncio
 import logging
-import re
+import secrets
 import socket
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from http import HTTPStatus
 from typing import Any
 
 from amqtt.adapters import StreamReaderAdapter
 from amqtt.broker import Broker as Amqtt
-from websockets import ConnectionClosed, Subprotocol
+from websockets import ConnectionClosed, Request, Response, Subprotocol
 from websockets.asyncio.server import ServerConnection, broadcast, serve
 
 from gateway.errors import UserError
@@ -35,18 +36,13 @@ _CONFIG = {
     "listeners": {_LISTENER: {"type": "external", "bind": f"{LOOPBACK}:0"}},
     "plugins": {"amqtt.plugins.authentication.AnonymousAuthPlugin": {"allow_anonymous": True}},
 }
-# A program sends no origin, and a page that was opened from a file sends one of the next two.
-_ORIGINS: list[Any] = [
-    None,
-    "null",
-    "file://",
-    re.compile(r"https?://(localhost|127\.0\.0\.1|\[::1\])(:\d+)?"),
-]
 
 
 @dataclass(frozen=True)
 class EmbeddedBroker(Broker):
-    websocket_url: str = ""
+    websocket_url: str = field(default="", repr=False)
+    """Its path is the secret that admits a page."""
+    has_readers: Callable[[str], bool] = field(default=lambda topic: True, repr=False)
 
 
 class _Inbox(asyncio.Queue[Any]):
@@ -65,6 +61,10 @@ class _Inbox(asyncio.Queue[Any]):
 
 
 class _Amqtt(Amqtt):  # type: ignore[misc]
+    def has_readers(self, topic: str) -> bool:
+        filters = (each for each, holders in self.subscriptions.items() if holders)
+        return any(self._matches(topic, each) for each in filters)
+
     async def _initialize_client_session(self, *connection: Any) -> tuple[Any, Any]:
         handler, session = await super()._initialize_client_session(*connection)
         session.delivered_message_queue = _Inbox()
@@ -111,11 +111,19 @@ class _Writer:
 
 class _Connections:
     def __init__(self, broker: _Amqtt) -> None:
+        self.secret_path = f"/secret-{secrets.token_hex(16)}"  # broker.js knows it by that word
         self._broker = broker
         self._open: dict[_Writer, asyncio.Future[None]] = {}
 
     async def serve_tcp(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         await self._serve(reader, _Writer(writer.transport, writer.write))
+
+    def check_page(self, websocket: ServerConnection, request: Request) -> Response | None:
+        """A browser always sends an origin. None can be trusted: any site can send `null`."""
+        has_secret = secrets.compare_digest(ascii(request.path), ascii(self.secret_path))
+        if has_secret or "Origin" not in request.headers:
+            return None
+        return websocket.respond(HTTPStatus.FORBIDDEN, "Use the address that bittable printed.\n")
 
     async def serve_websocket(self, websocket: ServerConnection) -> None:
         reader = asyncio.StreamReader()
@@ -164,15 +172,21 @@ async def embedded_broker(port: int = USUAL_PORT) -> AsyncIterator[EmbeddedBroke
         websocket = await serve(
             connections.serve_websocket,
             sock=for_browsers,
-            origins=_ORIGINS,
+            process_request=connections.check_page,
             subprotocols=[Subprotocol("mqtt")],
             compression=None,
             ping_interval=None,
             logger=logging.getLogger(__name__),
         )
         try:
-            url = f"ws://{LOOPBACK}:{for_browsers.getsockname()[1]}"
-            yield EmbeddedBroker(LOOPBACK, plain.getsockname()[1], mqtt5=False, websocket_url=url)
+            url = f"ws://{LOOPBACK}:{for_browsers.getsockname()[1]}{connections.secret_path}"
+            yield EmbeddedBroker(
+                LOOPBACK,
+                plain.getsockname()[1],
+                mqtt5=False,
+                websocket_url=url,
+                has_readers=broker.has_readers,
+            )
         finally:
             tcp.close()
             websocket.server.close()

@@ -3,7 +3,9 @@
 from collections import deque
 from collections.abc import Iterator
 
+from gateway.games import view_of
 from gateway.mqtt.topics import status_topic, table_topic
+from gateway.scores import places, score_of
 from gateway.words import Event, Json
 from protocol.frames import SEATS
 
@@ -67,7 +69,8 @@ class HomeAssistant:
         ]
         if ended["reason"] == "void" or any(result.get("private") for result in results):
             return None
-        won = {result["seat"]: result["board"] for result in _winning(results)}
+        winning = view_of(ended["game"]).winners(results)
+        won = {result["seat"]: result["board"] for result in winning}
         return {
             "event_type": WON if won else NOT_WON,
             **{name: ended[name] for name in ("id", "time", "table", "session", "round", "game")},
@@ -90,27 +93,9 @@ def _availability(topic: str, field: str) -> Json:
     return {"topic": topic, "value_template": template}
 
 
-def _winning(results: list[Event]) -> list[Event]:
-    if solved := [result for result in results if result.get("solved")]:
-        fewest = min(result["turns"] for result in solved)
-        return [result for result in solved if result["turns"] == fewest]
-    return [r for r in results if r.get("winner") == "player" or r.get("outcome") == "won"]
-
-
 def _leader(state: Json) -> str | None:
-    scores = {seat["seat"]: _score(seat, state["game"]) for seat in state["seats"]}
-    best = max((score for score in scores.values() if score is not None), default=None)
-    if best is None or state["private"]:
+    scores = {seat["seat"]: score_of(seat, state["game"]) for seat in state["seats"]}
+    leaders = [str(seat) for seat, place in places(scores).items() if place == 1]
+    if not leaders or state["private"]:
         return None
-    leaders = [str(seat) for seat, score in scores.items() if score == best]
     return f"{'Seats' if leaders[1:] else 'Seat'} {', '.join(leaders)}"
-
-
-def _score(seat: Json, game: str) -> int | None:
-    """None for a seat that has no standing in the game."""
-    score: int | None = seat["scores"].get(game)
-    if game == "blackjack":
-        score = seat["balance"] if seat["balance"] or seat["history"] else None
-    elif game == "bulls":
-        score = seat["wins"] or None
-    return score

@@ -27,8 +27,7 @@ class _Reading:
 
 
 class Outbox:
-    def __init__(self, view: TableView, log: LogWriter, limit: int = EVENTS_IN_MEMORY) -> None:
-        self._view = view
+    def __init__(self, log: LogWriter, limit: int = EVENTS_IN_MEMORY) -> None:
         self._log = log
         self._limit = limit
         self._queue: deque[tuple[Event, Cursor]] = deque()
@@ -48,8 +47,10 @@ class Outbox:
             self._behind.position if self._behind and self._in_log else self._log.position
         )
 
-    def add(self, events: list[Event], ms: int, after: Position | None = None) -> None:
-        """The events of the frame that the view has just taken, whose line ends at `after`.
+    def add(
+        self, view: TableView, events: list[Event], ms: int, after: Position | None = None
+    ) -> None:
+        """The events of the frame that `view` has just taken, whose line ends at `after`.
 
         By default, that is the end of the log.
         """
@@ -60,11 +61,11 @@ class Outbox:
             after = after or self._log.position
             self._enqueue(events, after)
             if len(self._queue) >= self._limit:
-                self._behind = _Reading(deepcopy(self._view), self._log.records_from(after), after)
+                self._behind = _Reading(deepcopy(view), self._log.records_from(after), after)
 
-    def add_gap(self, count: int | None, ms: int, cursor: Cursor) -> None:
+    def add_gap(self, view: TableView, count: int | None, ms: int, cursor: Cursor) -> None:
         """Before all else, for the events from `cursor` on that will never be sent."""
-        self._queue.appendleft((self._gap(count, ms), cursor))
+        self._queue.appendleft((_gap(view, count, ms), cursor))
 
     def peek(self, most: int) -> list[Event]:
         """The oldest events, which stay until `remove`. May be empty while it searches the log."""
@@ -84,24 +85,27 @@ class Outbox:
             try:
                 found = next(reading.records) if self._in_log > 0 else None
             except (StopIteration, OSError, ValueError):  # someone has moved or edited the log
-                self._queue.append((self._gap(self._in_log, self._ms), Cursor(reading.position)))
+                gap = _gap(reading.view, self._in_log, self._ms)
+                self._queue.append((gap, Cursor(reading.position)))
                 found = None
             if found is None:
                 self._behind, self._in_log = None, 0
                 return
             reading.position, heard = found
+            if heard.rewound:
+                reading.view = TableView(heard.table)
             events = reading.view.receive_frame(heard.frame, heard.ms, heard.forged)
             self._enqueue(events, reading.position)
             self._in_log = max(self._in_log - len(events), 0)
 
-    def _gap(self, count: int | None, ms: int) -> Event:
-        table, boot = self._view.table, self._view.follower.boot
-        return {
-            "type": "gap",
-            "id": f"t{table}-gap-events-{ms}",
-            "time": iso_time(ms),
-            "table": table,
-            "session": boot.number if boot else None,
-            "missed": "events",
-            "count": count,
-        }
+
+def _gap(view: TableView, count: int | None, ms: int) -> Event:
+    return {
+        "type": "gap",
+        "id": f"t{view.table}-gap-events-{ms}",
+        "time": iso_time(ms),
+        "table": view.table,
+        "session": view.follower.boot.number if view.follower.boot else None,
+        "missed": "events",
+        "count": count,
+    }

@@ -1,22 +1,45 @@
 """What a gateway sends within a broker's limits, and what it tells the user about them."""
 
+import secrets
 from collections.abc import Iterator
-
-import aiomqtt
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from gateway.log.format import to_json
-from gateway.mqtt.client import Limits
 from gateway.words import Json
 
-LARGEST_STATE = 64 * 1024
+LARGEST_STATE = 96 * 1024
+LARGEST_PACKET = 268_435_455
+_PUBLISH_OVERHEAD = 10  # bytes of a PUBLISH packet, at most, beside its topic and payload
 
 
-def offline(gateway: str, table: int) -> str:
-    return to_json({"gateway": gateway, "table": table, "online": False})
+class Message(NamedTuple):
+    topic: str
+    payload: str
+    qos: int = 1
+    retain: bool = False
 
 
-def will_of(status_topic: str, gateway: str, table: int) -> aiomqtt.Will:
-    return aiomqtt.Will(status_topic, offline(gateway, table), qos=1, retain=True)
+@dataclass
+class Limits:
+    """What a broker lets a client do. One that speaks MQTT 5 says so as the client connects."""
+
+    retain: bool = True
+    qos: int = 1
+    packet_size: int = LARGEST_PACKET
+
+    def fits(self, topic: str, payload: str) -> bool:
+        return len(topic) + len(payload) + _PUBLISH_OVERHEAD <= self.packet_size
+
+
+def new_identifier() -> str:
+    """Every broker takes up to 23 letters and digits, and some take no empty one."""
+    return f"bittable{secrets.token_hex(6)}"
+
+
+def will_of(topic: str, status: Json) -> Message:
+    names = {name: status[name] for name in ("gateway", "table") if name in status}
+    return Message(topic, to_json(names | {"online": False}), retain=True)
 
 
 def fitted_state(state: Json, topic: str, limits: Limits) -> str:

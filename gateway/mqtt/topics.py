@@ -1,4 +1,4 @@
-"""The topics' names, and how often each is sent. They need no MQTT library."""
+"""The topics' names, and how often a state may be sent."""
 
 import re
 
@@ -7,10 +7,7 @@ from gateway.errors import UserError
 LIVE_PREFIX = "bittable/v1"
 REPLAY_PREFIX = "bittable-replay/v1"
 
-EVENTS_IN_FLIGHT = 20  # paho's own window
-FRAMES_WAITING = 256
 STATE_EVERY_S = 0.1
-STATUS_EVERY_S = 5
 
 
 def check_site(site: str) -> str:

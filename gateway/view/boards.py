@@ -1,6 +1,5 @@
 """Which board has a seat. A JOIN pairs a token with a board, and SEAT frames echo the token."""
 
-from dataclasses import dataclass
 from struct import Struct
 
 from gateway.view.boot import Boot
@@ -13,14 +12,6 @@ TOKENS_KEPT = TOKENS_OF_A_BOARD * frames.SEATS
 JOIN_STARTS = tuple(
     bytes((frames.MAGIC, frames.VERSION, frames.JOIN | lock)) for lock in (0, frames.LOCKED)
 )
-
-
-@dataclass(eq=False)
-class Occupant:
-    """A seat, for as long as the frames prove that one board has had it."""
-
-    board: str | None = None
-    """Its unique id in hex, once a JOIN has been heard."""
 
 
 def is_join(frame: bytes) -> bool:

@@ -22,6 +22,12 @@ def rounds_between(earlier: int, later: int) -> int:
     return (later - earlier + LAST_ROUND // 2) % LAST_ROUND - LAST_ROUND // 2
 
 
+def round_in_game(number: int, first_round: int) -> int:
+    """As people count. It is 0 just before the game's first, and an earlier one is left alone."""
+    count = rounds_between(first_round, number) + 1
+    return count if count >= 0 else number
+
+
 @dataclass(eq=False)
 class Boot:
     """One run of one dealer."""

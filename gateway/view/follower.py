@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Iterator
 from struct import Struct
 
+from gateway.advice import FileProblem
 from gateway.errors import UserError
 from gateway.view.boot import RULES_SUBJECT, TABLE_SUBJECT, UPTIME_SLACK_MS, Boot, rounds_between
 from gateway.view.forgery import is_forged
@@ -21,11 +22,6 @@ from protocol.messages import RulesMessage, SeatMessage, TableMessage
 RESTART_SILENCE_MS = 1400  # nearly three TABLE frames
 GONE_SILENCE_MS = 10_000  # longer than a dealer takes to restart
 BOOTS_REMEMBERED = 32
-
-_WRONG_KEY_CURE = (
-    'give the right --key. If that table was open, delete every ,"forged":true from a copy of '
-    "the log."
-)
 
 _START_AND_SERIAL = Struct(f">{SERIAL_AT}sI")
 
@@ -244,12 +240,14 @@ def trust_notes(follower: Follower) -> Iterator[str]:
     """What the reader of a whole log should know. It is an error if the key fitted nothing."""
     table, key, forged = follower.table, follower.key, follower.counts["forged"]
     if forged and follower.boot is None:
-        cure = "is that table open, or locked with another?" if key else _WRONG_KEY_CURE
-        whose = "the key" if key else "the key that its gateway had"
-        raise UserError(f"no frame of table {table} fits {whose}: {cure}")
+        if not key:
+            raise UserError(FileProblem.LOGGED_WITH_WRONG_KEY.advice(table=table))
+        raise UserError(
+            f"no frame of table {table} fits the key: is that table open, or locked with another?"
+        )
     if forged:
         yield f"Table {table}: frames that failed the key were dropped: {forged:,}."
     if follower.boot and follower.boot.locked and not key:
-        yield f"Table {table} is locked, and without --key its frames cannot be verified."
+        yield FileProblem.UNVERIFIED.advice(table=table)
     if follower.other_version is not None:
         yield f"Table {table}: frames of radio protocol {follower.other_version} were not read."

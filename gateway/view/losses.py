@@ -41,6 +41,8 @@ class Losses:
         if not self._table or self._table.flags & frames.SOLO:
             return
         standing = seat.balance, seat.wins
+        if self._table.flags & frames.CORRECTED:
+            self._expected = {}
         if self._expected and standing not in self._expected.pop(seat.seat, {standing}):
             self._seen_lost.add(_SCORES)
         # A card holds the standing from before the last round until that round has been saved.

@@ -3,9 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from gateway.advice import Remark
 from gateway.view.boards import Joins
-from gateway.view.commentary import counted
 from gateway.view.follower import Follower, trust_notes
+from gateway.words import LOCAL_SITE, counted, table_title
 
 _DROPPED = {
     "missed": "frames of the dealer's that are missing",
@@ -17,7 +18,8 @@ _DROPPED = {
     "other_dealer": "frames of another dealer, which were passed over",
     "disputed": "requests to join that two boards claimed",
 }
-_GAPS = "gaps in the play that no later frame filled"
+_MAY_COST_RESULTS = ("other_dealer", "disputed")  # later frames make up for the others
+_GAPS = "gaps in the results that no later frame filled"
 _FOREIGN = "frames of other programs, which were passed over"
 
 
@@ -25,18 +27,17 @@ class Omissions:
     """Give it each listener once the log has finished with it."""
 
     def __init__(self) -> None:
-        self._counts: defaultdict[int, Counter[str]] = defaultdict(Counter)
-        self._seats: defaultdict[int, set[int]] = defaultdict(set)
+        self._counts: defaultdict[tuple[str, int], Counter[str]] = defaultdict(Counter)
+        self._seats: defaultdict[tuple[str, int], set[int]] = defaultdict(set)
         self._trust: dict[str, None] = {}
 
-    def add(self, follower: Follower, joins: Joins, gaps: int | None = None) -> None:
-        """`gaps` is how many `gap` events its frames gave, if events were made."""
-        counts = self._counts[follower.table]
-        counts.update(follower.counts, disputed=joins.disputed)
+    def add(self, follower: Follower, joins: Joins, gaps: int = 0, site: str = LOCAL_SITE) -> None:
+        """`gaps` is how often results were lost, if events were made."""
+        table = site, follower.table
+        counts = self._counts[table]
+        counts.update(follower.counts, disputed=joins.disputed, gaps=gaps)
         counts.update(early=follower.early, other_dealer=-follower.early)
-        if gaps is not None:
-            counts["gaps"] += gaps
-        self._seats[follower.table] |= follower.unheard_seats()
+        self._seats[table] |= follower.unheard_seats()
         self._trust |= dict.fromkeys(trust_notes(follower))
 
     def are_any(self) -> bool:
@@ -47,12 +48,14 @@ class Omissions:
 
     def notes(self) -> Iterator[str]:
         for table, counts in sorted(self._counts.items()):
+            title = table_title(*table)
             if seats := sorted(self._seats[table]):
                 which = f"{counted(len(seats), 'seat')} ({', '.join(map(str, seats))})"
-                yield f"Table {table}: nothing was heard of {which} that the dealer had given out."
+                yield f"{title}: nothing was heard of {which} that the dealer had given out."
             for reason, words in (_DROPPED | {"foreign": _FOREIGN}).items():
                 if counts[reason]:
-                    yield f"Table {table}: {words}: {counts[reason]:,}."
-            if counts["gaps"] or counts["missed"] and "gaps" in counts:
-                yield f"Table {table}: {_GAPS}: {counts['gaps']:,}."
+                    note = f"{title}: {words}: {counts[reason]:,}."
+                    yield note if reason in _MAY_COST_RESULTS else Remark(note)
+            if counts["gaps"]:
+                yield f"{title}: {_GAPS}: {counts['gaps']:,}."
         yield from self._trust

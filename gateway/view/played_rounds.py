@@ -7,10 +7,10 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from gateway.view.boards import Occupant
-from gateway.view.boot import rounds_between
+from gateway.events import Occupant
+from gateway.view.boot import round_in_game, rounds_between
 from gateway.view.table import Step, TableView
-from gateway.words import UNKNOWN, Event
+from gateway.words import UNKNOWN, Event, table_title
 from protocol.frames import LAST_ROUND
 
 LATE_RESULTS_MS = 60_000  # into the next round; a seat is repeated 50 times in that
@@ -22,6 +22,7 @@ MOST_UNHEARD_ROUNDS = 8  # that are listed singly after an outage; a `gap` count
 class PlayedRound:
     """It runs until the next one starts. Number 0 is the time before a dealer's first round."""
 
+    site: str
     table: int
     session: int
     number: int
@@ -35,6 +36,18 @@ class PlayedRound:
     occupants: dict[int, Occupant] = field(default_factory=dict)
     """Of each seat that is known to have taken part."""
     is_void: bool = False
+    first_round: int = 1
+    """Of its game."""
+
+    @property
+    def title(self) -> str:
+        """Of its table."""
+        return table_title(self.site, self.table)
+
+    def in_game(self, number: int | None = None) -> int:
+        """Its number as people count, or that of an earlier round."""
+        number = number or self.number
+        return round_in_game(number, self.first_round) or number
 
     def unheard_results(self) -> list[int]:
         """The seats that they belong to."""
@@ -91,7 +104,7 @@ class RoundSorter:
             return
         self._view, self._last_results = view, {}
         self._closing_at.clear()
-        self._append(PlayedRound(view.table, session, 0, UNKNOWN, ms))
+        self._append(PlayedRound(view.site, view.table, session, 0, UNKNOWN, ms))
 
     def _append(self, played: PlayedRound) -> None:
         if self.open:
@@ -120,17 +133,24 @@ class RoundSorter:
         before, number = self.open[-1], event["round"]
         skipped = rounds_between(before.number, number) - 1 if before.number else 0
         for back in range(min(skipped, MOST_UNHEARD_ROUNDS), 0, -1):
-            self._append(self._unheard((number - back - 1) % LAST_ROUND + 1, ms))
+            self._append(self._unheard((number - back - 1) % LAST_ROUND + 1, ms, view.first_round))
         may_be_late = view.follower.breaks != self._breaks and (before.number or number > 1)
         if may_be_late:
             for played in self.open:
                 self._closing_at.setdefault(played, ms + LATE_RESULTS_MS)
         self._breaks = view.follower.breaks
-        self._append(PlayedRound(view.table, event["session"], number, event["game"], ms))
+        played = PlayedRound(view.site, view.table, event["session"], number, event["game"], ms)
+        played.first_round = view.first_round
+        self._append(played)
 
-    def _unheard(self, number: int, ms: int) -> PlayedRound:
+    def _unheard(self, number: int, ms: int, first_round: int) -> PlayedRound:
         latest = self.open[-1]
-        return PlayedRound(latest.table, latest.session, number, UNKNOWN, ms, start_heard=False)
+        played = PlayedRound(
+            latest.site, latest.table, latest.session, number, UNKNOWN, ms, start_heard=False
+        )
+        is_of_that_game = rounds_between(first_round, number) >= 0
+        played.first_round = first_round if is_of_that_game else latest.first_round
+        return played
 
     def _earlier(self, number: int, ms: int) -> PlayedRound | None:
         """None if its place among the rounds has been closed."""
@@ -140,7 +160,7 @@ class RoundSorter:
             if not played.number or rounds_between(played.number, number) > 0:
                 if played is self.open[-1]:
                     return None
-                found = self._unheard(number, ms)
+                found = self._unheard(number, ms, played.first_round)
                 found.on_time = 0
                 self._closing_at[found] = self._closing_at.get(played, 0)
                 self.open.insert(at + 1, found)
@@ -170,10 +190,10 @@ class RoundSorter:
 
 def played_rounds(steps: Iterable[Step]) -> Iterator[PlayedRound]:
     """Each one whole."""
-    sorters: dict[int, RoundSorter] = {}
+    sorters: dict[str, RoundSorter] = {}
     for heard, view, events in steps:
         if events:
-            sorter = sorters.setdefault(heard.table, RoundSorter())
+            sorter = sorters.setdefault(view.title, RoundSorter())
             sorter.add(heard.ms, view, events)
             yield from sorter.closed(heard.ms)
     for sorter in sorters.values():

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
+from gateway.games import view_of
+from gateway.log.record import iso_time
 from gateway.view.commentary import commentary, game_title
-from gateway.view.people import Naming
+from gateway.view.people import Naming, name_in
 from gateway.view.played_rounds import PlayedRound
-from gateway.words import UNKNOWN
+from gateway.words import UNKNOWN, Event
 
 
 def round_title(played: PlayedRound) -> str:
@@ -16,34 +18,54 @@ def round_title(played: PlayedRound) -> str:
     )
 
 
+def names_in(played: PlayedRound, names: Naming) -> Naming:
+    return names.during(played.session, played.number, iso_time(played.ms))
+
+
 def seat_name(played: PlayedRound, seat: int, names: Naming | None) -> str | None:
-    return names.of(played.table, seat, played.occupants[seat].board) if names else None
+    board = played.occupants[seat].board
+    return names_in(played, names).of(played.table, seat, board) if names else None
 
 
 def opening(played: PlayedRound) -> str:
     """In place of the `round_started` event, for a round that has none."""
     if played.start_heard:
         return ""
-    return f"Round {played.number}: {round_title(played)}." + " Its start was not heard." * bool(
+    return f"Round {played.in_game()}: {round_title(played)}." + " Its start was not heard." * bool(
         played.events
     )
 
 
 def sentence(played: PlayedRound, at: int, names: Naming | None) -> str:
     event = played.events[at]
-    seat, number = event.get("seat"), event.get("round")
-    name = names.of(played.table, seat, event.get("board")) if names and seat else None
-    text = commentary(event, {event["seat"]: name} if name else None)
+    name, number = name_in(event, names), event.get("round")
+    text = commentary(event, {event["seat"]: name} if name else None, played.first_round)
     if not number or event["type"] in ("gap", "round_ended"):
         return text
     if number != played.number:
-        return f"From round {number}, heard late: {text}"
+        return f"From round {played.in_game(number)}, heard late: {text}"
     is_late = event["type"] == "result" and played.on_time is not None and at >= played.on_time
     return f"{text} (Heard late.)" if is_late else text
+
+
+def result_in(events: list[Event]) -> Event | None:
+    return next((event for event in events if event["type"] == "result"), None)
+
+
+def moves_text(events: list[Event]) -> str:
+    """`events` are one seat's, of one round."""
+    result = result_in(events)
+    return view_of((result or events[-1])["game"]).recount(events, result) if events else ""
+
+
+def result_text(played: PlayedRound, events: list[Event], name: str | None) -> str:
+    if result := result_in(events):
+        return commentary(result, {result["seat"]: name} if name else None)
+    return "The round was called off." if played.is_void else "The result was not heard."
 
 
 def closing(played: PlayedRound, names: Naming | None) -> Iterator[tuple[int, str]]:
     """With the seat that each is about."""
     for seat in played.unheard_results():
         who = seat_name(played, seat, names) or f"Seat {seat}"
-        yield seat, f"Not heard: the result of round {played.number} for {who}."
+        yield seat, f"Not heard: the result of round {played.in_game()} for {who}."

@@ -1,66 +1,14 @@
-"""The rounds of one dealer's boot: when they start and end, and the dealer's cards."""
+"""The rounds of one dealer's boot: when they start and end."""
 
-from dataclasses import dataclass
-
-from gateway.log.record import iso_time
-from gateway.view.boards import Occupant
+from gateway.events import EventBuilder, Round
+from gateway.games import GENERIC, NAMES, view_of
 from gateway.view.boot import rounds_between
-from gateway.words import CARDS, GAMES, REASONS, UNKNOWN, Event
+from gateway.words import REASONS, UNKNOWN
 from protocol import frames
 from protocol.messages import TableMessage
 
 ROUNDS_REMEMBERED = 64
 IN_PLAY = (frames.PHASE_PLAYING, frames.PHASE_DEALER)
-
-
-@dataclass
-class Round:
-    number: int
-    game: str
-    dealer: tuple[int, ...] = ()
-    dealer_total: int | None = None
-    reason: str | None = None
-    awaited: bool = False  # its start has been told, and its end not yet heard
-
-
-class EventBuilder:
-    """Makes events. An id names a fact, so every listener gives that fact the same one."""
-
-    def __init__(self, table: int, dealer: int, boot: int) -> None:
-        self.ms = 0
-        self.events: list[Event] = []
-        self.occupants: dict[int, Occupant] = {}
-        self._table = table
-        self._boot = boot
-        self._prefix = f"t{table}-{dealer:04x}{boot:06x}"
-
-    def add(
-        self, kind: str, fact: str, of: Round | None, seat: int | None, **more: object
-    ) -> Event:
-        in_round, at_seat = f"-r{of.number}" if of else "", "" if seat is None else f"-s{seat}"
-        event: Event = {
-            "type": kind,
-            "id": f"{self._prefix}{in_round}{at_seat}-{fact}",
-            "time": iso_time(self.ms),
-            "table": self._table,
-            "session": self._boot,
-        }
-        if of:
-            event["round"], event["game"] = of.number, of.game
-        if seat is not None:
-            event["seat"] = seat
-        if seat:
-            event["board"] = self.occupants[seat].board if seat in self.occupants else None
-        event |= more
-        self.events.append(event)
-        return event
-
-    def gap(self, missed: str, count: int | None, of: Round | None, seat: int | None) -> None:
-        self.add("gap", f"gap-{missed}-{self.ms}", of, seat, missed=missed, count=count)
-
-    def take(self) -> list[Event]:
-        events, self.events = self.events, []
-        return events
 
 
 class Rounds:
@@ -69,10 +17,13 @@ class Rounds:
         self.closing: Round | None = None
         """Ended, but not yet told: the dealer says so before it sends the last results."""
         self.closing_since = 0
+        self.first = 1
+        """The round with which the game began, or in the lobby will begin."""
+        self._last_of_game: int | None = None  # from its podium until the next lobby or round
         self._builder = builder
         self._rounds: dict[int, Round] = {}
         self._ended = 0
-        self._names = dict(GAMES)
+        self._names = dict(NAMES)
 
     def name_of(self, game: int, told: str | None = None) -> str:
         """`told` is a generic game's name, if the frame at hand carries it."""
@@ -85,7 +36,7 @@ class Rounds:
         known = self._rounds.get(number)
         if known and known.game == UNKNOWN:  # it was heard of before its game's name
             known.game = game
-        if known and game in (known.game, UNKNOWN):
+        if known and (game == known.game or game == UNKNOWN and view_of(known.game) is GENERIC):
             return known
         found = self._rounds[number] = Round(number, game)
         if len(self._rounds) > ROUNDS_REMEMBERED:
@@ -95,21 +46,35 @@ class Rounds:
             self.close()
             if step > 1:
                 self._builder.gap("rounds", step - 1, None, None)
+            self._note_new_game(found)
             self.latest, found.awaited = found, True
             self._builder.add("round_started", "started", found, None)
         return found
+
+    def _note_new_game(self, started: Round) -> None:
+        """In case its lobby was not heard."""
+        latest, last = self.latest, self._last_of_game
+        if last is None and latest and len({latest.game, started.game} - {UNKNOWN}) > 1:
+            last = started.number - 1 if rounds_between(self.first, latest.number) >= 0 else None
+        if last is not None:
+            self.first = last % frames.LAST_ROUND + 1
+        self._last_of_game = None
 
     def apply(self, table: TableMessage) -> None:
         game = self.name_of(table.game, table.name)
         if table.ended_round and table.ended_round != self._ended:
             self._end(table)
+        if table.phase == frames.PHASE_LOBBY:
+            self.first, self._last_of_game = table.round % frames.LAST_ROUND + 1, None
+        elif table.phase == frames.PHASE_PODIUM:
+            self._last_of_game = table.round
         in_play = table.phase in IN_PLAY and table.round != table.ended_round
         if table.round and in_play:
             self.get(table.round, game)
         latest = self.latest
         showing = in_play or table.phase == frames.PHASE_RESULTS
-        if showing and table.shoe and latest and latest.number == table.round:
-            self.show_dealer(latest, table.shoe.dealer)
+        if showing and latest and latest.number == table.round:
+            view_of(latest.game).follow_table(table, latest, self._builder)
 
     def _end(self, table: TableMessage) -> None:
         self.close()
@@ -128,9 +93,3 @@ class Rounds:
                 "round_ended", "ended", self.closing, None, reason=self.closing.reason
             )
             self.closing = None
-
-    def show_dealer(self, of: Round, cards: tuple[int, ...]) -> None:
-        if of.game == "blackjack" and len(cards) > len(of.dealer):
-            for index in range(len(of.dealer), len(cards)):
-                self._builder.add("card", f"card{index + 1}", of, 0, card=CARDS[cards[index]])
-            of.dealer = cards

@@ -1,62 +1,43 @@
 """Tracks one seat from its frames, and turns each change into events."""
 
-from collections import deque
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from gateway.view.boards import Occupant, same_occupant
+from gateway.events import EventBuilder, Occupant, Round
+from gateway.games import VIEW_OF_BLOCK
+from gateway.games.game import Part, PastScores
+from gateway.scores import score_of
+from gateway.view.boards import same_occupant
 from gateway.view.boot import rounds_between
-from gateway.view.rounds import EventBuilder, Round, Rounds
-from gateway.words import CARDS, FACES, OUTCOMES, STATES, UNKNOWN, Event, Json, card_names
+from gateway.view.rounds import Rounds
+from gateway.words import STATES, UNKNOWN, Json
 from protocol import frames
-from protocol.messages import (
-    AnsweredGuess,
-    BullsResult,
-    GenericResult,
-    GuessesInPlay,
-    HandInPlay,
-    HandResult,
-    Play,
-    Result,
-    SeatMessage,
-)
-from protocol.results import WON_BY
+from protocol.messages import Play, Result, RulesMessage, SeatMessage
 
-GUESSES_SHOWN = 12
-BALANCES_SHOWN = 40
 RESULT_COUNTS = 254  # the dealer's count runs from 2 to 255, and round again
 _MOST_VISITS = 192  # at one go; a larger step is the count going back after a damaged frame
 
-Block = Play | Result
-_HAND_BLOCKS = HandInPlay, HandResult
-_GUESS_BLOCKS = GuessesInPlay, BullsResult
 
+class Settled(NamedTuple):
+    """The round of a seat's last result, and its score in that game."""
 
-@dataclass
-class SeatRound:
-    """A seat's part in one round."""
-
-    round: Round
-    state: int = frames.STATE_PLAYING
-    cards: tuple[int, ...] = ()
-    total: int | None = None
-    turns: int = 0
-    guesses: deque[AnsweredGuess] = field(default_factory=lambda: deque(maxlen=GUESSES_SHOWN))
-    result: Event | None = None
+    round: int
+    game: str
+    score: int | None
+    is_charted: bool
 
 
 class SeatView:
     def __init__(self, number: int, builder: EventBuilder, rounds: Rounds) -> None:
         self.number = number
-        self.part: SeatRound | None = None
+        self.part: Part | None = None
         self.occupant = builder.occupants[number] = Occupant()
         self._builder = builder
         self._rounds = rounds
         self._last: SeatMessage | None = None
         self._last_round = 0  # the table's, when that message came
         self._settled_round = 0  # of the last result that was told
-        self.balances: list[tuple[int, int]] = []
-        """The last hands' rounds, each with the balance after it."""
-        self._scores: dict[str, int] = {}  # of generic games, by name
+        self._settled_game = UNKNOWN
+        self.past = PastScores()
         self._resumed = False  # its standing dates from before the dealer's boot
 
     def awaits_result(self, of: Round) -> bool:
@@ -78,9 +59,7 @@ class SeatView:
         if not message.result or self._is_news(message, message.result):
             self._apply_result(message)
         if message.play:
-            part = self._follow(message.play)
-            if message.sign in (frames.SIGN_TOTAL, frames.SIGN_WAIT) and part.cards:
-                part.total = message.value or part.total
+            self._follow(message.play, message)
         elif self.part and (self.part.result is None or message.result is None):
             self.part = None  # a void hand, or a standing that has started afresh
         if has_moved and not present:
@@ -89,6 +68,10 @@ class SeatView:
             self._resumed = message.results == 1 and not message.result
         self._last = message
         self._last_round = self._rounds.latest.number if self._rounds.latest else 0
+
+    def is_restated_by(self, message: SeatMessage) -> bool:
+        """Whether that takes the place of a standing with a result, as a correction does."""
+        return bool(self._last and self._last.result and message.results and not message.result)
 
     def _identify(self, message: SeatMessage, board: str | None) -> None:
         known = self.occupant.board
@@ -122,10 +105,18 @@ class SeatView:
         if missed != 0:
             self._builder.gap("results", missed, None, self.number)
         if result is None or message.results == 1:
-            self.balances.clear()
-            self._scores.clear()
+            self.past.history.clear()
+            self.past.by_game.clear()
+            for game, score in message.scores:
+                if (name := self._rounds.name_of(game)) != UNKNOWN:
+                    self.past.by_game[name] = score
         if result:
-            self._settle(result, message.balance)
+            part = self._follow(result, message)
+            fields = part.settle(result, message)
+            fields["state"] = STATES.get(result.state, UNKNOWN)
+            part.result = self._builder.add("result", "result", part.round, self.number)
+            part.result |= fields
+            self._settled_game = part.round.game
 
     def _is_news(self, message: SeatMessage, result: Result) -> bool:
         """A new result opens a new prompt, so one damaged repeat is not told as another."""
@@ -150,96 +141,26 @@ class SeatView:
         rounds = rounds_between(self._last_round, message.result.round)
         return step - 1 if 1 <= step <= rounds + 2 else None
 
-    def _settle(self, result: Result, balance: int) -> None:
-        part = self._follow(result)
-        fields: Json
-        if isinstance(result, HandResult):
-            self._rounds.show_dealer(part.round, result.dealer)
-            if result.dealer:
-                part.round.dealer_total = result.dealer_total
-            part.total = result.player_total
-            self.balances.append((result.round, balance))
-            del self.balances[:-BALANCES_SHOWN]
-            fields = {
-                "bet": result.bet,
-                "player": card_names(result.player),
-                "dealer": card_names(result.dealer),
-                "player_total": result.player_total,
-                "dealer_total": result.dealer_total,
-                "winner": "player" if result.player_won else "dealer",
-                "by": WON_BY[result.by],
-                "winnings": result.bet if result.player_won else -result.bet,
-                "balance": balance,
-            }
-        elif isinstance(result, BullsResult):
-            solved = result.state == frames.STATE_SOLVED
-            fields = {"secret": result.secret, "solved": solved, "turns": result.turns}
-        else:
-            fields = {
-                "choice": result.choice or None,
-                "outcome": OUTCOMES[result.outcome],
-                "points": result.points,
-                "score": result.score,
-            }
-            if result.private:
-                fields["private"] = True
-            self._scores[result.name] = result.score
-        fields["state"] = STATES.get(result.state, UNKNOWN)
-        part.result = self._builder.add("result", "result", part.round, self.number)
-        part.result |= fields
-
-    def _follow(self, block: Block) -> SeatRound:
-        """Tell whatever cards, moves and guesses the block holds that are news."""
-        game = self._game_of(block)
-        part = self.part
-        if part is None or part.round.number != block.round or part.round.game != game:
+    def _follow(self, block: Play | Result, message: SeatMessage) -> Part:
+        view, part = VIEW_OF_BLOCK[type(block)], self.part
+        game = self._rounds.name_of(*view.game_in(block))
+        of = part.round if part else None
+        if of is None or of.number != block.round or of.game != game:
             of = self._rounds.get(block.round, game)
-            part = self.part = part if part and part.round is of else SeatRound(of)
-        if isinstance(block, _HAND_BLOCKS):
-            self._follow_hand(part, block.cards if isinstance(block, HandInPlay) else block.player)
-            if block.state == frames.STATE_STUCK and part.state != block.state:
-                self._builder.add("move", "stick", part.round, self.number, move="stick")
-        elif isinstance(block, _GUESS_BLOCKS):
-            self._follow_guesses(part, block.guesses, block.turns)
-        else:
-            if block.state == frames.STATE_ANSWERED and part.state != block.state:
-                self._builder.add("move", "pick", part.round, self.number, move="pick")
-            if block.score and game != UNKNOWN:
-                self._scores[game] = block.score
+        if part is None or part.round is not of or type(part) is not view.part:
+            part = self.part = view.part(of, self.number, self._builder, self.past)
+        part.follow(block, message)
         part.state = block.state
         return part
 
-    def _game_of(self, block: Block) -> str:
-        if isinstance(block, _HAND_BLOCKS):
-            return self._rounds.name_of(frames.BLACKJACK)
-        if isinstance(block, _GUESS_BLOCKS):
-            return self._rounds.name_of(frames.BULLS)
-        told = block.name if isinstance(block, GenericResult) else None
-        return self._rounds.name_of(block.game, told)
-
-    def _follow_hand(self, part: SeatRound, cards: tuple[int, ...]) -> None:
-        if len(cards) <= len(part.cards):
-            return
-        add = self._builder.add
-        for count in range(len(part.cards) + 1, len(cards) + 1):
-            if count > 2:
-                add("move", f"twist{count - 2}", part.round, self.number, move="twist")
-            add("card", f"card{count}", part.round, self.number, card=CARDS[cards[count - 1]])
-        part.cards, part.total = cards, None
-
-    def _follow_guesses(
-        self, part: SeatRound, guesses: tuple[AnsweredGuess, ...], turns: int
-    ) -> None:
-        fresh = [guess for guess in guesses if guess.turn > part.turns]
-        missed = turns - part.turns - len(fresh)
-        if missed > 0:
-            self._builder.gap("guesses", missed, part.round, self.number)
-        for guess in fresh:
-            part.guesses.append(guess)
-            self._builder.add(
-                "guess", f"guess{guess.turn}", part.round, self.number, **_guess_fields(guess)
-            )
-        part.turns = max(turns, part.turns)
+    def settled(self) -> Settled | None:
+        """A score can follow its result, as a race's win does, but it changes with no other."""
+        last, number, game, past = self._last, self._settled_round, self._settled_game, self.past
+        if not last or not number:
+            return None
+        standing = {"balance": last.balance, "wins": last.wins, "scores": past.by_game}
+        score = score_of(standing | {"history": past.history}, game)
+        return Settled(number, game, score, bool(past.history) and past.history[-1][0] == number)
 
     def final_place(self) -> int | None:
         """On the podium, a SEAT frame's value is the dealer's place for it, or 0 for none."""
@@ -248,39 +169,28 @@ class SeatView:
             return None
         return last.value if last.value <= frames.SEATS else None
 
-    def describe(
-        self, shown: Round | None, bets: tuple[int, ...] | None, history: int = BALANCES_SHOWN
-    ) -> Json:
+    def describe(self, shown: Round | None, rules: RulesMessage | None, history: int) -> Json:
         """The seat in `state`, with its part in the round that is `shown` and its last balances."""
         last = self._last
         assert last
         part = self.part if self.part and self.part.round is shown else None
         idle = "sitting_out" if last.sign == frames.SIGN_SITTING_OUT else "waiting"
-        cards = part.cards if part else ()
-        result = part.result if part else None
         return {
             "seat": self.number,
             "board": self.occupant.board,
             "present": bool(last.visit & 1),
             "state": STATES.get(part.state, UNKNOWN) if part else idle,
-            "cards": card_names(cards),
-            "total": part and part.total,
-            "bet": bets[cards[0] % len(FACES)] if bets and cards else None,
-            "turns": part.turns if part else 0,
-            "guesses": list(map(_guess_fields, part.guesses)) if part and part.guesses else [],
-            "result": result and _picked(result, "winner", "by", "winnings", "secret", "solved"),
-            "generic_result": result and _picked(result, "choice", "outcome", "points", "private"),
+            "cards": [],
+            "total": None,
+            "bet": None,
+            "turns": 0,
+            "guesses": [],
+            "result": None,
+            "generic_result": None,
             "balance": last.balance,
             "wins": last.wins,
             "resumed": self._resumed,
-            "scores": self._scores.copy(),
-            "history": [[number, balance] for number, balance in self.balances[-history:]],
+            "scores": self.past.by_game.copy(),
+            "history": [[number, score] for number, score in self.past.history[-history:]],
+            **(part.describe(rules) if part else {}),
         }
-
-
-def _guess_fields(guess: AnsweredGuess) -> Json:
-    return {"guess": guess.guess, "bulls": guess.bulls, "cows": guess.cows, "turn": guess.turn}
-
-
-def _picked(result: Event, *names: str) -> Json | None:
-    return {name: result[name] for name in names if name in result} or None

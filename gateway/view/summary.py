@@ -1,16 +1,20 @@
 """What a stream of events adds up to: standings by person, or results as CSV."""
 
 import csv
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import TextIO
+from typing import NamedTuple, TextIO
 
-from gateway.view.commentary import counted, game_title
-from gateway.view.people import Naming, Stretch, Stretches, label
-from gateway.view.standings import Cell, Grid, Standing, by_game, figures, ranking
-from gateway.words import GAMES, OUTCOMES, Event
-from protocol.results import HANDS_COLUMNS, WINNERS
+from gateway.events import costs_results
+from gateway.games import NAMES, view_of
+from gateway.games.game import Cell, Totals
+from gateway.scores import places
+from gateway.view.commentary import game_title
+from gateway.view.people import Naming, Stretch, Stretches, label, name_in, person, site_of
+from gateway.view.round_count import RoundCount
+from gateway.words import Event, counted, table_title
+from protocol.results import HANDS_COLUMNS
 
 CSV_COLUMNS = (*HANDS_COLUMNS, "table", "time", "board")
 
@@ -36,29 +40,39 @@ def result_columns(names: Naming | None) -> tuple[str, ...]:
 
 
 def result_row(event: Event, stick_total: int | None, names: Naming | None) -> Event:
-    row = dict(event)
-    if event["game"] == "blackjack":
-        row["player"], row["dealer"] = " ".join(event["player"]), " ".join(event["dealer"])
-        row["dealer_total"] = event["dealer_total"] if event["dealer"] else None
-        row["stick_total"] = stick_total
-    elif event["game"] == "bulls":
-        row["solved"] = int(event["solved"])
-    else:
-        row["player"], row["winner"] = (
-            event["choice"],
-            WINNERS[OUTCOMES.index(event["outcome"])],
-        )
-        row["winnings"], row["balance"] = event["points"], event["score"]
-    row["name"] = names and names.of(event["table"], event["seat"], event.get("board"))
+    row = event | view_of(event["game"]).columns(event, stick_total)
+    row["name"] = name_in(event, names)
     return row
 
 
+class Grid(NamedTuple):
+    game: str
+    rows: list[dict[str, Cell]]
+    """Best first, each by its columns' headings."""
+
+    def lines(self) -> Iterator[str]:
+        headings = list(self.rows[0])
+        cells = [headings, *([_text(row[name]) for name in headings] for row in self.rows)]
+        widths = [max(4, *map(len, column)) for column in zip(*cells, strict=True)]
+        for row in cells:
+            aligned = (
+                cell.ljust(width) if heading == "Player" else cell.rjust(width)
+                for cell, width, heading in zip(row, widths, headings, strict=True)
+            )
+            yield "  ".join(aligned).rstrip()
+
+
+def _text(cell: Cell) -> str:
+    return "-" if cell is None else f"{cell:.1f}" if isinstance(cell, float) else str(cell)
+
+
 @dataclass
-class _Table:
+class _Activity:
     first: str
     last: str
     gaps: int = 0
-    rounds: Counter[str] = field(default_factory=Counter)
+    is_corrected: bool = False
+    count: RoundCount = field(default_factory=RoundCount)
     sessions: set[int | None] = field(default_factory=set)
     """Those with a result."""
 
@@ -68,32 +82,39 @@ class Summary:
 
     def __init__(self, names: Naming | None = None) -> None:
         self._names = names
-        self._tables: dict[int, _Table] = {}
-        self._stretches = Stretches()
-        self._standings: defaultdict[Stretch, defaultdict[str, Standing]] = defaultdict(by_game)
+        self._tables: dict[tuple[str, int], _Activity] = {}  # by site and number
+        self._stretches = Stretches(names)
+        self._totals: dict[Stretch, defaultdict[str, Totals]] = defaultdict(
+            lambda: defaultdict(Totals)
+        )
 
     def add(self, event: Event) -> None:
-        time = event["time"]
-        table = self._tables.get(event["table"])
+        time, place = event["time"], (site_of(event), event["table"])
+        table = self._tables.get(place)
         if table is None:
-            table = self._tables[event["table"]] = _Table(time, time)
+            table = self._tables[place] = _Activity(time, time)
         table.first, table.last = min(table.first, time), max(table.last, time)
-        if event["type"] == "round_started":
-            table.rounds[event["game"]] += 1
+        if event["type"] in ("round_started", "round_ended"):
+            table.count.add(event)
         elif event["type"] == "joined":
             self._stretches.of(event)
         elif event["type"] == "result":
             table.sessions.add(event.get("session"))
-            self._standings[self._stretches.of(event)][event["game"]].add(event)
+            game = event["game"]
+            totals = self._totals[self._stretches.of(event)][game]
+            totals.add(event, view_of(game))
+            table.count.add(event, totals)
         elif event["type"] == "gap":
-            table.gaps += 1
+            table.gaps += costs_results(event)
+        elif event["type"] == "corrected":
+            table.is_corrected = True
 
     def lines(self) -> Iterator[str]:
         if not self._tables:
             yield "Nothing happened: no player joined, and no round was heard."
-        for number, table in sorted(self._tables.items()):
+        for place, table in sorted(self._tables.items()):
             first, last = (time[:19].replace("T", " ") for time in (table.first, table.last))
-            yield f"Table {number}, {first} to {last.removeprefix(first[:11])} UTC"
+            yield f"{table_title(*place)}, {first} to {last.removeprefix(first[:11])} UTC"
         yield from self.standings(None)
 
     def standings(self, number: int | None) -> Iterator[str]:
@@ -104,50 +125,56 @@ class Summary:
             yield from ("", note)
 
     def heading(self, game: str, number: int | None = None) -> str:
-        rounds = sum(table.rounds[game] for table in self._chosen(number))
-        return f"{game_title(game)}, {counted(rounds, 'round')}"
+        counts = [table.count.rounds for table in self._chosen(number)]
+        played, void = (sum(each[game, is_void] for each in counts) for is_void in (False, True))
+        called_off = f", and {void} called off" if void else ""
+        return f"{game_title(game)}, {counted(played, 'round')}{called_off}"
 
     def grids(self, number: int | None = None) -> Iterator[Grid]:
         people, is_season = self._people(number), self._is_season(number)
-        played = {game for own in people for stretch in own for game in self._standings[stretch]}
-        for game in sorted(played, key=lambda game: (game not in GAMES.values(), game)):
-            rows, rank = [], ranking(game, by_balance=not is_season)
-            for own in people:
-                total = Standing()
+        played = {game for own in people for stretch in own for game in self._totals[stretch]}
+        for game in sorted(played, key=lambda game: (game not in NAMES.values(), game)):
+            view, totals = view_of(game), defaultdict[int, Totals](Totals)
+            for at, own in enumerate(people):
                 for stretch in own:
-                    if standing := self._standings[stretch].get(game):
-                        total.include(standing)
-                if total.played:
-                    row = self._season_row if is_season else self._seat_row
-                    rows.append((rank(total), own[0].seat, row(game, own, total)))
-            yield Grid(game, [row for *_, row in sorted(rows, key=lambda row: row[:2])])
+                    if game in self._totals[stretch]:
+                        totals[at].include(self._totals[stretch][game])
+            merits = {at: view.merit(each, is_season) for at, each in totals.items()}
+            place = places({at: score for at, (score, _) in merits.items()})
+            order = sorted(totals, key=lambda at: (place[at], merits[at][1], people[at][0].seat))
+            yield Grid(game, [self._row(game, people[at], totals[at], is_season) for at in order])
 
     def notes(self, number: int | None = None) -> Iterator[str]:
         people = self._people(number)
         if gaps := sum(table.gaps for table in self._chosen(number)):
-            yield f"{counted(gaps, 'gap')}: some of the play was not heard."
-        if unknown := sum(not own[0].board for own in people):
+            yield f"{counted(gaps, 'gap')}: some results were not heard."
+        if any(table.is_corrected for table in self._chosen(number)):
+            yield (
+                "The host corrected a mark or handed a board over. These are the results as they "
+                "were first given; `bittable marks` has them as they stand."
+            )
+        if unknown := sum(not (own[0].board or own[0].holder) for own in people):
             stretches = counted(unknown, "stretch", "stretches")
             yield f"Kept apart: {stretches} of play at a seat whose board is unknown."
         yield from self.naming_notes(number)
 
     def naming_notes(self, number: int | None = None) -> Iterator[str]:
         names, people = self._names, self._people(number)
-        by_seat = (own[0].name(names) for own in people if names and not names.owner(own[0].board))
+        by_seat = (own[0].name(names) for own in people if not own[0].owner(names))
         if self._is_season(number) and any(by_seat):
             yield (
                 "Some names go by seat, and seats change from day to day, so those totals go by "
                 "board. Give the names file a board column."
             )
 
-    def _chosen(self, number: int | None) -> list[_Table]:
-        return [table for at, table in self._tables.items() if number in (None, at)]
+    def _chosen(self, number: int | None) -> list[_Activity]:
+        return [table for (_, at), table in self._tables.items() if number in (None, at)]
 
     def _people(self, number: int | None) -> list[list[Stretch]]:
         people: defaultdict[Hashable, list[Stretch]] = defaultdict(list)
-        for stretch in self._standings:
+        for stretch in self._totals:
             if number in (None, stretch.table):
-                people[stretch.person(self._names)].append(stretch)
+                people[person(stretch, self._names)].append(stretch)
         return list(people.values())
 
     def _is_season(self, number: int | None) -> bool:
@@ -155,13 +182,11 @@ class Summary:
         one_each = len(seats) == len(set(seats)) == len(self._people(number))
         return not one_each or sum(len(table.sessions) for table in self._chosen(number)) > 1
 
-    def _season_row(self, game: str, own: list[Stretch], total: Standing) -> dict[str, Cell]:
-        return {"Player": label(own, self._names), "Days": len(total.days), **figures(game, total)}
-
-    def _seat_row(self, game: str, own: list[Stretch], total: Standing) -> dict[str, Cell]:
-        row: dict[str, Cell] = {"Seat": own[0].seat} | figures(game, total)
-        if game == "blackjack":
-            row["Balance"] = total.balance
-        if self._names:
-            row["Player"] = own[0].name(self._names)
-        return row
+    def _row(
+        self, game: str, own: list[Stretch], totals: Totals, is_season: bool
+    ) -> dict[str, Cell]:
+        figures = view_of(game).figures(totals, is_season)
+        if is_season:
+            return {"Player": label(own, self._names), "Days": len(totals.days), **figures}
+        name = {"Player": own[0].name(self._names)} if self._names else {}
+        return {"Seat": own[0].seat, **figures, **name}

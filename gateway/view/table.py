@@ -6,26 +6,50 @@ the simulator and a replay all give the same events, and a log can stand in for 
 
 from collections import deque
 from collections.abc import Iterable, Iterator
+from typing import cast
 
+from gateway.events import EventBuilder, Occupant, Round, costs_results
+from gateway.games.game import HISTORY_SHOWN
 from gateway.log.record import LogRecord, iso_time
-from gateway.view.boards import JOIN_STARTS, Joins, Occupant, is_join
+from gateway.view.boards import JOIN_STARTS, Joins, is_join
 from gateway.view.boot import Boot
 from gateway.view.follower import BOOTS_REMEMBERED, DealerMessage, Follower
 from gateway.view.forgery import is_forged
 from gateway.view.known_seats import KnownSeats, SeatChanges
 from gateway.view.losses import SAME_LESSON_MS, Losses
-from gateway.view.rounds import IN_PLAY, EventBuilder, Round, Rounds
-from gateway.view.seat import BALANCES_SHOWN, SeatView
-from gateway.words import PHASES, UNKNOWN, Event, Json, card_names
+from gateway.view.rounds import IN_PLAY, Rounds
+from gateway.view.seat import SeatView, Settled
+from gateway.words import (
+    CAPTIONS,
+    LOCAL_SITE,
+    PHASES,
+    UNKNOWN,
+    Event,
+    Json,
+    card_names,
+    house_words,
+    table_title,
+)
 from protocol import frames
-from protocol.messages import RulesMessage, SeatMessage, TableMessage, Tally
+from protocol.decode import FrameError, decode
+from protocol.messages import (
+    CaptionMessage,
+    GenericResult,
+    RulesMessage,
+    SeatMessage,
+    TableMessage,
+    Tally,
+)
 
 QUIET_MS = 5000
 RESULTS_SHOWN = 32
 WAIT_FOR_RESULTS_MS = 3000  # two repeats of every seat, and less than the pause between rounds
+_CAPTION_STARTS = {
+    frames.FRAME_START + bytes((frames.CAPTION_FRAME | lock,)) for lock in (0, frames.LOCKED)
+}
 
 
-class _Session:
+class _BootView:
     """What is known of one dealer's boot."""
 
     def __init__(self, table: int, boot: Boot, joins: Joins) -> None:
@@ -40,6 +64,7 @@ class _Session:
         self._changes = SeatChanges()
         self._private: set[str] = set()  # games, by name
         self._losses_told: set[str] = set()
+        self._corrected_in: int | None = None  # the round of the last `corrected` event
 
     def apply(self, message: DealerMessage, ms: int) -> list[Event]:
         self.builder.ms = ms
@@ -47,15 +72,22 @@ class _Session:
             if number := message.seat:
                 if number not in self.seats:
                     self.seats[number] = SeatView(number, self.builder, self.rounds)
+                if self.seats[number].is_restated_by(message):
+                    self._note_correction()
                 self.seats[number].apply(message, self._joins.board(self.boot, message.token))
                 self.losses.apply_seat(message)
+                # Its scores can be heard before any TABLE frame has said that they are private.
+                if isinstance(message.result, GenericResult) and message.result.private:
+                    self._private.add(message.result.name)
                 self._changes.add(number)
         elif isinstance(message, TableMessage):
-            self.table = message
+            before, self.table = self.table, message
             self.losses.apply_table(message)
             if message.private and message.name:
                 self._private.add(message.name)
             self.rounds.apply(message)
+            if not (before and before.flags & frames.CORRECTED):
+                self._note_correction()
         else:
             self.rules = message
         if self.losses.are_possible():
@@ -67,6 +99,23 @@ class _Session:
                 self.rounds.close()
         return self.builder.take()
 
+    def apply_caption(self, caption: CaptionMessage, ms: int) -> list[Event]:
+        """It has no serial of its own, so it counts only for the round at hand, and only once."""
+        header, of, name = caption.header, self.rounds.latest, CAPTIONS.get(caption.which)
+        boot = self.boot
+        is_ours = (header.dealer, header.boot, header.locked) == (
+            boot.dealer,
+            boot.number,
+            boot.locked,
+        )
+        if is_ours and of and of.number == caption.round and name and name not in of.captions:
+            is_list = caption.which == frames.CAPTION_LABELS
+            told = {name: caption.text.split("\n") if is_list else caption.text}
+            of.captions = of.captions | told
+            self.builder.ms = ms
+            self.builder.add("caption", name, of, None, **told)
+        return self.builder.take()
+
     def note_boards(self) -> bool:
         """Whether a JOIN has told us of a seat whose first one was not heard."""
         unknown = [seat for seat in self.seats.values() if not seat.occupant.board]
@@ -75,6 +124,13 @@ class _Session:
             if seat.occupant.board:
                 self._changes.add(seat.number)
         return any(seat.occupant.board for seat in unknown)
+
+    def _note_correction(self) -> None:
+        """At most once a round, since one correction can change every seat."""
+        table = self.table
+        if table and table.flags & frames.CORRECTED and table.round != self._corrected_in:
+            self._corrected_in = table.round
+            self.builder.add("corrected", f"corrected{table.round}", None, None)
 
     def _note_losses(self) -> None:
         for loss in self.losses.current():
@@ -95,6 +151,11 @@ class _Session:
         # The dealer settles in order of seat, so the last is the likeliest.
         return any(seat.awaits_result(of) for seat in reversed(self.seats.values()))
 
+    def results_owed(self) -> int:
+        """Of rounds that have ended. No gap tells of those until the seat has another result."""
+        parts = (seat.part for seat in self.seats.values() if seat.part and not seat.part.result)
+        return sum(part.round.reason not in (None, "void") for part in parts)
+
     def note_restart(self, earlier: Boot, ms: int) -> None:
         self.builder.ms = ms
         self.builder.add("restarted", "restarted", None, None, previous=earlier.number)
@@ -114,13 +175,18 @@ class _Session:
             "game": game,
             "phase": PHASES.get(phase, UNKNOWN),
             "round": latest.number if latest else table.round,
+            "first_round": self.rounds.first,
             "seconds_left": seconds,
             "paused": bool(table.flags & frames.PAUSED),
             "solo": bool(table.flags & frames.SOLO),
             "lost": self.losses.current() if self.losses.are_possible() else [],
             "private": game in self._private,
             "tally": tally and _tally_fields(tally),
-            "rules": rules and {"stick_total": rules.stick_total, "bets": list(rules.bets)},
+            "rules": rules
+            and {"stick_total": rules.stick_total, "bets": list(rules.bets)}
+            | house_words(rules.house),
+            "digits": table.digits if shown else None,
+            "captions": shown and shown.captions or None,
             "dealer": {
                 "cards": card_names(shown.dealer) if shown else [],
                 "total": shown and shown.dealer_total,
@@ -131,16 +197,15 @@ class _Session:
     def _describe_seats(
         self, shown: Round | None, game: str, on_podium: bool, known: KnownSeats | None
     ) -> list[Json]:
-        bets = self.rules.bets if self.rules else None
         if known is None:
-            numbers, history = list(self.seats), BALANCES_SHOWN
+            numbers, history = list(self.seats), HISTORY_SHOWN
         else:
-            common = game, shown and shown.number, on_podium, bool(bets)
+            common = game, shown and shown.number, on_podium, self.rules and self.rules.bets
             numbers, history = known.changed(common, self._changes), 1
         described = []
         for number in sorted(numbers):
             seat = self.seats[number]
-            fields = seat.describe(shown, bets, history)
+            fields = seat.describe(shown, self.rules, history)
             fields["place"] = seat.final_place() if on_podium else None
             described.append(fields)
         return described
@@ -152,6 +217,7 @@ def _no_session() -> Json:
         "game": None,
         "phase": None,
         "round": 0,
+        "first_round": 1,
         "seconds_left": 0,
         "paused": False,
         "solo": False,
@@ -159,6 +225,8 @@ def _no_session() -> Json:
         "private": False,
         "tally": None,
         "rules": None,
+        "digits": None,
+        "captions": None,
         "dealer": {"cards": [], "total": None},
         "seats": [],
     }
@@ -169,19 +237,20 @@ def _tally_fields(tally: Tally) -> Json:
         "options": tally.options,
         "counts": list(tally.counts) or None,
         "right": tally.right or None,
-    }
+    } | ({"also_right": list(tally.also_right)} if tally.also_right else {})
 
 
 class TableView:
-    def __init__(self, table: int, key: bytes = b"") -> None:
-        self.table = table
+    def __init__(self, table: int, key: bytes = b"", site: str = LOCAL_SITE) -> None:
+        self.table, self.site = table, site
+        self.title = table_title(site, table)
         self.follower = Follower(table, key)
         self.changes = 0
         """Steps whenever `state` may have changed, other than by the passing of time."""
-        self.gaps = 0
+        self.costly_gaps = 0
         self.joins = Joins()
-        self._sessions: dict[Boot, _Session] = {}
-        self._session: _Session | None = None
+        self._sessions: dict[Boot, _BootView] = {}
+        self._session: _BootView | None = None
         self._results: deque[Event] = deque(maxlen=RESULTS_SHOWN)
 
     def receive_frame(self, frame: bytes, ms: int, forged: bool = False) -> list[Event]:
@@ -190,6 +259,8 @@ class TableView:
         if message is None:
             if frame[: frames.SESSION_AT] in JOIN_STARTS:
                 self._take_join(frame, forged)
+            elif frame[: frames.SESSION_AT] in _CAPTION_STARTS:
+                return self._take_caption(frame, ms, forged)
             return []
         boot, session = self.follower.boot, self._session
         assert boot
@@ -207,7 +278,7 @@ class TableView:
             if event["type"] == "result":
                 self._results.append(event)
             elif event["type"] == "gap":
-                self.gaps += 1
+                self.costly_gaps += costs_results(event)
         self.changes += 1
         return events
 
@@ -218,21 +289,44 @@ class TableView:
         if self.joins.add(frame) and self._session and self._session.note_boards():
             self.changes += 1
 
+    def _take_caption(self, frame: bytes, ms: int, forged: bool) -> list[Event]:
+        key, session = self.follower.key, self._session
+        if not session or (is_forged(frame, key) if key else forged):
+            return []
+        try:
+            events = session.apply_caption(cast(CaptionMessage, decode(frame)), ms)
+        except FrameError:
+            return []
+        self.changes += bool(events)
+        return events
+
     def occupant(self, seat: int) -> Occupant:
         """Of a seat that an event has just spoken of. Its board may be learnt later."""
         assert self._session
         return self._session.seats[seat].occupant
 
-    def _session_of(self, boot: Boot) -> _Session:
-        session = self._sessions.get(boot) or _Session(self.table, boot, self.joins)
+    def settled(self, seat: int) -> Settled | None:
+        """Of a seat that is in the state."""
+        assert self._session
+        return self._session.seats[seat].settled()
+
+    def _session_of(self, boot: Boot) -> _BootView:
+        session = self._sessions.get(boot) or _BootView(self.table, boot, self.joins)
         self._sessions[boot] = session
         if len(self._sessions) > BOOTS_REMEMBERED:
             del self._sessions[next(iter(self._sessions))]
         return session
 
     @property
+    def first_round(self) -> int:
+        return self._session.rounds.first if self._session else 1
+
+    @property
     def rules(self) -> RulesMessage | None:
         return self._session.rules if self._session else None
+
+    def results_owed(self) -> int:
+        return self._session.results_owed() if self._session else 0
 
     def is_heard(self, ms: int) -> bool:
         boot = self.follower.boot
@@ -259,7 +353,7 @@ class TableView:
     def balances(self) -> dict[int, dict[int, int]]:
         """Each seat's `history` in the state, by round, for a caller that wants no more of it."""
         seats = self._session.seats if self._session else {}
-        return {number: dict(seats[number].balances) for number in sorted(seats)}
+        return {number: dict(seats[number].past.history) for number in sorted(seats)}
 
 
 Step = tuple[LogRecord, TableView, list[Event]]
@@ -267,11 +361,15 @@ Step = tuple[LogRecord, TableView, list[Event]]
 
 def watch(log: Iterable[LogRecord], key: bytes = b"") -> Iterator[Step]:
     """Each frame of a log, with its table's view just after it and the events that it gave."""
-    views: dict[int, TableView] = {}
+    site = LOCAL_SITE
+    by_site: dict[str, dict[int, TableView]] = {site: {}}
+    views = by_site[site]
     for heard in log:
-        ms, table, frame, _, _, forged, rewound, left_out = heard
+        ms, table, frame, _, _, forged, rewound, left_out, new_site = heard
+        if new_site:
+            site, views = new_site, by_site.setdefault(new_site, {})
         if rewound or table not in views:
-            views[table] = TableView(table, key)
+            views[table] = TableView(table, key, site)
         view = views[table]
         if left_out:
             view.follower.left_out = left_out

@@ -1,4 +1,7 @@
 import subprocess
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
@@ -11,6 +14,7 @@ from tests.web.conftest import evening as evening
 from tests.web.conftest import watched_context as watched_context
 from tests.web.servers import BITTABLE
 
+START = "Connect the bridge and start"
 CHROMEBOOK = {"width": 1366, "height": 768}
 SMALL_PHONE = {"width": 360, "height": 640}
 SLOW_MS = 6 * PATIENCE_MS  # for starting Python, or building a hex file, on a busy machine
@@ -34,6 +38,16 @@ def websocket_broker(folder, login=None):
 def app_file(tmp_path_factory):
     needs.program("npm")
     return make_app(tmp_path_factory.mktemp("app"))
+
+
+@pytest.fixture
+def hosted(app_file):
+    """From a folder of a static host."""
+    handler = partial(SimpleHTTPRequestHandler, directory=app_file.parents[1])
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever).start()
+        yield f"http://127.0.0.1:{server.server_port}/{app_file.parent.name}/{app_file.name}"
+        server.shutdown()
 
 
 @pytest.fixture
@@ -67,6 +81,16 @@ def stage(page):
 
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).first.click()
+
+
+def start_new_class(page):
+    press(page, START)
+    press(page, "Keep it in this browser")
+
+
+def stop(page):
+    press(page, "Stop")
+    press(page, "Stop it")
 
 
 def downloaded(page, button):

@@ -8,8 +8,8 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bittable.kit.build import build_universal
-from bittable.kit.settings import Settings
+from bittable.build.hex_files import build_universal
+from bittable.build.settings import BuildSettings
 from tests.app.conftest import make_app, websocket_broker
 from tests.app.plain_browsers import PATIENCE_S, STAGE, firefox
 from tests.gateway.brokers import wait_until
@@ -42,10 +42,10 @@ def try_everything(browser, app, folder):
 
     browser.press("Set up my micro:bits")
     browser.see("Download dealer.hex")
-    expected = build_universal("dealer", Settings()).hex_text.encode()
+    expected = build_universal("dealer", BuildSettings()).hex_text.encode()
     assert download(browser, "Download dealer.hex", folder / "dealer.hex") == expected
     browser.run("document.querySelector('#setup-form select').value = 3")
-    expected = build_universal("player", Settings(table=3)).hex_text.encode()
+    expected = build_universal("player", BuildSettings(table=3)).hex_text.encode()
     assert download(browser, "Download player.hex", folder / "player.hex") == expected
     yield "Set up my micro:bits"
 

@@ -6,6 +6,7 @@
   let plugged;
   let wrongBoard;
   let isWrongChosen = false;
+  let failsWrite = false;
   window.timesOpened = 0;
 
   function newPort() {
@@ -15,7 +16,13 @@
       writable: null,
       async open({ baudRate }) {
         if (port.readable || port !== plugged || baudRate !== 115200) throw new DOMException("Failed to open", "NetworkError");
-        port.writable = new WritableStream({ write: (bytes) => void written.push(...bytes) });
+        port.writable = new WritableStream({
+          write(bytes) {
+            if (!failsWrite) return void written.push(...bytes);
+            failsWrite = false;
+            throw new DOMException("An unknown system error has occurred.", "UnknownError");
+          },
+        });
         window.timesOpened += 1;
         let isCancelled = false;
         port.readable = new ReadableStream({
@@ -49,14 +56,15 @@
     isWrongChosen = false;
     return chosen;
   };
-  /** Plugs in a second board that never speaks, which the user will choose next. */
-  window.plugInWrongBoard = () => {
-    isWrongChosen = true;
+  /** Plugs in a second board that never speaks, which the user may choose next. */
+  window.plugInWrongBoard = (isChosen = true) => {
+    isWrongChosen = isChosen;
     wrongBoard = {
       open: async () => void Object.assign(wrongBoard, { readable: new ReadableStream(), writable: new WritableStream() }),
       close: async () => void Object.assign(wrongBoard, { readable: null, writable: null }),
     };
   };
+  window.failOneWrite = () => void (failsWrite = true);
   window.unplug = () => void (plugged = null);
   window.plugIn = () => {
     plugged = newPort();

@@ -2,26 +2,33 @@
 
 import json
 import time
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from bittable.kit.settings import Settings
+from bittable.build.settings import BuildSettings
 from bittable.simulator.bots import Bot
 from bittable.strategy.skills import Skill
-from bittable.web.play.saved import read_saved
 from gateway.keyfile import key_line
 from protocol import frames
-from tests.app.conftest import SLOW_MS, downloaded, press, scrolls_sideways, stage, websocket_broker
+from tests.app.conftest import (
+    SLOW_MS,
+    START,
+    downloaded,
+    press,
+    scrolls_sideways,
+    stage,
+    start_new_class,
+    stop,
+    websocket_broker,
+)
+from tests.app.storage import stored
 from tests.app.usb import SCRIPT, Usb
 from tests.gateway.brokers import Subscriber
 from tests.web.servers import run
 
 KEY = bytes(range(16))
 LOGIN = ("club", "correct horse")
-START = "Connect the bridge and start"
-STORED = Path(__file__).parents[1] / "release" / "app-storage-1.json"
 
 
 def wait(page, done):
@@ -44,7 +51,7 @@ def broker(tmp_path):
 
 def test_a_locked_class_plays_publishes_and_survives_a_crash(open_app, broker, tmp_path):
     usb = Usb()
-    Bot(usb.room, usb.room.flash("player", Settings(key=KEY)), Skill.average)
+    Bot(usb.room, usb.room.flash("player", BuildSettings(key=KEY)), Skill.average)
     page = open_app("#class", script=SCRIPT, prepare=usb.attach, brokers=broker.websocket)
     form = page.locator("#class-form")
     form.get_by_label("Class", exact=True).fill("Year 7")
@@ -59,7 +66,7 @@ def test_a_locked_class_plays_publishes_and_survives_a_crash(open_app, broker, t
         form.get_by_label(label).fill(text)
     form.get_by_label("Broker", exact=True).fill(broker.websocket)
     assert not scrolls_sideways(page)
-    press(page, START)
+    start_new_class(page)
     soon(page.get_by_text("refused the login"))
 
     form.get_by_label("Password").fill(LOGIN[1])
@@ -108,9 +115,24 @@ def test_a_locked_class_plays_publishes_and_survives_a_crash(open_app, broker, t
     (tmp_path / "log.jsonl").write_bytes(downloaded(page, "Download"))
     events = run(tmp_path, "replay", "log.jsonl", "--json", "--key", "bittable.key").stdout
     assert [e for e in map(json.loads, events.splitlines()) if e["type"] == "result"] == published
-    saved = read_saved(json.loads(downloaded(page, "Download as JSON")))
-    assert list(saved.names.values()) == ["Otter"] and len(saved.results) == 1
-    assert saved.standings[0].balance == published[0]["balance"]
+    (tmp_path / "7.bittable").write_bytes(downloaded(page, "Download the class"))
+    marks = run(tmp_path, "marks", "7.bittable", "--csv").stdout.splitlines()
+    assert marks[1:] == [f"Otter,,{published[0]['balance']}"]
+
+    # The saved lesson has its names, and its key, without which the audit would say it has none.
+    assert KEY.hex() not in page.evaluate("JSON.stringify(localStorage)") + str(stored(page))
+    press(page, "Open")
+    with page.expect_file_chooser() as chooser:
+        press(page, "Load the key file")
+    chooser.value.set_files(tmp_path / "bittable.key")
+    soon(stage(page).locator('.place[data-seat="1"]').get_by_text("Otter"))
+    assert b"Otter" in downloaded(page, "Download results")
+    press(page, "Audit")
+    lines = run(tmp_path, "audit", "log.jsonl", "--key", "bittable.key").stdout
+    assert lines != run(tmp_path, "audit", "log.jsonl").stdout
+    expect(page.locator(".audit li")).to_have_text(lines.splitlines())
+    press(page, "Markbook")
+    soon(stage(page).locator("#marks").get_by_text("Otter"))
 
 
 def test_with_a_dealer_board_it_shows_the_projector(open_app, tmp_path):
@@ -120,7 +142,7 @@ def test_with_a_dealer_board_it_shows_the_projector(open_app, tmp_path):
     page = open_app("#class", script=SCRIPT, prepare=usb.attach)
     page.get_by_label("A dealer board deals").check()
     page.evaluate("unplug()")
-    press(page, START)
+    start_new_class(page)
     expect(page.locator("#problem")).to_contain_text("Try again: no bridge was chosen")
     expect(page.locator("#no-serial")).to_be_hidden()
     page.evaluate("plugIn()")
@@ -129,56 +151,14 @@ def test_with_a_dealer_board_it_shows_the_projector(open_app, tmp_path):
 
     second = page.context.new_page()
     second.goto(page.url)
+    soon(second.get_by_text("My class carries on"))
     press(second, START)
-    expect(second.locator("#problem")).to_contain_text("being played in another tab")
+    expect(second.locator("#problem")).to_contain_text("is open in another tab")
     second.close()
 
     (tmp_path / "log.jsonl").write_bytes(downloaded(page, "Download the log"))
     assert "Table 1" in run(tmp_path, "replay", "log.jsonl").stdout
-    press(page, "Stop")
-    press(page, "Stop it")
+    stop(page)
+    press(page, "Not now")
     expect(page.locator("#saved-classes li")).to_have_count(1)
     assert downloaded(page, "Download").startswith((tmp_path / "log.jsonl").read_bytes())
-
-
-FILL_STORAGE = """async (stores) => {
-    const request = indexedDB.open("bittable");
-    await new Promise((resolve) => (request.onsuccess = resolve));
-    const transaction = request.result.transaction(Object.keys(stores), "readwrite");
-    for (const [name, records] of Object.entries(stores)) {
-        for (const record of records) transaction.objectStore(name).put(record);
-    }
-    await new Promise((resolve) => (transaction.oncomplete = resolve));
-    request.result.close();
-}"""
-COUNT_PIECES = """() => new Promise((resolve) => (indexedDB.open("bittable").onsuccess = (e) => {
-    const count = e.target.result.transaction("pieces").objectStore("pieces").count();
-    count.onsuccess = () => resolve(count.result);
-}))"""
-
-
-def test_a_class_stored_as_version_1_resumes_and_can_be_deleted(open_app):
-    stores = json.loads(STORED.read_text(encoding="utf-8"))
-    page = open_app("#class", script=SCRIPT, prepare=Usb().attach)
-    soon(page.get_by_text("Nothing yet"))
-    page.evaluate(FILL_STORAGE, stores)
-    page.reload()
-    log = "".join(piece["text"] for piece in stores["pieces"])
-    assert downloaded(page, "Download").decode() == log
-    page.locator("#class-form").get_by_label("Class", exact=True).fill("Year 7")
-    press(page, START)
-    console = stage(page)
-    expect(console.locator("#title")).to_contain_text("Table 3")
-    expect(console.locator("#games button")).to_have_count(1)
-    with page.expect_download() as results:
-        console.get_by_role("button", name="Download results").click()
-    rows = Path(results.value.path()).read_text().splitlines()[1:]
-    assert rows == stores["classes"][0]["saved"]["results"] != []
-
-    press(page, "Stop")
-    press(page, "Stop it")
-    expect(page.locator("#saved-classes li")).to_have_count(2)
-    press(page, "Delete")
-    page.locator("#question-yes").click()
-    expect(page.locator("#saved-classes")).to_contain_text("Nothing yet")
-    assert page.evaluate(COUNT_PIECES) == 0

@@ -6,18 +6,18 @@ from functools import partial
 from playwright.sync_api import expect
 
 from bittable.app.lessons import lesson_files
-from bittable.kit.settings import Settings
-from bittable.web.play.signs import meaning
+from bittable.build.settings import BuildSettings
+from bittable.pages.play.signs import meaning
 from games.blackjack import total
-from tests.app.conftest import downloaded, press, scrolls_sideways, stage
-from tests.app.test_class import START, soon, wait
+from tests.app.conftest import START, downloaded, press, scrolls_sideways, stage
+from tests.app.test_class import soon, wait
 from tests.app.usb import SCRIPT, Usb
 from tests.emulator.test_my_player import example, paste
 from tests.lessons.sheets import program, source
 from tests.lessons.test_bot import should_twist
 
 BETTING = re.compile(r"blackjack|\bbet(s|ting)?\b", re.I)
-LESSON_1_BOARDS = Settings(games=("bulls",))
+LESSON_1_BOARDS = BuildSettings(games=("bulls",))
 
 
 class Teacher:
@@ -54,15 +54,16 @@ class Teacher:
     def run_the_class(self):
         self.follow("Run the class")
         self.press(START, self.page)
+        self.press("Keep it in this browser", self.page)
         with self.page.expect_popup() as popup:
             self.follow("Open the projector", stage(self.page))
         return popup.value.frame_locator("iframe")
 
     def set_the_table(self, rounds, seconds):
         console = stage(self.page)
-        self.press("Set the bets")
+        self.press("House rules")
         console.get_by_label("Same bet for every card").fill("1")
-        self.press("Use these bets")
+        self.press("Use these rules")
         for label, value in (("Rounds before the podium", rounds), ("Seconds for a turn", seconds)):
             console.get_by_label(label).fill(str(value))
             console.get_by_label(label).press("Tab")
@@ -230,10 +231,10 @@ def test_lesson_3s_answer_plays_a_match_on_a_v1_and_a_v2(open_app):
         assert all(should_twist(hand[:size]) for size in range(2, len(hand)))
         assert len(hand) == 5 or not should_twist(hand)
     soon(stage(page).get_by_role("button", name="Back to the lobby"))
-    for button in ("Back to the lobby", "Start afresh"):
+    for button in ("Back to the lobby", "Clear the scores"):
         teacher.press(button)
     assert not re.search("phone|code", stage(page).get_by_role("dialog").inner_text(), re.I)
-    for button in ("Clear the scores", "Bulls and Cows"):
+    for button in ("Clear them", "Bulls and Cows"):
         teacher.press(button)
     soon(projector.get_by_text("Bulls and Cows"))
     teacher.check_names("bot-plan.md")

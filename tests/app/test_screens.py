@@ -2,35 +2,22 @@
 
 import json
 import subprocess
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-import pytest
 from openpyxl import Workbook
 from playwright.sync_api import expect
 
-from bittable.kit.build import ROLES, build_universal
+from bittable.build.hex_files import ROLES, build_universal
+from bittable.build.settings import BuildSettings
+from bittable.classroom.names import read_names
 from bittable.kit.handouts.player_card import player_card
-from bittable.kit.settings import Settings
-from bittable.web.names import read_names
 from gateway.keyfile import read_key
 from tests.app.conftest import downloaded, press, scrolls_sideways, stage
 from tests.app.plain_browsers import STAGE, chromium
 from tests.gateway.recordings import recorded
+from tests.sheets.test_questions import FILES
 from tests.web import accessibility
 from tests.web.servers import BITTABLE, run, write_log
-
-
-@pytest.fixture
-def hosted(app_file):
-    """From a folder of a static host."""
-    handler = partial(SimpleHTTPRequestHandler, directory=app_file.parents[1])
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever).start()
-        yield f"http://127.0.0.1:{server.server_port}/{app_file.parent.name}/{app_file.name}"
-        server.shutdown()
 
 
 def test_a_hand_is_played_from_a_static_host_and_leaving_asks_first(open_app, hosted, tmp_path):
@@ -64,13 +51,18 @@ def test_a_hand_is_played_from_a_static_host_and_leaving_asks_first(open_app, ho
     table.locator("#players input").first.wait_for()
     table.get_by_role("button", name="Name the class").click()
     table.locator("#roll-text").fill("Otter\nHeron")
-    table.get_by_role("button", name="Use these names").click()
+    table.get_by_role("button", name="Read these names").click()
+    table.get_by_role("button", name="Use this list").click()
     table.get_by_role("dialog").get_by_role("button", name="Seat 1").click()
     with page.expect_download() as download:
         table.get_by_role("button", name="Save the names file").click()
     assert [entry.name for entry in read_names(download.value.path()).entries] == ["Otter", "Heron"]
     table.get_by_role("button", name="Close").click()
+    table.locator("#questions-file").set_input_files(FILES / "q-greek-code-page.csv")
+    expect(table.get_by_label("Answer 2 in row 2", exact=True)).to_have_value("Ερωδιός")
+    table.get_by_role("button", name="Cancel").click()
     table.locator("#questions-file").set_input_files(tmp_path / "primes.xlsx")
+    table.get_by_role("button", name="Use this quiz").click()
     table.get_by_text("primes.xlsx").wait_for()
     table.get_by_role("button", name="Start", exact=True).click()
     table.get_by_text("Is 7 prime?").first.wait_for()
@@ -92,12 +84,12 @@ def test_its_hex_files_are_those_of_the_build(open_app, tmp_path):
     page = open_app("#setup")
     assert not scrolls_sideways(page)
     for role in ROLES:
-        expected = build_universal(role, Settings()).hex_text.encode()
+        expected = build_universal(role, BuildSettings()).hex_text.encode()
         assert downloaded(page, f"Download {role}.hex") == expected
 
     form = page.locator("#setup-form")
     form.get_by_label("Table number").select_option("3")
-    form.get_by_label("Blackjack").uncheck()
+    form.get_by_role("checkbox", name="Blackjack").uncheck()
     form.get_by_label("Lock the table").check()
     form.get_by_text("More choices").click()
     form.get_by_label("Seconds for a turn").fill("45")
@@ -121,11 +113,16 @@ def test_its_hex_files_are_those_of_the_build(open_app, tmp_path):
         assert downloaded(page, f"Download {role}.hex") == expected
 
     card = downloaded(page, "Save it as a file").decode()
-    assert "Your guesses" in card and "Twist" in player_card(Settings()) and "Twist" not in card
+    assert (
+        "Your guesses" in card and "Twist" in player_card(BuildSettings()) and "Twist" not in card
+    )
     press(page, "Print the card")
     page.frame_locator("#card-frame").get_by_text("Your guesses").wait_for(state="attached")
     page.reload()
     expect(form.get_by_label("Table number")).to_have_value("3")
+    press(page, "Download player.hex")  # and not with a new key, or with none
+    expect(page.locator("#problem")).to_contain_text("Load the key file")
+    form.get_by_label("Key file").set_input_files(tmp_path / "bittable.key")
     assert read_key(tmp_path / "bittable.key").hex() in downloaded(page, "Save the key").decode()
 
 
@@ -210,7 +207,7 @@ def test_a_copy_that_was_cut_short_says_so(open_app, app_file, tmp_path):
 
 def test_every_screen_passes_axe_and_can_be_reached_by_keyboard(open_app):
     page, found = open_app(), []
-    for name in ("home", "setup", "class", "log", "watch", "about"):
+    for name in ("home", "setup", "class", "marks", "log", "watch", "about"):
         if name != "home":
             accessibility.tab_to(page, page.locator(f'#home-screen a[href="#{name}"]'))
             page.keyboard.press("Enter")

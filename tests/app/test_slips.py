@@ -1,14 +1,12 @@
 """A teacher's slips: the wrong board, a reload, a second tab, the Back button."""
 
-import json
-
 import pytest
 from playwright.sync_api import expect
 
 from gateway.keyfile import key_line
-from tests.app.conftest import downloaded, press, stage, websocket_broker
-from tests.app.test_class import FILL_STORAGE, KEY, START, STORED, soon, wait
-from tests.app.test_screens import hosted as hosted
+from tests.app.conftest import downloaded, press, stage, start_new_class, websocket_broker
+from tests.app.storage import open_with_storage
+from tests.app.test_class import KEY, soon, wait
 from tests.app.usb import SCRIPT, Usb
 
 NOTE_CHANGES = """(element) => {
@@ -22,7 +20,7 @@ def test_a_board_that_is_no_bridge_and_then_a_table_that_nobody_joins(open_app):
     usb = Usb()
     usb.is_silent = True
     page = open_app("#class", script=SCRIPT, prepare=usb.attach)
-    press(page, START)
+    start_new_class(page)
     trouble, lamp = stage(page).locator("#trouble"), page.locator("#tools .badge")
     soon(trouble.get_by_text("Copy bridge.hex onto it"))
     soon(lamp.get_by_text("No bridge"))
@@ -41,9 +39,28 @@ def test_a_board_that_is_no_bridge_and_then_a_table_that_nobody_joins(open_app):
 def test_of_two_boards_the_one_chosen_last_is_the_bridge(open_app):
     page = open_app("#class", script=SCRIPT, prepare=Usb().attach)
     page.evaluate("plugInWrongBoard()")
-    press(page, START)
+    start_new_class(page)
     soon(stage(page).locator("#trouble").get_by_text("Copy bridge.hex onto it"))
     press(page, "Choose the bridge again")
+    soon(page.locator("#tools .live").get_by_text("Bridge"))
+
+
+def test_the_bridge_comes_back_by_itself_after_a_failed_write_and_past_a_silent_board(open_app):
+    page = open_app("#class", script=SCRIPT, prepare=Usb().attach)
+    start_new_class(page)
+    lamp = page.locator("#tools .badge")
+    soon(page.locator("#tools .live").get_by_text("Bridge"))
+    lamp.evaluate(NOTE_CHANGES)
+    opened = page.evaluate("timesOpened")
+    page.evaluate("failOneWrite()")
+    wait(page, lambda: page.evaluate("timesOpened") > opened)
+    soon(page.locator("#tools .live").get_by_text("Bridge"))
+    assert not lamp.evaluate("(element) => element.seen.has('No bridge')")
+
+    page.evaluate("plugInWrongBoard(false), unplug()")
+    soon(lamp.get_by_text("No bridge"))
+    soon(stage(page).locator("#trouble").get_by_text("does not answer"))
+    page.evaluate("plugIn()")
     soon(page.locator("#tools .live").get_by_text("Bridge"))
 
 
@@ -70,8 +87,30 @@ def test_a_reloaded_window_comes_back_and_back_asks_each_time(open_app, hosted, 
         page.wait_for_url("**/*#try")
 
 
-def test_tabs_share_one_key_and_loading_another_asks(open_app, tmp_path):
+def test_a_key_leaves_the_storage_that_files_share_and_its_file_is_known_again(open_app, tmp_path):
     page = open_app("#setup")
+    left_by_1_1 = {"digits": KEY.hex(), "file": key_line(KEY), "isKept": True}
+    page.evaluate("(key) => (localStorage['bittable.app.key'] = JSON.stringify(key))", left_by_1_1)
+    page.reload()
+    page.get_by_label("Lock the table").check()
+    (tmp_path / "bittable.key").write_bytes(downloaded(page, "Save the key"))
+    wait(page, lambda: KEY.hex() not in page.evaluate("JSON.stringify(localStorage)"))
+
+    other = page.context.new_page()
+    other.goto(page.url)
+    form = other.locator("#setup-form")
+    soon(form.get_by_text("Load bittable.key again"))
+    form.get_by_label("Key file").set_input_files(tmp_path / "bittable.key")
+    assert downloaded(other, "Save the key").decode() == key_line(KEY)
+    other.reload()
+    (tmp_path / "other.key").write_text(key_line(bytes(16)))
+    form.get_by_label("Key file").set_input_files(tmp_path / "other.key")
+    press(other, "Replace it")
+    soon(page.locator("#setup-form").get_by_text("Load bittable.key again"))
+
+
+def test_hosted_tabs_share_one_key_and_loading_another_asks(open_app, hosted, tmp_path):
+    page = open_app("#setup", hosted)
     other = page.context.new_page()
     other.goto(page.url)
     keys = []
@@ -95,9 +134,7 @@ def test_tabs_share_one_key_and_loading_another_asks(open_app, tmp_path):
 
 
 def test_a_saved_class_says_when_set_up_differs(open_app):
-    page = open_app("#class")
-    soon(page.get_by_text("Nothing yet"))
-    page.evaluate(FILL_STORAGE, json.loads(STORED.read_text(encoding="utf-8")))
+    page = open_with_storage(open_app, 1)
     page.evaluate("location.hash = '#setup'")
     page.locator("#setup-form").get_by_label("Table number").select_option("5")
     page.get_by_label("Lock the table").check()

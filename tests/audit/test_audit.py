@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from bittable.audit.findings import Checked, Unchecked
 from bittable.audit.run import audit_log
+from bittable.games.findings import Checked, Unchecked
 from bittable.simulator.headless import hold_both, start_game
 from dealer_node.games.blackjack import scene as blackjack_game
 from dealer_node.games.bulls import race
@@ -24,6 +24,7 @@ def mismatches(log):
     return [f"{place}: {what}" for place, what in audit_log(log).mismatches]
 
 
+@pytest.mark.slow
 def test_an_honest_table_is_checked_in_full():
     findings = audit_log(recorded("blackjack", 3, 200).log)
     assert not findings.mismatches and not +findings.unchecked
@@ -36,7 +37,9 @@ def test_lost_frames_are_never_taken_for_cheating(loss):
     for studio in (recorded("blackjack", 3, 200), recorded("bulls", 3, 5)):
         findings = audit_log(thinned(studio.log, loss))
         assert not findings.mismatches
-        assert +findings.unchecked or loss < 0.9
+        assert not findings.is_whole()
+        # Repeats make up for some loss. Whatever they do not is counted, and nothing else.
+        assert bool(+findings.unchecked) == (findings.checked != audit_log(studio.log).checked)
 
 
 def test_a_log_may_start_and_end_anywhere():
@@ -66,7 +69,7 @@ def draws_to(stick_total):
 
 def short_changes(self, seat, state, honest=blackjack_game.BlackjackGame._settle):
     honest(self, seat, state)
-    seat.balance -= 1
+    seat.add_points(self.table.game, -1)
 
 
 def deals_from_a_fresh_pack(self, players, honest=shoe.Shoe.start_hand):
@@ -104,7 +107,7 @@ def test_a_cheating_dealer_is_caught(monkeypatch, complaint):
 
 def test_a_wrong_answer_is_caught_once_the_secret_is_shown(monkeypatch):
     monkeypatch.setattr(bulls_game, "bulls_and_cows", lambda *codes: (0, 3))
-    monkeypatch.setattr(race, "new_secret", lambda randrange: b"5678")
+    monkeypatch.setattr(race, "new_secret", lambda *_: b"5678")
     assert bulls.bulls_and_cows(b"5678", b"1234") == (0, 0)
     studio = Studio()
     room, player = studio.room, studio.room.add_player()

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from bittable.audit.findings import ALL_CHECKED, PART_CHECKED
 from bittable.audit.run import audit_files, audit_log
+from bittable.games.findings import ALL_CHECKED, PART_CHECKED
 from gateway.log.reader import read_logs
 from gateway.log.record import LogRecord
 from protocol import frames

@@ -14,7 +14,7 @@ from .peripherals.flash import Flash, Nvmc
 from .peripherals.gpio import Gpio, Gpiote, Ppi
 from .peripherals.radio import Radio
 from .peripherals.spim import Spim
-from .peripherals.system import Adc, ClockAndPower, Rng, Thermometer, factory_data
+from .peripherals.system import Adc, ClockAndPower, Rng, Saadc, Thermometer, factory_data
 from .peripherals.twi import Twi
 from .peripherals.uart import Uart
 from .peripherals.uarte import Uarte
@@ -48,7 +48,7 @@ class Chip:
             ClockAndPower(cpu, reset_reason),
             Rng(cpu, random),
             Thermometer(cpu),
-            Adc(cpu),
+            Adc(cpu) if cpu.model is V1 else Saadc(cpu),
             Nvmc(cpu, flash),
             Radio(cpu, ether, name),
             *(self._nrf51_only(wiring) if cpu.model is V1 else self._nrf52_only(wiring)),

@@ -1,4 +1,9 @@
-"""The run loop: virtual time, alarms, sleep, and exception entry and return."""
+"""The run loop: virtual time, alarms, sleep, and exception entry and return.
+
+Unicorn takes no exceptions, so entry snapshots the registers and return arrives as a trap. Firmware
+that switches tasks inside a handler would not work. CODAL asks the SoftDevice things by SVC, even
+with Bluetooth off, so a board starts from address 0 and SVC gets a real stack frame.
+"""
 
 from __future__ import annotations
 

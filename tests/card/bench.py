@@ -4,12 +4,13 @@ from types import SimpleNamespace
 
 from bittable.simulator.parts.sdcard import SdCard
 from dealer_node.display.card_art import BUILT_IN_PICTURES
+from dealer_node.games.blackjack import DEFAULT_RULES
 from dealer_node.storage.startup import start_card
 from games.blackjack import outcome, total
-from games.house import DEFAULT_BETS, DEFAULT_STICK_TOTAL
-from protocol.blocks import hand_result_block
+from protocol.blocks import hand_result_block, open_rules
 from protocol.dealer_link import DealerLink
-from protocol.frames import STATE_STUCK
+from protocol.frames import BLACKJACK, BULLS, STATE_STUCK
+from protocol.seat import HAND_WON
 
 PASS_MS = 2
 BYTE_MS = 0.008
@@ -41,9 +42,8 @@ class Bench:
             now=int(self.ms),
             boot=1000 + self.boots,
             round=0,
-            bets=DEFAULT_BETS,
-            stick_total=DEFAULT_STICK_TOTAL,
-            pictures=bytearray(BUILT_IN_PICTURES),
+            rules=b"",
+            pictures=None,
             link=DealerLink(bytes(5), bytes),
             notices=[],
             resumed=False,
@@ -56,6 +56,9 @@ class Bench:
         for _ in start_card(board, table):
             self._end_pass()
             assert self.ms < 60_000 * self.boots, "start-up never ends"
+        table.link.rules = table.rules or DEFAULT_RULES
+        table.bets, table.stick_total = open_rules(table.link.rules)
+        table.pictures = table.pictures or BUILT_IN_PICTURES
         assert len(table.card_status) <= 21 and all(len(line) <= 42 for line in table.notices)
         table.notices = [" ".join(f"{line[:21]} {line[21:]}".split()) for line in table.notices]
         return table
@@ -82,9 +85,8 @@ class Bench:
         won, _ = result = outcome(hand, dealer)
         for seat in table.link.seats[:players]:
             bet = 10 * seat.number
-            seat.balance += bet if won else -bet
-            seat.won += won
-            seat.lost += not won
+            seat.add_points(BLACKJACK, bet if won else -bet)
+            seat.hands += HAND_WON if won else 1
             seat.finish(
                 hand_result_block(
                     STATE_STUCK, table.round, result, bet, hand, total(hand), dealer, total(dealer)
@@ -98,4 +100,12 @@ class Bench:
         self.run(800)
 
     def standings(self):
-        return [(s.player, s.balance, s.won, s.lost, s.wins) for s in self.table.link.seats]
+        return [
+            (
+                s.player,
+                s.scores.get(BLACKJACK, 0),
+                *divmod(s.hands, HAND_WON),
+                s.scores.get(BULLS, 0),
+            )
+            for s in self.table.link.seats
+        ]

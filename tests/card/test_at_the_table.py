@@ -67,6 +67,7 @@ def test_every_bulls_and_cows_result_is_a_row_and_wins_are_resumed(image):
     assert club.standings() == before and any(wins for _, _, wins in before)
 
 
+@pytest.mark.slow
 def test_a_power_cut_voids_the_hand_and_the_lobby_says_how_to_start_afresh(image):
     club = Club(image, players=32)
     club.play(2)

@@ -81,7 +81,7 @@ def test_an_original_card_gains_a_log_beside_its_files_and_loses_nothing(card, r
 def test_a_users_config_changes_only_when_asked_and_only_as_asked(card, run):
     before = fill(card, {"CONFIG.TXT": CONFIG})
     status, _, messages = run("--stick-total", 19)
-    assert status == 1 and "--replace" in messages and contents(card) == before
+    assert status == 1 and "--force" in messages and contents(card) == before
     assert run("--stick-total", 19, "--replace")[0] == 0
     assert contents(card)["CONFIG.TXT"] == CONFIG[:-2] + b"19"
 

@@ -8,7 +8,7 @@ import pytest
 
 from bittable.kit.card.files import empty_log
 from protocol.blocks import bulls_result_block
-from protocol.frames import STATE_GAVE_UP, STATE_SOLVED
+from protocol.frames import BULLS, STATE_GAVE_UP, STATE_SOLVED
 from tests.card.bench import Bench
 from tests.card.samples import sample_files
 
@@ -71,7 +71,7 @@ def test_a_full_table_resumes_and_a_cleared_one_starts_afresh(image):
     bench = started(image)
     assert not bench.table.resumed
     bench.play(32, hand=b"\x01\x02")
-    bench.table.link.seats[4].wins = 3
+    bench.table.link.seats[4].add_points(BULLS, 3)
     bench.play(20)
     before = bench.standings()
     table = bench.start()

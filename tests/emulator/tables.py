@@ -7,8 +7,8 @@ board that runs the firmware.
 from functools import cache, partial
 from types import SimpleNamespace
 
-from bittable.kit.build import build_hex
-from bittable.kit.settings import Settings
+from bittable.build.hex_files import build_hex
+from bittable.build.settings import BuildSettings
 from bittable.simulator import headless
 from bittable.simulator.board import OLED_ADDRESS
 from bittable.simulator.room import Room
@@ -22,7 +22,7 @@ from tests import boardrig
 from tests.onlooker import Onlooker
 
 _PINS = {"button_a": "A", "button_b": "B", "logo": "LOGO"}
-DEFAULTS = Settings()
+DEFAULTS = BuildSettings()
 
 
 @cache

@@ -2,8 +2,8 @@
 
 import pytest
 
-from bittable.kit.build import build_entry
-from bittable.kit.settings import Settings
+from bittable.build.hex_files import build_entry
+from bittable.build.settings import BuildSettings
 from bittable.simulator.parts.ssd1306 import Sh1106, Ssd1306
 from bittable.simulator.pins import PINS
 from boardkit import signs
@@ -41,7 +41,7 @@ def test_an_uncaught_error_is_printed_and_shown_and_the_program_starts_again(
 ):
     (tmp_path / "failing.py").write_text(FAILING_MAIN % mistake)
     room = boardrig.Room()
-    board = room.add_hex(build_entry("failing", Settings(), [tmp_path]).hex_text)
+    board = room.add_hex(build_entry("failing", BuildSettings(), [tmp_path]).hex_text)
     room.run_until(lambda: "started" in board.serial)
     board.press("A") if error else board.write(b"\x03")
     room.run_until(lambda: board.leds() != DARK)
@@ -95,9 +95,9 @@ def test_a_thumb_resting_on_the_logo_reminds_once_and_hides_no_key():
 
 def test_the_other_oleds_show_the_same_picture():
     room = FirmwareRoom()
-    plain = room.flash("dealer", Settings(table=1))
+    plain = room.flash("dealer", BuildSettings(table=1))
     other = room.flash(
-        "dealer", Settings(table=2, oled_sh1106=True, oled_upside_down=True), oled=False
+        "dealer", BuildSettings(table=2, oled_sh1106=True, oled_upside_down=True), oled=False
     )
     turned = other.attach_i2c(0x3D, Sh1106())
     room.run_until(lambda: shows(plain.oled, "A:next game"))
@@ -108,7 +108,7 @@ def test_the_other_oleds_show_the_same_picture():
 
 def test_the_picture_returns_to_an_oled_that_lost_power_and_the_timer_is_as_built():
     room = FirmwareRoom()
-    dealer = room.flash("dealer", Settings(turn_seconds=45), oled=False)
+    dealer = room.flash("dealer", BuildSettings(turn_seconds=45), oled=False)
     room.add_player()
     room.start_game(dealer, frames.BLACKJACK, 1)
     assert room.air.table.seconds_left == 45
@@ -120,7 +120,7 @@ def test_the_picture_returns_to_an_oled_that_lost_power_and_the_timer_is_as_buil
 @pytest.mark.parametrize("sound", [True, False])
 def test_sound_goes_to_the_speaker_and_leaves_p0_to_the_keypad(sound):
     room = FirmwareRoom()
-    dealer, player = room.add_dealer(), room.flash("player", Settings(sound=sound))
+    dealer, player = room.add_dealer(), room.flash("player", BuildSettings(sound=sound))
     room.start_game(dealer, frames.BLACKJACK, 1)
     room.run(500)
     units = [player.chip.peripherals[base] for base in pwm.BASES]

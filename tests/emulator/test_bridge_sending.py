@@ -4,21 +4,18 @@ import json
 from pathlib import Path
 from random import Random
 
-from bittable.simulator import relay
 from gateway.bridge.lines import tune_command
 from gateway.bridge.requests import Requester, request_line
 from protocol.bridge_requests import ACKNOWLEDGEMENTS, LAST_PIECE, OPEN, OPEN_MS, PIECE
 from tests import boardrig, released
 from tests.boardrig.firmware import build_hex
-from tests.emulator.laptop import Laptop
 from tests.emulator.snippets import both_versions
-from tests.emulator.tables import FirmwareRoom
 from tests.emulator.test_bridge import frames_from, send, start_bridge
 
 SAMPLE = json.loads((Path(__file__).parents[1] / "release/bridge-requests-1.json").read_text())
 RELEASED_READER = """
 import sys
-from gateway.serial_line import LineReader
+from gateway.bridge.lines import LineReader
 
 reader = LineReader()
 print([getattr(line, "version", "frame") for line in reader.feed(sys.stdin.buffer.read())])
@@ -111,17 +108,6 @@ def test_only_while_open_it_leaves_out_a_quick_resend(version):
     room.run(100)
     send(room, b"move")
     assert frames_from(bridge) == [b"move", b"other", b"move"]
-
-
-@both_versions
-def test_a_released_bridge_sends_nothing_and_the_host_is_told_to_flash_it(version):
-    room = FirmwareRoom()
-    bridge = room.flash("bridge", version=version, program=released.program("bridge", version))
-    laptop = Laptop(room, bridge)
-    laptop.room.add_dealer(oled=False)
-    room.run_until(lambda: laptop.relay.trouble)
-    assert laptop.relay.trouble == relay.TOO_OLD
-    assert laptop.written and not sent_by(room, bridge) and not laptop.relay.lines.damaged
 
 
 @both_versions

@@ -5,13 +5,14 @@ from bittable.strategy.skills import Skill, next_guess
 from boardkit import signs
 from games.blackjack import outcome, total
 from games.bulls import bulls_and_cows
+from games.cards import card_name
 from games.house import DEFAULT_BETS
 from protocol import frames
 from tests.emulator.snippets import both_versions
 from tests.emulator.tables import FirmwareRoom
 from tests.kit.linking import link, on_cpython, output
 from tests.leds import number, spelled, wait_for_picture
-from tests.oled import cards_shown, shows
+from tests.oled import cards_shown, glyphs, shows
 
 GUARD_MS = 350
 JUDGING = """
@@ -43,7 +44,8 @@ def test_a_dealer_and_three_players_play_both_games_at_20_percent_loss():
     room.press(twister, "A")
     room.run_until(lambda: len(seat(twister).play.cards) == 3)
     wait_for_picture(room, twister, number(seat(twister).value))
-    assert cards_shown(dealer.oled) == list(seat(twister).play.cards)
+    for player in players:
+        assert shows(dealer.oled, glyphs(" ".join(map(card_name, seat(player).play.cards))))
     for player in players:
         player.tap("B")
     room.wait_for_phase(frames.PHASE_RESULTS)
@@ -72,7 +74,7 @@ def test_a_dealer_and_three_players_play_both_games_at_20_percent_loss():
     room.press(quitter, *"1234D")
     room.run_until(lambda: seat(quitter).sign == frames.SIGN_ANSWER)
     answer = seat(quitter).value
-    wait_for_picture(room, quitter, signs.digit_pair(answer) | signs.DIM_RIGHT)
+    wait_for_picture(room, quitter, signs.peg_picture(*divmod(answer, 10)))
     room.hold_both(quitter, 1000)
     room.wait_for_phase(frames.PHASE_RESULTS)
     room.run(200)
@@ -102,7 +104,7 @@ def test_the_dealer_alone_plays_blackjack_on_its_buttons():
     room.wait_for_phase(frames.PHASE_RESULTS)
     room.run(150)
     won = outcome(bytes(hand), bytes(room.air.results[1, 1].dealer))[0]
-    assert shows(dealer.oled, f"Won:{won:d}") and shows(dealer.oled, f"Lost:{not won:d}")
+    assert shows(dealer.oled, f"Won:{won:d}/1")
 
 
 def test_a_player_alone_plays_bulls_and_cows():
@@ -111,7 +113,7 @@ def test_a_player_alone_plays_bulls_and_cows():
     wait_for_picture(room, player, signs.NO_DEALER_ICON)
     room.press(player, "D")
     answers = {
-        spelled(signs.digit_pair(10 * bulls + cows) | signs.DIM_RIGHT): (bulls, cows)
+        spelled(signs.peg_picture(bulls, cows)): (bulls, cows)
         for bulls in range(4)
         for cows in range(5)
     }

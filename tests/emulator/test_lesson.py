@@ -2,7 +2,7 @@
 
 import pytest
 
-from bittable.kit.settings import Settings
+from bittable.build.settings import BuildSettings
 from boardkit import signs
 from boardkit.buttons import SETTLE_MS
 from protocol import frames
@@ -38,7 +38,7 @@ def test_a_player_joins_from_play_alone_sees_its_standing_and_keeps_its_seat(ver
     for button in ("button_a", "button_b"):
         player.tap(button, 150)
     expect(
-        room, player, signs.POINTS_ICON, *signs.points_pictures(100), signs.PLACE_ICON, number(1)
+        room, player, signs.POINTS_ICON, *signs.number_pictures(100), signs.PLACE_ICON, number(1)
     )
     other.power_off()
     room.restart(dealer)
@@ -48,7 +48,7 @@ def test_a_player_joins_from_play_alone_sees_its_standing_and_keeps_its_seat(ver
 
 def test_a_dealer_counts_rounds_asks_before_clearing_and_gives_seats_back():
     room = FirmwareRoom(seed=6)
-    dealer = room.flash("dealer", Settings(rounds=1))
+    dealer = room.flash("dealer", BuildSettings(rounds=1))
     players = [room.add_player() for _ in range(4)]
     room.start_game(dealer, frames.BLACKJACK, 4)
     room.run(2600)
@@ -83,3 +83,12 @@ def test_a_dealer_counts_rounds_asks_before_clearing_and_gives_seats_back():
     room.run_until(lambda: len(room.air.present()) == 3)
     assert [room.air.seat_of(player).seat for player in players[1:]] == seats[1:]
     room.run_until(lambda: shows(dealer.oled, "Reset: scores lost"))
+
+
+def test_the_lobby_stops_counting_a_board_that_is_off():
+    room = FirmwareRoom(seed=7)
+    dealer, players = room.flash("dealer"), [room.add_player() for _ in range(2)]
+    room.run_until(lambda: shows(dealer.oled, "Players:2"), 10_000)
+    players[0].power_off()
+    room.run_until(lambda: shows(dealer.oled, "Players:1"), 20_000)
+    assert len(room.air.present()) == 1

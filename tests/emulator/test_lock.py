@@ -1,6 +1,6 @@
 """Locked tables on the real firmware, built as a user's would be."""
 
-from bittable.kit.settings import Settings
+from bittable.build.settings import BuildSettings
 from boardkit import signs
 from gateway.view.table import TableView
 from protocol import frames
@@ -13,7 +13,7 @@ from tests.kit.linking import link, output
 from tests.leds import wait_for_picture
 from tests.protocol.test_lock import KEY, OTHER_KEY, VECTORS, sealed
 
-LOCKED = Settings(key=KEY)
+LOCKED = BuildSettings(key=KEY)
 EVERY_TAG = """
     from boardkit.settings import KEY
     from protocol.chaskey_thumb import thumb_tagger

@@ -9,10 +9,10 @@ LEAST_FREE = 19 * 1024
 def test_with_32_seats_and_the_game_switched_back_and_forth_the_heap_stays_level():
     room = FirmwareRoom(seed=2)
     dealer = room.flash("dealer")
-    players = [room.add_player() for _ in range(frames.SEATS)]
+    players = [room.add_player() for _ in range(frames.BOARD_SEATS)]
     in_play, in_lobby = [], []
     for game, keys in [(frames.BLACKJACK, "A"), (frames.BULLS, "1234D")] * 2:
-        room.start_game(dealer, game, frames.SEATS)
+        room.start_game(dealer, game, frames.BOARD_SEATS)
         room.run(500)
         for key in keys:
             for player in players:
@@ -24,4 +24,5 @@ def test_with_32_seats_and_the_game_switched_back_and_forth_the_heap_stays_level
         room.back_to_lobby(dealer)
         in_lobby.append(dealer.heap())
     assert min(in_play) > LEAST_FREE, f"{LEAST_FREE - min(in_play)} bytes short: {in_play}"
-    assert in_lobby[3] > in_lobby[1] - 200, f"the heap is shrinking: {in_lobby}"
+    # A list keeps the room of its longest, and the second crowd may be longer than the first.
+    assert in_lobby[3] > max(in_lobby[1] - 400, in_lobby[2] - 200), f"it shrinks: {in_lobby}"

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from bittable.kit.linker.names import NameMap
+from bittable.build.linker.names import NameMap
 from bittable.simulator.headless import finish_round, press, start_game
 from games.blackjack import total
 from games.cards import card_name
@@ -159,9 +159,9 @@ while True:
 
 def full_table(room):
     room.add_dealer(oled=False)
-    for _ in range(frames.SEATS):
+    for _ in range(frames.BOARD_SEATS):
         room.add_player()
-    room.run_until(lambda: len(room.air.present()) == frames.SEATS)
+    room.run_until(lambda: len(room.air.present()) == frames.BOARD_SEATS)
 
 
 def other_version(room):

@@ -230,7 +230,6 @@ def test_onboard_sensors(version):
         (2, "panic(42)", "panic 042"),
         (2, "spi.init()\nspi.init()", "panic 090"),
         (2, "import machine\nmachine.mem32[0x30000000]", "board0"),
-        (2, "pin1.read_analog()", "not modelled"),
         (1, "panic(42)", "panic"),
         (1, "import machine\nmachine.mem32[0x20004000]", "board0"),
         (1, "pin1.read_analog()", "not modelled"),

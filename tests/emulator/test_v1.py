@@ -1,6 +1,6 @@
 """The micro:bit V1 as a player and as the bridge."""
 
-from bittable.kit.settings import Settings
+from bittable.build.settings import BuildSettings
 from boardkit import signs
 from games.cards import card_name
 from gateway.bridge.lines import FrameLine, LineReader
@@ -40,7 +40,7 @@ def test_a_mixed_table_plays_both_games_at_20_percent_loss():
 
 
 def test_a_v1_plays_at_a_locked_table_by_buttons_and_rejoins_after_a_reset():
-    room, locked = FirmwareRoom(seed=2), Settings(key=bytes(range(16)))
+    room, locked = FirmwareRoom(seed=2), BuildSettings(key=bytes(range(16)))
     dealer, player = room.add_dealer(oled=False, key=locked.key), room.flash("player", locked, 1)
     room.start_game(dealer, frames.BLACKJACK, players=1)
     room.run(1000)

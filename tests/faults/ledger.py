@@ -5,7 +5,7 @@ move that the seat's own board put on the air.
 """
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from games.blackjack import outcome, total
 from games.bulls import bulls_and_cows
@@ -54,6 +54,7 @@ class Round:
 @dataclass
 class SeatRecord:
     last: object = None  # its latest frame
+    promised: object = None  # what a CROWD frame has since said of it
     owner: str | None = None
     owners: set = field(default_factory=set)  # all that it has had
     balance: int = 0
@@ -65,7 +66,7 @@ class SeatRecord:
 
 
 class Ledger:
-    def __init__(self, dealer, tally, saved, saved_owners):
+    def __init__(self, dealer, tally, saved, saved_owners, capacity):
         self.dealer = dealer
         self.table = self.rules = None
         self.rounds = {}
@@ -73,7 +74,7 @@ class Ledger:
         self.owners = {}  # by token
         self.asked = defaultdict(set)  # by seat and prompt: each move's kind and guess
         self.counted = set()  # of seat and prompt
-        self.seating = Seating(saved_owners)
+        self.seating = Seating(saved_owners, capacity)
         self.confirmed_ms = -_CLEARING_MS  # when the dealer's A was last pressed after A and B
         self._tally = tally
         self._saved = saved  # by seat: the balances that its SD card may hold
@@ -88,6 +89,18 @@ class Ledger:
             self.rules = message
         elif message.seat:
             self._apply_seat(message, size, ms)
+
+    def apply_answer(self, answer):
+        """Returns the seat as its player must now take it to be. The next SEAT frame must agree."""
+        record = self.seats[answer.seat]
+        last = record.promised or record.last
+        prompt = last.prompt - (last.prompt - answer.answered) % 256
+        is_known = (answer.seat, prompt) in self.counted or (answer.seat, prompt) in self.asked
+        Promise.ONCE.require(is_known, "an answer to no move", last, answer)
+        self.counted.add((answer.seat, prompt))
+        told = {name: getattr(answer, name) for name in ("answered", "want", "sign", "value")}
+        record.promised = replace(last, prompt=prompt + 1, **told)
+        return record.promised
 
     def _is_solo(self):
         return bool(self.table and self.table.flags & frames.SOLO)
@@ -119,6 +132,11 @@ class Ledger:
     def _apply_seat(self, now, size, ms):
         record = self.seats[now.seat]
         before, record.last = record.last, now
+        promised, record.promised = record.promised, None
+        if promised:
+            told = [(s.prompt, s.answered, s.want, s.sign, s.value) for s in (promised, now)]
+            kept = told[0] == told[1] or now.prompt > promised.prompt
+            Promise.KEPT.require(kept, "not what the crowd was told", promised, now)
         if not before and now.balance in self._saved.get(now.seat, ()):
             record.balance = now.balance
         handed_over = self._check_owner(record, before, now, ms)

@@ -1,12 +1,18 @@
-"""Sees every key pressed and every frame sent, and hands each to whoever checks it."""
+"""Sees every key pressed and every frame sent, and hands each to whoever checks it.
+
+In a player, the checks read only which frame it has accepted, whether a move is on its way and
+whether it plays alone.
+"""
 
 from collections import Counter, defaultdict
+from itertools import count
+from struct import pack
 
 from gateway.view.boards import is_join
 from gateway.view.follower import is_locked
 from protocol import frames
 from protocol.decode import decode
-from protocol.messages import JoinMessage, SeatMessage, StandingMessage
+from protocol.messages import CrowdMessage, JoinMessage, SeatMessage, StandingMessage
 from tests.faults.ledger import Ledger
 from tests.faults.promises import Promise
 from tests.faults.spectator import Spectator
@@ -23,8 +29,8 @@ def _head(frame):
 class Observer:
     """Boards that it is not asked to watch are strangers: nothing that they send may count."""
 
-    def __init__(self, room, key=b""):
-        self.room = room
+    def __init__(self, room, key=b"", capacity=frames.BOARD_SEATS):
+        self.room, self.capacity = room, capacity
         self.tally = Counter()
         self.ledgers = {}  # by dealer id and boot id
         self.latest = {}  # each dealer's ledger
@@ -36,6 +42,9 @@ class Observer:
         self._sent = set()
         self._serials = {}
         self._seat_frames = {}
+        self._short_answers = {}  # the SEAT frame that each stands for, by what it says
+        self._crowds = {}  # the same, by CROWD frame
+        self._order = count(1)
         room.ether.taps.append(self._see_packet)
 
     def watch_dealer(self, board):
@@ -54,8 +63,8 @@ class Observer:
         _spy(board, "release", lambda key: see(key, False))
         return board
 
-    def watch_player(self, board):
-        witness = self._witnesses[board.name] = Witness(self, board)
+    def watch_player(self, board, is_released=False):
+        witness = self._witnesses[board.name] = Witness(self, board, is_released)
         _spy(board, "hold", witness.see_press)
         return board
 
@@ -67,7 +76,8 @@ class Observer:
 
     def origin_of(self, frame):
         """When in the order of things a dealer sent this SEAT frame, and what it said."""
-        return self._seat_frames.get(_head(frame), (0, None))
+        said = frame[frames.SESSION_AT : frames.SERIAL_AT], frame[frames.TOKEN_AT : frames.VISIT_AT]
+        return self._seat_frames.get(_head(frame)) or self._short_answers.get(said, (0, None))
 
     def _see_packet(self, packet):
         frame, sender = packet.data, packet.sender
@@ -85,28 +95,52 @@ class Observer:
         is_seat = holder and frame[frames.KIND_AT] & ~frames.LOCKED == frames.SEAT_FRAME
         if is_seat and holder.board.name in packet.heard_by:
             holder.see_frame(self.origin_of(frame)[1])
+        for seat in self._crowds.get(frame, ()):
+            holder = self._token_holders.get(seat.token.to_bytes(4))
+            if holder and holder.board.name in packet.heard_by:
+                holder.see_frame(seat)
         if self.bridge in packet.heard_by:
             self.spectator.receive_frame(frame)
 
     def _see_dealer(self, name, message, frame):
         session, serial = session_of(message), message.header.serial
         if session not in self.ledgers:
-            ledger = Ledger(name, self.tally, *self._saved(name))
+            ledger = Ledger(name, self.tally, *self._saved(name), self.capacity)
             self.ledgers[session] = self.latest[name] = ledger
         if isinstance(message, StandingMessage):
             Promise.NEWEST.require(serial == self._serials[session], "it took a serial", message)
             self.tally["standings asked for"] += 1
             return
+        if isinstance(message, CrowdMessage):
+            Promise.NEWEST.require(serial == self._serials[session], "it took a serial", message)
+            self._crowds[frame] = [
+                self._see_answer(session, each, frame) for each in message.answers
+            ]
+            return
         in_order = serial == self._serials.get(session, 0) + 1
         Promise.NEWEST.require(in_order, "a boot id or a serial came again", message)
         self._serials[session] = serial
         if isinstance(message, SeatMessage):
-            self._seat_frames[_head(frame)] = (len(self._seat_frames) + 1, message)
+            self._seat_frames[_head(frame)] = (next(self._order), message)
         size = len(frame) - frames.TAG_SIZE * message.header.locked
         self.ledgers[session].apply(message, size, self.room.ms)
 
+    def _see_answer(self, session, answer, frame):
+        seat = self.ledgers[session].apply_answer(answer)
+        fields = (
+            seat.token,
+            seat.want << 24 | seat.prompt,
+            seat.seat,
+            seat.answered,
+            seat.sign,
+            seat.value,
+        )
+        said = frame[frames.SESSION_AT : frames.SERIAL_AT], pack(">IIBBBH", *fields)
+        self.tally["crowd answers"] += 1
+        return self._short_answers.setdefault(said, (next(self._order), seat))[1]
+
     def _see_stranger(self, packet):
-        """An open JOIN that has lost its ending is still a JOIN: that of a release 1.0 board."""
+        """An open JOIN that has lost its ending is still a JOIN: a short one."""
         frame = packet.data
         if is_join(frame) and not is_locked(frame) and len(frame) < frames.LONG_JOIN_SIZE:
             join = decode(frame)

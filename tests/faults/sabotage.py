@@ -10,7 +10,7 @@ from unittest.mock import patch
 
 from dealer_node.games.blackjack.scene import BlackjackGame
 from dealer_node.games.bulls.scene import BullsGame
-from dealer_node.generic_game import GenericGame
+from dealer_node.picking import PickingGame
 from games.shoe import Shoe
 from gateway.view.follower import Follower
 from player_node.node import PlayerNode
@@ -18,7 +18,6 @@ from protocol import frames
 from protocol.dealer_link import DealerLink
 from protocol.lock import LockedRadio
 from protocol.player_link import HEARD_PROMPT, PlayerLink
-from protocol.seat import Seat
 from tests.faults.promises import Promise
 
 SABOTAGE = {}
@@ -57,12 +56,20 @@ def _renumbered(link, frame, when):
 
 @sabotage("de-duplication", DealerLink, "receive", Promise.ONCE)
 def a_repeat_acts_again(link, real, frame, now):
-    return real(link, _renumbered(link, frame, lambda s, prompt: prompt & 255 == s.answered), now)
+    return real(
+        link,
+        _renumbered(link, frame, lambda s, prompt: prompt & 255 == link._answered[s.number]),
+        now,
+    )
 
 
 @sabotage("prompt-binding", DealerLink, "receive", Promise.ONCE, needs=["replay"])
 def any_move_but_a_repeat_fits_the_open_prompt(link, real, frame, now):
-    return real(link, _renumbered(link, frame, lambda s, prompt: prompt & 255 != s.answered), now)
+    return real(
+        link,
+        _renumbered(link, frame, lambda s, prompt: prompt & 255 != link._answered[s.number]),
+        now,
+    )
 
 
 @sabotage("carried-move", PlayerLink, "receive", Promise.ONCE, Promise.KEPT)
@@ -93,10 +100,10 @@ def a_player_has_one_token_for_life(link, real, unique_id, randrange):
     real(link, unique_id, lambda limit: token if limit > 1 << 24 else randrange(limit))
 
 
-@sabotage("false-confirmation", Seat, "ask", Promise.ONCE, Promise.KEPT)
-def every_prompt_is_called_answered(seat, real, want, sign, value):
-    seat.answered = seat.prompt & 255
-    real(seat, want, sign, value)
+@sabotage("false-confirmation", DealerLink, "publish", Promise.ONCE, Promise.KEPT)
+def every_prompt_is_called_answered(link, real, seat):
+    link._answered[seat.number] = seat.prompt - 1 & 255
+    real(link, seat)
 
 
 @sabotage("shoe", Shoe, "deal", Promise.CARDS)
@@ -108,10 +115,10 @@ def a_card_sometimes_stays_in_the_shoe(shoe, real):
 
 @sabotage("balance", BlackjackGame, "_settle", Promise.BALANCE)
 def a_bust_hand_is_not_charged(game, real, seat, state):
-    balance = seat.balance
+    scores = seat.scores
     real(game, seat, state)
     if state == frames.STATE_BUST:
-        seat.balance = balance
+        seat.scores = scores
 
 
 @sabotage("secret", BullsGame, "_ask_for_guess", Promise.SECRET)
@@ -124,7 +131,7 @@ def the_first_prompt_carries_the_secret(game, real, seat, sign, value):
     )
 
 
-@sabotage("pick", GenericGame, "move", Promise.ONCE)
+@sabotage("pick", PickingGame, "move", Promise.ONCE)
 def a_pick_is_in_the_tally_twice(game, real, seat, frame):
     game.picks[0] = frame[frames.MOVE_SIZE]
     real(game, seat, frame)

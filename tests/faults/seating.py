@@ -5,22 +5,21 @@ from tests.faults.promises import Promise
 
 # The manual's figures, less a drifting clock and the wait for the TABLE frame that shows a seat.
 _WAIT_MS = 57_000
-_SHORT_WAIT_MS = 9000
 _SAME_MOMENT_MS = 100  # a TABLE frame may count a new seat before its own frame is sent
 
 
 class Seating:
-    def __init__(self, saved_owners):
+    def __init__(self, saved_owners, capacity):
+        self._capacity = capacity
         self.asked_for = {}  # by token: the seat that its board last had, or 0
         self.asked_for_none = set()  # tokens that the dealer has heard in a JOIN cut short
         self._saved_owners = saved_owners  # by seat: the boards that its SD card may name
         self._owners = {}
         self._since = {}  # by seat: when it was first known to be there
-        self._lent = self._seats_lost = False
+        self._lent = False
 
     def see_table(self, table, ms):
         self._lent |= bool(table.flags & frames.SOLO)
-        self._seats_lost |= bool(table.flags & frames.SEATS_LOST)
         for number in range(1, table.seats + 1):
             self._since.setdefault(number, ms)
 
@@ -35,7 +34,6 @@ class Seating:
         is_own = not before and (had == number or resumed)
         just_added = ms < self._since.get(number, ms) + _SAME_MOMENT_MS and not before
         if not (is_own or never_used or just_added):
-            wait = _SHORT_WAIT_MS if self._seats_lost and not before else _WAIT_MS
-            waited = ms > self._since.get(number, ms) + wait
-            full = len(self._since) == frames.SEATS
+            waited = ms > self._since.get(number, ms) + _WAIT_MS
+            full = len(self._since) == self._capacity
             Promise.RULE.require(waited and full, f"{owner} took a seat that was waiting", seat)

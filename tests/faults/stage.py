@@ -24,7 +24,7 @@ class Stage:
         return self.observer.latest[self.dealer.name]
 
     def start(self, game):
-        start_game(self.room, self.dealer, game, min(len(self.players), frames.SEATS))
+        start_game(self.room, self.dealer, game, min(len(self.players), frames.BOARD_SEATS))
         self.room.run(500)
         return self
 

@@ -1,4 +1,30 @@
-"""The faults. Each is a method that strikes once; a seed picks which strike, and how often."""
+"""The faults. Each is a method that strikes once; a seed picks which strike, and how often.
+
+- burst: one receiver, or all, hears nothing for up to 7 s
+- one_way: one board goes unheard by another, or by all, for up to 20 s
+- replay, replay_run: a stranger plays back one recorded frame, or thirty in order
+- babble: noise, and empty, cut, MakeCode, unknown and later-version frames
+- forge: at a locked table: fitting moves and altered frames, with a wrong tag or none
+- reset_player, reset_dealer: the power goes for up to 15 s
+- mash: a player hits keys and buttons at random, overlapping
+- fidget: a player presses B, D, # or both buttons at any moment, which starts a game alone if no
+  dealer is heard
+- switch_off: a player's board is switched off, and left off
+- stampede: every player presses the same keys in the same millisecond
+- meddle: the dealer's buttons end the round, pause it or leave the game
+
+These are not methods, but part of how a seed sets up its table:
+
+- loss: each receiver misses up to 50% of frames
+- duplicates: up to 30% of frames are on the air a second time
+- collisions: frames that overlap are lost to everyone; always on
+- clocks: each runs up to 2% fast or slow, and half of them wrap in the first 15 s; always on. In
+  half of the seeds, each turn of a board's loop also takes up to 0.5 or 2 ms longer, at random.
+- rival: a second dealer, with the same table number and key, starts at any moment
+- relay: in one seed of seven, the dealer or some players are on a laptop, behind a bridge that runs
+  its real program. Up to a fifth of what crosses the cable is lost, cut or damaged, and the bridge
+  is reset or unplugged for up to 8 s.
+"""
 
 from collections import Counter
 from functools import partial
@@ -131,9 +157,10 @@ class Storm:
             board.power_off()
 
     def stampede(self):
-        key = self._random.choice("AAB")
+        keys = self._random.choice(("A", "AB", "B1", "1234D", "2567D"))
         for board in self._players:
-            self._press(board, key, 0, 40)
+            for index, key in enumerate(keys):
+                self._press(board, key, 90 * index, 40)
 
     def meddle(self):
         """The dealer's own buttons: end the round, pause, or leave the game."""

@@ -1,9 +1,11 @@
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from dealer_node.table import Table
+from protocol import frames
 from tests.faults.__main__ import main, try_seed
 from tests.faults.promises import Broken, Promise
 from tests.faults.sabotage import SABOTAGE
@@ -23,7 +25,18 @@ def test_every_promise_holds_for_the_quick_seeds():
         assert not report, report
         totals += tally
     assert set(totals) >= {*FAULTS, "collisions", "moves", "moves too late", "results", "events"}
-    assert set(totals) >= {"frames relayed", "serial faults", "unplug", "picks"}
+    assert set(totals) >= {"frames relayed", "serial faults", "unplug", "picks", "crowd answers"}
+    assert totals["released players"]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_every_promise_holds_in_a_crowd(seed):
+    faults = dict.fromkeys(("stampede", "replay", "replay_run", "meddle", "reset_player"), 1)
+    crowd = replace(
+        plan(seed), players=12, game=frames.BULLS, faults=faults, loss=0.1, rival=False,
+        storm_ms=20_000, late_dealer=False, relay=seed == 3,
+    )  # fmt: skip
+    assert Scenario(crowd).run()["crowd answers"] > 0
 
 
 def test_the_quick_seeds_cover_every_kind_of_table():

@@ -4,7 +4,7 @@ import pytest
 
 from bittable.simulator.headless import start_holding_both
 from boardkit.buttons import BOTH_BUTTONS
-from boardkit.signs import REFUSED_ICON, digit_pair
+from boardkit.signs import REFUSED_ICON, peg_picture
 from protocol import frames
 from protocol.dealer_link import AWAY_MS
 from protocol.player_link import KEEP_ALIVE_MS, LOST_AFTER_MS
@@ -49,7 +49,7 @@ def test_a_recording_of_another_boot_does_not_make_a_counted_move_look_refused()
     stage.room.run_until(lambda: not stage.player.node.link.move)
     assert lit(stage.player) != REFUSED_ICON
     assert stage.seat().play.turns == 1
-    assert lit(stage.player) == digit_pair(stage.seat().value)
+    assert lit(stage.player) == peg_picture(*divmod(stage.seat().value, 10))
 
 
 def test_a_recording_of_an_older_dealer_does_not_take_spectators_from_a_game():
@@ -64,7 +64,7 @@ def test_a_recording_of_an_older_dealer_does_not_take_spectators_from_a_game():
 
 
 def test_a_newcomer_is_not_given_the_win_of_whoever_had_the_seat():
-    stage = Stage(players=frames.SEATS).start("bulls")
+    stage = Stage(players=frames.BOARD_SEATS).start("bulls")
     winner, number = stage.player, stage.seat().seat
     stage.type(stage.dealer.node.scene.race.secret(number).decode() + "D")
     winner.power_off()

@@ -3,8 +3,10 @@
 from collections import deque
 from functools import partial
 
-from boardkit.signs import REFUSED_ICON, digit_pair, number_pictures
+from boardkit import signs
+from boardkit.signs import REFUSED_ICON
 from protocol import frames
+from tests import released
 from tests.faults.promises import Promise
 
 _MOVE_KEYS = {
@@ -17,7 +19,7 @@ _MOVE_KEYS = {
 _DOUBLE_TAP_MS = 285
 _LOYAL_MS = 11_500
 _KEEP_ALIVE_MS = 12_500
-_RESEND_MS = 200
+_RESEND_MS = 700
 _LOOP_MS = 12
 _REPEAT_MS = 1500
 _GESTURE_MS = 1600  # a button may act this long after it went down
@@ -39,8 +41,8 @@ def lit(board):
 
 
 class Witness:
-    def __init__(self, observer, board):
-        self.board = board
+    def __init__(self, observer, board, is_released):
+        self.board, self._is_released = board, is_released
         self._observer, self._room = observer, observer.room
         self._presses = deque(maxlen=200)  # the time and key of those that no move has used
         self._pressed_ms = self._button_ms = -_GESTURE_MS
@@ -75,7 +77,7 @@ class Witness:
         state = self._state
         if not state or self._state_node is not self.board.node or self.board.node.solo:
             return False
-        full = state.sign == frames.SIGN_FULL and ledger.table.seats == frames.SEATS
+        full = state.sign == frames.SIGN_FULL and ledger.table.seats == self._observer.capacity
         fresh = self._room.ms < self._state_ms + 2 * _REPEAT_MS
         return fresh and session_of(state) == session_of(ledger.table) and bool(state.seat or full)
 
@@ -140,9 +142,15 @@ class Witness:
             expected = REFUSED_ICON
             self._observer.tally["moves too late"] += 1
         elif now.sign == frames.SIGN_TOTAL:
-            expected = number_pictures(now.value)[0]
+            expected = (released.player().signs if self._is_released else signs).number_pictures(
+                now.value
+            )[0]
         elif waiting and now.sign == frames.SIGN_ANSWER:
-            expected = digit_pair(now.value)
+            expected = (
+                released.player().signs.digit_pair(now.value)
+                if self._is_released
+                else signs.peg_picture(*divmod(now.value, 10))
+            )
         else:
             Promise.KEPT.require(shown != REFUSED_ICON, "a cross for no reason", before, now)
             return

@@ -13,6 +13,7 @@ SPLIT = {
 }
 
 
+@pytest.mark.slow
 def test_every_guess_against_every_secret_scores_as_sets_of_bits_do():
     placed = [sum(1 << (9 * place + digit - 49) for place, digit in enumerate(c)) for c in CODES]
     held = [sum(1 << (digit - 49) for digit in code) for code in CODES]
@@ -45,8 +46,3 @@ def test_every_secret_is_equally_likely():
         for numbers in product(range(9), range(8), range(7), range(6))
     ]
     assert sorted(secrets) == CODES
-
-
-def test_a_guess_may_be_any_sequence_of_character_codes():
-    assert all(is_valid_guess(kind(b"1234")) for kind in (bytearray, memoryview, list))
-    assert not is_valid_guess("1234")

@@ -11,7 +11,7 @@ def deal(shoe, players, cards):
     return [shoe.deal() for _ in range(cards)]
 
 
-@pytest.mark.parametrize(("players", "packs"), [(1, 1), (8, 1), (9, 2), (16, 2), (17, 3), (32, 4)])
+@pytest.mark.parametrize(("players", "packs"), [(1, 1), (8, 1), (9, 2), (16, 2), (17, 3), (48, 6)])
 def test_a_shoe_has_a_pack_for_every_eight_players_and_is_dealt_on_to_its_end(players, packs):
     shoe = Shoe(Random(1).randrange)
     cards = [card for _ in range(13 * packs) for card in deal(shoe, players, 4)]
@@ -43,7 +43,7 @@ def test_no_card_is_on_the_table_more_often_than_there_are_packs():
     random = Random(4)
     shoe = Shoe(random.randrange)
     for _ in range(100):
-        players = random.randint(1, 32)
+        players = random.randint(1, 48)
         for _ in range(10):
             cards = deal(shoe, players, random.randint(2 * players, 5 * players + 5))
             assert max(Counter(cards).values()) <= shoe.packs

@@ -21,7 +21,7 @@ KEY = bytes(range(16))
 class Studio:
     """A room whose every frame is kept in `log`."""
 
-    def __init__(self, seed=1, bots=0, key=b"", table=1):
+    def __init__(self, seed=1, bots=0, key=b"", table=1, pace=1.0):
         self.room = Room(seed)
         self.log = []
         self.air = Onlooker(self.room)
@@ -32,7 +32,7 @@ class Studio:
         )
         self.dealer = self.room.add_dealer(table, oled=False, key=key)
         self.players = [self.room.add_player(table, key=key) for _ in range(bots)]
-        self.bots = [Bot(self.room, player) for player in self.players]
+        self.bots = [Bot(self.room, player, pace=pace) for player in self.players]
 
     def play(self, game, rounds):
         start_game(self.room, self.dealer, game, len(self.players))
@@ -40,11 +40,11 @@ class Studio:
             finish_round(self.room, self.dealer)
         return self
 
-    def stop(self):
+    def stop(self, stays_on_podium=False):
         """By way of the podium."""
         hold_both(self.room, self.dealer)
         self.room.run(10_000)
-        if self.air.phase == PHASE_PODIUM:
+        if self.air.phase == PHASE_PODIUM and not stays_on_podium:
             press(self.room, self.dealer, "button_b")
         return self
 

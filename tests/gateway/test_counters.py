@@ -17,7 +17,7 @@ class Dealer:
     """A real `Table` with one seat and no game, and a view that hears what it is let hear."""
 
     def __init__(self, first_round=1):
-        self.table = table = Table(1, b"dealer", lambda limit: 5)
+        self.table = table = Table(1, b"dealer", lambda limit: 5, frames.BOARD_SEATS)
         table.round, table.game = first_round - 1, 15
         table.block = blocks.name_block("coin")
         self.seat, self.view, self.events = table.link.add_seat(), TableView(1), []
@@ -183,19 +183,25 @@ def test_each_games_standings_are_listed_best_first():
             for seat, points, balance in [(1, -10, -10), (2, 20, 20), (3, 50, 50), (2, 100, 120)]
         ),
         *(
-            {"game": "bulls", "seat": seat, "solved": solved, "turns": turns}
-            for seat, solved, turns in [(1, 1, 6), (2, 0, 2), (3, 1, 4), (4, 1, 9), (4, 1, 8)]
+            {"game": "bulls", "seat": seat, "solved": solved, "turns": turns, "round": 2 + at // 4}
+            for at, (seat, solved, turns) in enumerate(
+                [(1, 1, 6), (2, 0, 2), (3, 1, 4), (4, 1, 9), (4, 1, 8)]
+            )
         ),
         *(
-            {"game": "coin", "seat": seat, "outcome": outcome, "points": points}
-            for seat, outcome, points in [(1, "lost", -1), (2, "won", 2), (2, "lost", -1)]
+            {"game": "coin", "seat": seat, "outcome": outcome, "points": points, "score": score}
+            for seat, outcome, points, score in [
+                (1, "lost", -1, -1),
+                (2, "won", 2, 2),
+                (2, "lost", -1, 1),
+            ]
         ),
     ]
     for result in results:
-        summary.add({"type": "result", "table": 1, "time": ""} | result)
+        summary.add({"type": "result", "table": 1, "time": "", "session": 1, "round": 1} | result)
     assert [line.split() for line in summary.standings(1) if line[:4].strip().isdigit()] == [
         ["2", "2", "0", "+120", "120"], ["3", "1", "0", "+50", "50"], ["1", "0", "1", "-10", "-10"],
-        ["4", "2", "2", "8.5", "8"], ["3", "1", "1", "4.0", "4"], ["1", "1", "1", "6.0", "6"],
-        ["2", "1", "0", "-", "-"],
-        ["2", "2", "1", "1"], ["1", "1", "0", "-1"],
+        ["4", "2", "2", "8.5", "8", "1"], ["3", "1", "1", "4.0", "4", "1"],
+        ["1", "1", "1", "6.0", "6", "0"], ["2", "1", "0", "-", "-", "0"],
+        ["2", "2", "1", "1", "1"], ["1", "1", "0", "-1", "-1"],
     ]  # fmt: skip

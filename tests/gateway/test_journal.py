@@ -1,5 +1,6 @@
 """One run of a gateway after another, in one folder, on the log's own clock."""
 
+import asyncio
 import gzip
 import os
 import shutil
@@ -32,8 +33,12 @@ class Run:
     def __init__(self, journal, ms, key, limit):
         self.ms, self.journal = ms, journal
         self.gateway = Gateway(1, Broker("", 1), "local", journal, key, lambda: self.ms, print)
-        self.outbox = self.gateway.outbox = Outbox(self.gateway.view, journal, limit)
-        list(recover(journal, self.gateway.view, self.outbox, ms, lambda events: None))
+        self.outbox = self.gateway.outbox = Outbox(journal, limit)
+        if journal.history.parts:
+            backlog = journal.history.backlog(ms)
+            list(recover(journal, backlog, self.gateway.core, self.outbox, ms, lambda _: None))
+        journal.cursor = lambda: self.outbox.cursor
+        journal.note_acknowledged(ms)
 
     def hear(self, log):
         for heard in log:
@@ -51,8 +56,9 @@ class Run:
 
 
 @contextmanager
-def running(path, ms, key=b"", limit=2000, largest=2**26, site="local"):
-    with closing(History(path, site, 1)) as history, Journal(history, ms, "bridge", largest) as log:
+def running(path, ms, key=b"", limit=2000, largest=2**26, site="local", is_play=False):
+    history = History(path, site, 1, is_play)
+    with closing(history), Journal(history, ms, "bridge", largest) as log:
         yield Run(log, ms, key, limit)
 
 
@@ -99,6 +105,7 @@ def test_a_power_cut_at_any_byte_loses_no_event_that_the_log_holds(tmp_path):
         assert all(event in sent for event in events[: -len(again)])
 
 
+@pytest.mark.slow
 def test_midnight_in_mid_round_leaves_one_evening_to_every_reader(tmp_path):
     log = shifted(LOG, -LOG[200].ms % DAY_MS)
     folder = tmp_path / "two-days"
@@ -203,6 +210,7 @@ def test_a_new_key_does_not_lose_what_the_old_one_verified(tmp_path):
         assert not any(second.gateway.status()["counters"].values())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("key", [b"", KEY], ids=["open", "locked"])
 def test_an_idle_table_writes_little_and_replays_the_same(tmp_path, key):
     studio = Studio(1, 3, key)
@@ -241,6 +249,51 @@ def test_after_a_clean_stop_in_mid_round_nothing_is_sent_twice(tmp_path, mosquit
     with Subscriber(mosquitto.port) as subscriber:
         run(main)
     assert subscriber.payloads("event") == events_of(LOG)
+
+
+@pytest.mark.slow
+def test_frames_that_come_while_the_journal_is_read_follow_its_events(tmp_path, mosquitto):
+    log, broker = recorded("blackjack", 3, 200).log, parse_broker(mosquitto.url)
+    tape, stop, expected = Tape(log), len(log) - 2000, events_of(log)
+    with running(tmp_path, log[0].ms) as first:
+        first.hear(log[:stop])
+    tape.ms = log[stop].ms
+
+    async def main():
+        options = {"broker": broker, "log": tmp_path, "clock": tape, "waits_for_broker": False}
+        async with open_gateway(**options) as gateway:
+            at = stop
+            while gateway.is_recovering and at < len(log) - 200:
+                tape.play(gateway, at, at := at + 10)
+                await asyncio.sleep(0)
+            assert at > stop + 100
+            await until(lambda: not gateway.is_recovering)
+            tape.play(gateway, at)
+            await until(lambda: subscriber.latest("event") == expected[-1])
+            counters = gateway.status()["counters"]
+            made = len(expected) - len(events_of(log[:stop]))
+            assert (counters["frames"], counters["events"]) == (2000, made)
+
+    with Subscriber(mosquitto.port) as subscriber:
+        run(main)
+    assert subscriber.payloads("event") == expected == replayed(tmp_path)
+    assert all(state["round"] > 150 for state in subscriber.payloads("state")), "an old state"
+
+
+@pytest.mark.parametrize("name", ["", "year7.jsonl"], ids=["folder", "file"])
+def test_each_run_of_play_is_a_table_of_its_own_beside_the_gateways(tmp_path, name):
+    lessons = [LOG[:200], recorded("bulls", 2, 1).log, LOG[100:]]
+    with running(tmp_path, LOG[0].ms) as gateway:
+        gateway.hear(LOG[:50])
+    sent = []
+    for day, lesson in enumerate(lessons):
+        with running(tmp_path / name, LOG[0].ms + day * DAY_MS, limit=7, is_play=True) as play:
+            assert play.gateway.state()["session"] is None
+            sent += play.hear(lesson).send(10**6 if day == 2 else 3)
+            assert play.journal.to_compress(play.ms + 9 * DAY_MS) == []
+    assert sent == [event for lesson in lessons for event in events_of(lesson)]
+    with running(tmp_path, LOG[0].ms) as gateway:
+        assert gateway.send() == events_of(LOG[:50])
 
 
 def test_an_event_is_synced_and_yesterday_is_compressed(tmp_path, mosquitto, monkeypatch):

@@ -83,7 +83,7 @@ def test_dated_files_start_afresh_at_a_size_and_are_read_as_one(tmp_path, monkey
         start = writer.position
         for heard in LOG:
             writer.write(heard)
-        assert list(writer.read_from(start)) == LOG
+        assert [record for _, record in writer.records_from(start)] == LOG
     assert writer.paths[0].as_posix() == "radio-logs/2023-11-14T221320Z-table3.jsonl"
     assert len(writer.paths) > 10
     assert all(path.stat().st_size <= 1000 for path in writer.paths)

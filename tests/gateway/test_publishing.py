@@ -113,10 +113,10 @@ def test_a_gateway_starts_without_its_broker_and_says_what_was_never_sent(tmp_pa
 def test_the_outbox_draws_on_the_log_across_files_or_owns_up(tmp_path, log_is_removed):
     log, view, sent = recorded().log, TableView(1), []
     with LogWriter(tmp_path / "log.jsonl", 1, 0, "test", largest=5000) as writer:
-        outbox = Outbox(view, writer, limit=5)
+        outbox = Outbox(writer, limit=5)
         for at, heard in enumerate(log):
             writer.write(heard)
-            outbox.add(view.receive_frame(heard.frame, heard.ms), heard.ms)
+            outbox.add(view, view.receive_frame(heard.frame, heard.ms), heard.ms)
             if at == 150 and log_is_removed:
                 writer.paths[1].write_bytes(b"edited\n")
             while outbox and (at % 200 == 199 or at == len(log) - 1):
@@ -147,9 +147,28 @@ def test_two_tables_share_the_embedded_broker_which_is_on_loopback(tmp_path):
                 heard = {"1": [], "2": []}
                 async with asyncio.timeout(20):
                     while sum(map(len, heard.values())) < sum(map(len, expected.values())):
-                        message = await anext(client.messages)
-                        heard[message.topic.value.split("/")[4]].append(json.loads(message.payload))
+                        topic, payload = await client.receive()
+                        heard[topic.split("/")[4]].append(json.loads(payload))
                 assert heard == expected
+
+    run(main)
+
+
+def test_the_built_in_broker_is_sent_frames_only_while_someone_reads_them(tmp_path):
+    tape = Tape(recorded().log)
+
+    async def main():
+        async with (
+            open_gateway(log=tmp_path, clock=tape) as gateway,
+            connect(gateway.broker) as client,
+        ):
+            await client.subscribe("bittable/v1/+/table/+/status")
+            assert not gateway.publisher.add(tape.log[0], is_news=False)
+            await client.subscribe("bittable/v1/+/table/+/radio")
+            tape.play(gateway, end=100)
+            async with asyncio.timeout(20):
+                for _ in range(100):
+                    await client.receive()
 
     run(main)
 

@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import json
+import re
 import tracemalloc
 
 import pytest
@@ -16,8 +17,10 @@ from gateway.keyfile import key_line
 from gateway.log.reader import read_logs
 from gateway.pacing import Pacer
 from gateway.view.table import watch
+from protocol.frames import BLACKJACK
+from protocol.seat import HAND_WON
 from tests.gateway.brokers import Subscriber, wait_until
-from tests.gateway.recordings import KEY, bittable, events_of, of_type, recorded, write_log
+from tests.gateway.recordings import KEY, Studio, bittable, events_of, of_type, recorded, write_log
 
 
 @pytest.fixture
@@ -55,7 +58,8 @@ def test_commentary_from_a_round(path):
     lines = replay(path, "--from-round", 5).stdout.splitlines()
     assert lines[0] == "Table 1, 2000-01-01 (times are UTC)"
     assert lines[2].endswith("  Round 5: Blackjack.")
-    assert lines[-1].endswith("  Round 6 is over.")
+    assert lines[-3].endswith("  Round 6 is over.")
+    assert lines[-1] == "Table 1: --from-round 5 left out 4 rounds."
     with pytest.raises(UserError, match="no round 7: it ends at round 6"):
         replay(path, "--from-round", 7)
 
@@ -69,16 +73,50 @@ def test_one_table_of_two(path, tmp_path):
         replay(path, "--table", 3)
 
 
+def test_a_table_that_never_reaches_the_first_round_asked_for_is_named(path, tmp_path):
+    other = write_log(tmp_path / "b", recorded("bulls", 2, 1, table=2).log)
+    assert replay(path, other, "--json", "--from-round", 3).stderr.splitlines() == [
+        "Table 1: --from-round 3 left out 2 rounds.",
+        "Table 2: --from-round 3 left out 1 round, as it has no round 3.",
+    ]
+
+
+def at_site(path, site):
+    """As that site's gateway would have headed it."""
+    header, rest = path.read_text().split("\n", 1)
+    path.write_text(json.dumps(json.loads(header) | {"journal": f"{site}.1"}) + "\n" + rest)
+    return path
+
+
+def test_two_sites_tables_of_one_number_are_kept_apart(path, tmp_path):
+    south = Studio(2, 2).play("blackjack", 2).stop()
+    later = [heard._replace(ms=heard.ms + 300_000) for heard in south.log]
+    logs = at_site(path, "north"), at_site(write_log(tmp_path / "b", later), "south")
+    for form in ((), ("--summary",), ("--seat", 1)):
+        text = replay(*logs, *form).stdout
+        assert set(re.findall("Table 1[^,]*", text)) == {"Table 1 at north", "Table 1 at south"}
+        assert "started again" not in text
+
+
+def test_a_round_that_was_called_off_is_counted_apart(tmp_path):
+    studio = Studio(bots=3).play("blackjack", 2)
+    for bot in studio.bots:
+        bot.stop()
+    studio.room.run(10_000)
+    path = write_log(tmp_path / "log", studio.stop().log)
+    assert "Blackjack, 2 rounds, and 1 called off\n" in replay(path, "--summary").stdout
+
+
 def test_csv_and_summary_agree_with_the_dealer(path):
     rows = list(csv.DictReader(io.StringIO(replay(path, "--csv").stdout)))
     summary = [line.split() for line in replay(path, "--summary").stdout.splitlines()]
     assert len(rows) == 18 and {row["stick_total"] for row in rows} == {"17"}
     assert ["Blackjack,", "6", "rounds"] in summary
     for seat in recorded().dealer.node.table.link.seats:
-        assert (
-            sum(int(r["winnings"]) for r in rows if r["seat"] == str(seat.number)) == seat.balance
-        )
-        line = f"{seat.number} {seat.won} {seat.lost} {seat.balance:+} {seat.balance}"
+        balance = seat.scores[BLACKJACK]
+        assert sum(int(r["winnings"]) for r in rows if r["seat"] == str(seat.number)) == balance
+        won, lost = divmod(seat.hands, HAND_WON)
+        line = f"{seat.number} {won} {lost} {balance:+} {balance}"
         assert line.split() in summary
 
 

@@ -12,7 +12,7 @@ from gateway.log.idle import IdleFilter
 from gateway.view.table import watch
 from protocol.decode import decode
 from protocol.messages import SeatMessage
-from tests.gateway.recordings import Studio, of_type, recorded, write_log
+from tests.gateway.recordings import Studio, of_type, recorded, thinned, write_log
 from tests.gateway.test_replay import events_in, replay
 
 
@@ -61,7 +61,7 @@ def test_every_form_tells_of_torn_missing_and_repeated_lines(tmp_path, form):
     lines = path.read_text().splitlines(keepends=True)
     path.write_text("".join([*lines[:50], lines[50][:30] + "\n", *lines[51:], lines[-1]]))
     out = [tmp_path / f"out.{form[2:]}"] if form in ("--xlsx", "--html") else []
-    done = replay(path, *form.split(), *out)
+    done = replay(path, *form.split(), *out, "--all-notes")
     places = [done.stderr]
     if form == "--xlsx":
         places.append("\n".join(str(row[0]) for row in load_workbook(*out)["Standings"].values))
@@ -71,6 +71,22 @@ def test_every_form_tells_of_torn_missing_and_repeated_lines(tmp_path, form):
         assert "log.jsonl: line 51 skipped" in text and "that are missing" in text
         assert "repeated or late, and were passed over: 1." in text
     assert all(str(tmp_path) not in text for text in places[1:])
+
+
+def test_frames_that_cost_no_result_are_told_of_only_on_request(tmp_path):
+    path = write_log(tmp_path / "log", thinned(recorded().log, 0.2))
+    done = replay(path, "--summary")
+    assert done.stderr == "" and "gap" not in done.stdout and "missing" not in done.stdout
+    notes = replay(path, "--summary", "--all-notes").stderr
+    assert "frames of the dealer's that are missing" in notes and "gap" not in notes
+
+
+@pytest.mark.parametrize("number", [2, 6])
+def test_a_lost_result_is_a_warning_even_in_the_last_round(tmp_path, number):
+    log = without_seat(recorded().log, 2, lambda message: has_result(message, number))
+    assert replay(write_log(tmp_path / "log", log), "--json").stderr == (
+        "Table 1: gaps in the results that no later frame filled: 1.\n"
+    )
 
 
 def test_a_restart_and_each_day_are_named_in_the_commentary(tmp_path):
@@ -86,7 +102,7 @@ def test_a_seat_is_listed_with_cards_moves_time_outs_and_results(tmp_path):
     studio.room.run(3000)
     studio.players.append(studio.room.add_player())  # it never presses a key
     path = write_log(tmp_path / "log", studio.play("blackjack", 1).stop().log)
-    (tmp_path / "names.txt").write_text("Ada\nZoë\n", encoding="utf-8")
+    (tmp_path / "names.txt").write_text("1. Ada\n2. Zoë\n", encoding="utf-8")
     (result,) = [event for event in of_type(studio.events(), "result") if event["seat"] == 2]
     lines = replay(path, "--seat", 2, "--names", tmp_path / "names.txt").stdout.splitlines()
     assert lines[0].startswith("Table 1, seat 2, Zoë, board ")

@@ -12,6 +12,7 @@ from typer.testing import CliRunner
 from bittable.cli.app import app
 from bittable.simulator.bots import Bot
 from gateway.view.boards import is_join
+from protocol.frames import BLACKJACK
 from tests.gateway.recordings import Studio, write_log
 
 BOARDS = [f"{0x4ED68C41C470B1F7 + 977 * at:016x}" for at in range(4)]
@@ -32,7 +33,7 @@ def evening(week):
     studio.play("blackjack", 3)
     seats = studio.dealer.node.table.link.seats
     log = [heard._replace(ms=heard.ms + week * WEEK_MS) for heard in studio.log]
-    return log, {BOARDS[at]: seat.balance for at, seat in zip(order, seats, strict=True)}
+    return log, {BOARDS[at]: seat.scores[BLACKJACK] for at, seat in zip(order, seats, strict=True)}
 
 
 def totals(who):
@@ -69,7 +70,7 @@ def test_the_summary_goes_by_board_or_by_name(run):
 
 
 def test_a_seats_name_never_joins_two_boards(run, tmp_path):
-    (tmp_path / "seats.txt").write_text("Fox\nVole\nWren")
+    (tmp_path / "seats.txt").write_text("1. Fox\n2. Vole\n3. Wren")
     summary = run("replay logs --summary --names seats.txt")
     assert {name[-17:-1]: won for name, won in winnings(summary).items()} == totals(str)
     assert "Fox / Vole" in summary and "board column" in summary
@@ -77,7 +78,7 @@ def test_a_seats_name_never_joins_two_boards(run, tmp_path):
 
 @pytest.mark.parametrize("form", ["--csv", "--xlsx season.xlsx"])
 def test_every_export_warns_of_names_that_go_by_seat(run, tmp_path, form):
-    (tmp_path / "seats.txt").write_text("Fox\nVole\nWren")
+    (tmp_path / "seats.txt").write_text("1. Fox\n2. Vole\n3. Wren")
     for file, warns in (("seats.txt", True), ("names.csv", False)):
         result = CliRunner().invoke(app, f"replay logs {form} --names {file}".split())
         assert (result.exit_code, "board column" in result.stderr) == (0, warns)

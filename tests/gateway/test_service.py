@@ -2,6 +2,7 @@
 
 import re
 import signal
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -13,7 +14,7 @@ from bittable.cli.app import app
 from gateway.bridge.ports import open_port
 from gateway.log.reader import read_logs
 from tests import needs
-from tests.gateway.brokers import Subscriber, wait_until
+from tests.gateway.brokers import LOOPBACK, Subscriber, wait_until
 from tests.gateway.cable import GatewayCommand, StandInBridge
 from tests.gateway.chaos import Chaos, first_of_each
 from tests.gateway.recordings import events_of, of_type, recorded
@@ -56,6 +57,18 @@ def test_a_kill_while_the_broker_is_away_loses_nothing(tmp_path, bridge, mosquit
     assert len(of_type(subscriber.events(), "result")) == 18
 
 
+@pytest.mark.slow
+def test_it_listens_while_a_silent_broker_keeps_it_waiting(tmp_path, bridge):
+    log = recorded().log
+    with socket.create_server((LOOPBACK, 0)) as silent:
+        options = "--serial", bridge.path, "--mqtt", f"{LOOPBACK}:{silent.getsockname()[1]}"
+        with GatewayCommand(tmp_path, *options) as gateway:
+            gateway.wait_for("listening to")
+            bridge.send(log)
+            wait_until(lambda: len(list(read_logs([tmp_path / "radio-logs"], print))) == len(log))
+            assert "cannot reach" not in gateway.said
+
+
 def test_it_outlasts_a_bridge_that_is_missing_and_then_busy(tmp_path, mosquitto):
     port, options = tmp_path / "port", ("--wait", "--mqtt", mosquitto.url)
     with (
@@ -70,6 +83,13 @@ def test_it_outlasts_a_bridge_that_is_missing_and_then_busy(tmp_path, mosquitto)
             gateway.wait_for("listening to table 1")
             bridge.send(recorded().log[:100])
             wait_until(lambda: len(subscriber.payloads("radio")) == 100)
+
+
+def test_an_editor_that_takes_bytes_without_the_port_is_named(tmp_path, bridge, mosquitto):
+    with GatewayCommand(tmp_path, "--serial", bridge.path, "--mqtt", mosquitto.url) as gateway:
+        gateway.wait_for()
+        frame, halve = recorded().log[:1], lambda line: line[len(line) // 2 :]
+        wait_until(lambda: bridge.send(frame, halve) or gateway.has_said("MakeCode"))
 
 
 def test_another_program_on_the_port_is_named(tmp_path, bridge, mosquitto):

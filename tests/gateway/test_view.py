@@ -58,7 +58,9 @@ def test_a_blackjack_round_is_told_in_order_and_adds_up():
             assert [e["card"] for e in before if e.get("seat") == 0] == result["dealer"]
             balances[result["seat"]] += result["winnings"]
             assert result["balance"] == balances[result["seat"]]
-    assert balances == {seat.number: seat.balance for seat in table_of(studio.dealer).link.seats}
+    assert balances == {
+        seat.number: seat.scores[frames.BLACKJACK] for seat in table_of(studio.dealer).link.seats
+    }
 
 
 def test_a_race_is_told_guess_by_guess():
@@ -276,7 +278,8 @@ def test_the_state_of_a_full_table_stays_under_its_stated_size():
     guess = {"guess": "1234", "bulls": 1, "cows": 2, "turn": 255}
     assert (len(state["results"]), len(state["seats"][0]["history"])) == (32, 40)
     seat = state["seats"][0] | {"guesses": [guess] * 12, "history": [[65535, -9_999_999]] * 40}
-    assert len(json.dumps(state | {"seats": [seat] * 32}, separators=(",", ":"))) < 64 * 1024
+    for seats, most in ((32, 64 * 1024), (48, 96 * 1024)):
+        assert len(json.dumps(state | {"seats": [seat] * seats}, separators=(",", ":"))) < most
 
 
 def test_every_event_has_a_sentence():

@@ -6,13 +6,13 @@ import sys
 from pathlib import Path
 from textwrap import dedent
 
-from bittable.kit.build import PROJECT, build_entry
-from bittable.kit.settings import Settings
+from bittable.build.hex_files import PROJECT, build_entry
+from bittable.build.settings import BuildSettings
 from tests.boardrig import Room
 from tests.emulator.snippets import BANNER, printed
 
 PROGRAMS = Path(__file__).parent / "programs"
-DEFAULTS = Settings()
+DEFAULTS = BuildSettings()
 
 
 def write(folder, **modules):

@@ -1,5 +1,6 @@
 """`bittable build`, as a teacher runs it."""
 
+import json
 import os
 import stat
 import subprocess
@@ -12,11 +13,13 @@ import typer
 from typer.testing import CliRunner
 from universal_hex import BoardId, separate_uhex
 
+from bittable.build.hex_files import ROLES, build_hex
+from bittable.build.settings import BuildSettings
 from bittable.cli.build_options import with_settings
-from bittable.kit.build import ROLES, build_hex, write_files
 from bittable.kit.card.files import prepared_files
-from bittable.kit.settings import Settings
-from boardkit.signs import ALONE_ICON, NO_DEALER_ICON, wide_digit
+from bittable.kit.teacher_kit import pack_kit
+from bittable.outputs import write_files
+from boardkit.signs import ALONE_ICON, DIGIT_PICTURES, NO_DEALER_ICON
 from gateway.errors import UserError
 from gateway.keyfile import read_key
 from tests.boardrig import Keypad, Room
@@ -42,6 +45,7 @@ def kit(tmp_path_factory):
     return folder, bittable(folder, "build", "--out", "out", "--table", "3", "--lock", "--zip")
 
 
+@pytest.mark.slow
 def test_it_writes_universal_hex_files_and_says_what_room_is_left(kit):
     folder, run = kit
     for role, line in zip(ROLES, run.stdout.splitlines(), strict=False):
@@ -53,6 +57,7 @@ def test_it_writes_universal_hex_files_and_says_what_room_is_left(kit):
     assert "The kit will have no bittable.html: the app needs npm" in run.stderr
 
 
+@pytest.mark.slow
 def test_another_process_gives_the_same_bytes(kit):
     folder, _ = kit
     bittable(folder, "build", "--out", "again", "--table", "3", "--lock", "--zip", hash_seed="2")
@@ -72,6 +77,13 @@ def test_the_zip_holds_all_that_a_teacher_needs_and_not_the_key_file(kit):
     assert files == hex_files | {f"sd-card/{path}": data for path, data in prepared_files().items()}
 
 
+def test_an_open_tables_kit_has_a_makecode_starter_for_that_table():
+    with ZipFile(BytesIO(pack_kit({}, BuildSettings(table=3)))) as archive:
+        assert b"bittable-starter.mkcd" in archive.read("START-HERE.html")
+        files = json.loads(json.loads(archive.read("bittable-starter.mkcd"))["source"])
+    assert "bittable.join(3)" in files["main.ts"] and '"SLIDER">3<' in files["main.blocks"]
+
+
 @pytest.mark.parametrize("version", [1, 2])
 def test_the_written_bridge_runs_on_either_board_at_the_table_asked_for(kit, version):
     room = Room()
@@ -88,7 +100,7 @@ def test_the_dealer_on_a_v1_says_that_it_needs_a_v2(kit):
 
 
 def test_explain_names_the_functions_in_a_traceback(tmp_path):
-    short = build_hex("bridge", Settings()).names.spellings["boardkit.runner:run"]
+    short = build_hex("bridge", BuildSettings()).names.spellings["boardkit.runner:run"]
     line = f'  File "<string>", line 1, in {short}'
     told = bittable(tmp_path, "build", "--explain", "bridge", stdin=line).stdout
     assert told.startswith(line) and "run (boardkit/runner.py:" in told
@@ -96,12 +108,13 @@ def test_explain_names_the_functions_in_a_traceback(tmp_path):
 
 
 def test_a_failed_write_leaves_the_last_build_whole(tmp_path):
-    write_files(tmp_path, {"dealer.hex": b"old"})
-    with pytest.raises(OSError):
-        write_files(tmp_path, {"dealer.hex": b"new", "no/such/folder": b""})
+    write_files(tmp_path, {"dealer.hex": b"old"}, force=False)
+    with pytest.raises(UserError, match="no folder"):
+        write_files(tmp_path, {"dealer.hex": b"new", "no/such/folder": b""}, force=False)
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {"dealer.hex": b"old"}
-    with pytest.raises(UserError, match="is a file"):
-        write_files(tmp_path / "dealer.hex", {})
+    with pytest.raises(subprocess.CalledProcessError) as refusal:
+        bittable(tmp_path, "build", "--out", "dealer.hex")
+    assert "is a file" in refusal.value.stderr
 
 
 @pytest.fixture
@@ -124,7 +137,7 @@ def choose(tmp_path, monkeypatch):
 
 
 def test_lock_makes_a_private_key_once(choose, tmp_path):
-    assert choose() == Settings() and not list(tmp_path.iterdir())
+    assert choose() == BuildSettings() and not list(tmp_path.iterdir())
     key = choose("--lock").key
     path = tmp_path / "bittable.key"
     assert len(key) == 16 and key == read_key(path) == choose("--lock").key
@@ -157,7 +170,9 @@ def test_a_damaged_or_mistyped_key_file_is_never_replaced(choose, tmp_path):
 
 def test_each_option_reaches_its_setting(choose):
     options = "--table 16 --turn-seconds 45 --sound --card-select 9 --sh1106 --upside-down"
-    options += " --rounds 7 --games quiz,bulls"
+    options += (
+        " --rounds 7 --games quiz,bulls --no-card --ties push --blackjack-pays 3:2 --digits 3"
+    )
     pins = ["--keypad-rows", "P16, p15, 14, pin13", "--keypad-columns", "8 2 1 0"]
     assert choose(*options.split(), *pins).constants() == {
         "TABLE": 16,
@@ -166,6 +181,9 @@ def test_each_option_reaches_its_setting(choose):
         "GAME_NAMES": ("quiz", "bulls"),
         "TURN_SECONDS": 45,
         "SOUND": True,
+        "HOUSE": 3,
+        "DIGITS": 3,
+        "CARD": False,
         "KEYPAD_ROWS": ("pin16", "pin15", "pin14", "pin13"),
         "KEYPAD_COLUMNS": ("pin8", "pin2", "pin1", "pin0"),
         "KEYPAD_LEGEND": "123A456B789C*0#D",
@@ -193,7 +211,7 @@ def test_a_keypad_wired_another_way_works_once_the_build_is_told(choose):
     room.run_until(lambda: player.leds() == spelled(ALONE_ICON))
     keys.release("#")
     keys.hold("7")
-    room.run_until(lambda: player.leds() == spelled(wide_digit(7) | 1 << 20))  # and one dot
+    room.run_until(lambda: player.leds() == spelled(DIGIT_PICTURES[7] | 1 << 20))  # and one dot
 
 
 @pytest.mark.parametrize(

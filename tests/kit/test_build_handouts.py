@@ -6,18 +6,18 @@ from dataclasses import replace
 
 import pytest
 
-from bittable.kit.build import PROJECT
+from bittable.build.hex_files import PROJECT
+from bittable.build.settings import BuildSettings, parse_keypad
 from bittable.kit.handouts.__main__ import manual_files
 from bittable.kit.handouts.instructions import instructions
 from bittable.kit.handouts.player_card import player_card, sign_meanings
 from bittable.kit.handouts.wiring import dealer_wiring, player_wiring
-from bittable.kit.settings import Settings, parse_keypad
 from boardkit import signs
 from player_node import node
 from tests import needs
 
 ROWS, COLUMNS, LEGEND = parse_keypad("P16,P15,P14,P13", "P2,P1,P0", None)
-TELEPHONE = Settings(keypad_rows=ROWS, keypad_columns=COLUMNS, keypad_legend=LEGEND)
+TELEPHONE = BuildSettings(keypad_rows=ROWS, keypad_columns=COLUMNS, keypad_legend=LEGEND)
 
 
 @pytest.mark.parametrize("name", manual_files())
@@ -36,12 +36,12 @@ def test_the_pages_follow_the_settings():
     assert "Delete<td><kbd>*</kbd>" in card and "guess<td><kbd>#</kbd>" in card
     assert "<kbd>A</kbd>" not in card and "45 seconds" in card
     assert "row 1 to P16" in player_wiring(TELEPHONE) and "col 4" not in player_wiring(TELEPHONE)
-    assert "CS to P8" in dealer_wiring(Settings(card_select="pin8"))
+    assert "CS to P8" in dealer_wiring(BuildSettings(card_select="pin8"))
 
 
 @pytest.mark.parametrize("page", [player_card, instructions])
 def test_each_prints_on_one_side_and_loads_nothing(page, tmp_path):
-    html = page(Settings(key=bytes(16)))
+    html = page(BuildSettings(key=bytes(16)))
     assert not re.search(r"src=|url\(|<link|<script", html)
     source, printed = tmp_path / "page.html", tmp_path / "page.pdf"
     source.write_text(html, encoding="utf-8")

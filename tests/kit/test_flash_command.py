@@ -7,10 +7,10 @@ import sys
 import pytest
 from typer.testing import CliRunner
 
+from bittable.build.hex_files import build_universal
+from bittable.build.settings import BuildSettings
 from bittable.cli.app import app
 from bittable.kit import flash_run
-from bittable.kit.build import build_universal
-from bittable.kit.settings import Settings
 from tests.gateway.brokers import wait_until
 
 from .interface_chip import V1, V2, InterfaceChip
@@ -39,7 +39,7 @@ def test_every_board_gets_the_build_with_its_settings(plug_in):
     chips = [plug_in("MICROBIT", V2), plug_in("MICROBIT1", V1), plug_in("MICROBIT2", None)]
     result = flash("bridge", "--table", 7)
     assert (result.exit_code, result.stdout) == (0, "3 bridges flashed\n")
-    built = build_universal("bridge", Settings(table=7)).hex_text.encode()
+    built = build_universal("bridge", BuildSettings(table=7)).hex_text.encode()
     assert all(chip.received == [("bridge.hex", built)] for chip in chips)
 
 

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from bittable.kit.build import build_entry
+from bittable.build.hex_files import build_entry
 from tests.emulator.qemu import output_on_qemu
 from tests.kit.linking import DEFAULTS, PROGRAMS, link, on_cpython, output, start
 

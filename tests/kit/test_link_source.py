@@ -5,10 +5,10 @@ from random import Random
 
 import pytest
 
-from bittable.kit.build import build_hex
-from bittable.kit.linker.pairs import LONGEST_CODE, PLAIN, pack
-from bittable.kit.linker.rename import WORDS_IN_FLASH
-from bittable.kit.settings import Settings
+from bittable.build.hex_files import build_hex
+from bittable.build.linker.pairs import LONGEST_CODE, PLAIN, pack
+from bittable.build.linker.rename import WORDS_IN_FLASH
+from bittable.build.settings import BuildSettings
 from gateway.errors import UserError
 from tests.kit.linking import link
 
@@ -43,7 +43,7 @@ def test_a_setting_switches_code_and_its_imports_off(tmp_path, sound):
             return "loud" if SOUND else "quiet"
         turn(print)
     """
-    text = code(link(tmp_path, settings=Settings(sound=sound), main=main))
+    text = code(link(tmp_path, settings=BuildSettings(sound=sound), main=main))
     assert [word in text for word in ("music", "tune", "loud", "quiet")] == [sound] * 3 + [
         not sound
     ]
@@ -184,6 +184,6 @@ def test_packed_code_unpacks_to_itself(lengths):
 
 
 def test_no_two_of_the_dealers_attributes_share_a_name():
-    spellings = build_hex("dealer", Settings()).names.spellings
+    spellings = build_hex("dealer", BuildSettings()).names.spellings
     short = [new for old, new in spellings.items() if old.startswith(".")]
     assert len(short) == len(set(short)) > 200 and set(short) & set(WORDS_IN_FLASH)

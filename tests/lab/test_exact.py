@@ -62,6 +62,7 @@ def test_the_best_config_is_saved_and_is_worth_what_is_claimed(lab):
     best = lab(*arguments).json["best_config"]
     assert Path("config.txt").read_text() == "020" + "001" * 9 + "020" * 3 + "017"
     assert lab("exact", "--config", "config.txt", "--json").json["value"] == best["value"] > 0
+    Path("config.txt").write_text("010" * 13 + "016")
     assert "already exists" in lab(*arguments).refusal
     assert lab(*arguments, "--force").status == 0
 

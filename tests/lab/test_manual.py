@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+import pytest
+
 DOCS = Path(__file__).parents[2] / "docs"
 
 
@@ -16,11 +18,13 @@ def test_the_figures_on_why_the_house_wins_come_from_their_commands(lab):
 
 
 def test_the_stacked_hand_gives_the_result_shown(lab):
-    hand, result = re.findall(r"```json\n(.*?)```", (DOCS / "lab.md").read_text("utf-8"), re.S)
+    section = (DOCS / "formats.md").read_text("utf-8").partition("## The lab's JSON")[2]
+    hand, result = re.findall(r"```json\n(.*?)```", section, re.S)
     Path("hands.jsonl").write_text(hand)
     assert lab("score", "hands.jsonl").out == result
 
 
+@pytest.mark.slow
 def test_the_bots_and_commands_on_the_programming_page_work(lab):
     page = (DOCS / "programming.md").read_text("utf-8")
     _, *bots = re.findall(r"```python\n(.*?)```", page, re.S)

@@ -3,11 +3,13 @@ import re
 from pathlib import Path
 
 import pytest
+from openpyxl import Workbook
 
-from bittable.lab.results import BlackjackResult
+from bittable.lab.results import BlackjackRow
 from bittable.lab.sources import read_results
 from bittable.lab.study import Player, Study, regrets
 from bittable.strategy.odds import odds_against
+from tests.gateway.recordings import Studio, write_log
 
 SAMPLE = Path(__file__).with_name("hands.csv")
 CLEAN = SAMPLE.read_text()
@@ -40,6 +42,14 @@ def test_each_player_is_measured_against_best_play():
     assert [found.bulls[Player(1, seat)].average for seat in (1, 2)] == [6.5, 6]
 
 
+def test_a_workbook_is_read_as_its_csv_is(tmp_path):
+    book = Workbook()
+    for line in (HEADER, *ROWS):
+        book.active.append([int(cell) if cell.isdecimal() else cell for cell in line.split(",")])
+    book.save(path := tmp_path / "hands.xlsx")
+    assert [*read_results(path, pytest.fail)] == [*read_results(SAMPLE, pytest.fail)]
+
+
 def test_mistakes_cost_on_average_what_the_strategy_loses_against_best_play(lab):
     ones = "001" * 13 + "017"
     lab(
@@ -52,7 +62,7 @@ def test_mistakes_cost_on_average_what_the_strategy_loses_against_best_play(lab)
 def test_more_seats_with_the_same_fortunes_do_not_narrow_the_interval():
     def interval(seats):
         return Study(
-            BlackjackResult(1, number, seat, 10, b"\11\10", number % 3 == 0, 17)
+            BlackjackRow(1, number, seat, 10, b"\11\10", number % 3 == 0, 17)
             for seat in range(seats)
             for number in range(60)
         ).overall.tally.interval
@@ -129,7 +139,7 @@ def test_a_row_of_sums_is_skipped_and_the_page_says_so(lab):
         ("", "hands.csv is empty"),
         (HEADER, "holds no finished rounds"),
         ("name,score\nAda,3", "no line names the columns"),
-        ("PK\3\4", "save it as CSV"),
+        ("PK\3\4", "is damaged"),
         (CLEAN.replace("stick_total", "other"), "line 2: this row needs the column stick_total"),
         (CLEAN.replace("balance", "bet"), "two columns are named bet"),
         (CLEAN.replace("AH KS", "AH 1S"), "line 3: player holds '1S', not a card"),
@@ -149,7 +159,7 @@ def test_a_bad_file_is_refused_by_line_and_cause(lab, text, cause):
 
 def test_the_page_never_replaces_its_source(lab):
     Path("hands.csv").write_text(CLEAN)
-    assert "not a report" in lab("report", "hands.csv", "--out", "hands.csv").refusal
+    assert "FILE and --out both name" in lab("report", "hands.csv", "--out", "hands.csv").refusal
     assert Path("hands.csv").read_text() == CLEAN
 
 
@@ -210,3 +220,15 @@ def test_the_three_parts_add_up_to_the_winnings_as_they_are_shown(lab):
     shown = re.findall(r"Seat \d+ \d+ \d+% (\S+) (\S+) (\S+) (\S+)", text)
     assert len(shown) == 32
     assert all(sum(map(int, parts)) == int(total) for *parts, total in shown)
+
+
+def test_results_of_a_quiz_are_said_to_be_left_out(lab):
+    left_out = "Left out: 4 results of Quiz. The report covers Blackjack and Bulls and Cows"
+    studio = Studio(bots=2).play("quiz", 2).stop()
+    write_log(Path("quiz.jsonl"), studio.log)
+    assert left_out in lab("report", "quiz.jsonl").refusal
+    write_log(Path("both.jsonl"), studio.play("blackjack", 1).stop().log)
+    lab("report", "both.jsonl")
+    assert left_out in Path("report.html").read_text(encoding="utf-8")
+    rows = "".join(f"7,{number},quiz,1,,2,,,,,player,,1,{number},,,\n" for number in range(11, 15))
+    assert left_out in report(lab, CLEAN + rows)

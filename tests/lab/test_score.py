@@ -76,5 +76,5 @@ def test_an_endless_line_is_refused_without_being_read(lab, command):
     refusal = lab(command, "long.txt").refusal
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    assert "line 2: a line has at most 1,000,000 characters" in refusal
+    assert "line 2 has over 1,000,000 characters" in refusal
     assert peak < 10_000_000

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from bittable.lab.hands import play_hand
-from bittable.lab.house import House
+from bittable.lab.blackjack.hands import play_hand
+from bittable.lab.blackjack.house import House
+from bittable.lab.blackjack.simulate import play_hands, shoe_deals
 from bittable.lab.sheet import COLUMNS
-from bittable.lab.simulate import play_hands, shoe_deals
 from dealer_node.storage.formats import LOG_HEADER
-from games.blackjack import outcome
+from games.blackjack import payout
 from tests import released
 
 ONES = "001" * 13 + "017"
@@ -57,7 +57,7 @@ def test_the_state_machine_plays_as_the_rules_do(stick_total):
     def by_the_rules():
         for deal, _ in shoe_deals(4000, stick_total, False):
             player, dealer = play_hand(deal, House(stick_total=stick_total), twists)
-            yield player, dealer, outcome(player, dealer)[0]
+            yield player, dealer, payout(player, dealer, 0)
 
     learned = play_hands(shoe_deals(4000, stick_total, False), stick_total, twists)
     assert list(learned) == list(by_the_rules())
@@ -65,7 +65,7 @@ def test_the_state_machine_plays_as_the_rules_do(stick_total):
 
 @pytest.mark.parametrize("pack", ["dealt-on", "fresh"])
 @pytest.mark.parametrize("own", [False, True])
-def test_a_seed_gives_what_it_gave_in_the_first_release(lab, pack, own):
+def test_a_seed_gives_what_it_gave_in_the_last_release(lab, pack, own):
     mine = Path("mine.py").resolve()
     mine.write_text("import random\ndef twist(h): return h.total - h.soft < random.gauss(15, 3)")
     arguments = ["simulate", "--hands", 3000, "--seed", 7, "--pack", pack, "--json"]

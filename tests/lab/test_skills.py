@@ -12,6 +12,7 @@ from bittable.strategy.solver import SECRETS, possible_secrets
 from games.bulls import bulls_and_cows, is_valid_guess
 
 
+@pytest.mark.slow
 def test_the_solver_averages_at_most_5_05_turns_and_never_needs_more_than_7(lab):
     result = lab("bulls", "--json").json
     assert sum(result["turns"].values()) == result["secrets"] == 3024

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from bittable.kit.card.files import prepared_files
+from bittable.lab.results import BlackjackRow
 from bittable.lab.sources import read_results
 from bittable.simulator.bots import Bot
 from bittable.simulator.headless import finish_round, hold_both, press, start_game
@@ -15,6 +16,7 @@ from bittable.strategy.skills import Skill
 from gateway.log.record import LogRecord
 from gateway.log.writer import LogWriter
 from protocol.frames import KIND_AT, RULES_FRAME
+from protocol.messages import RulesMessage
 from tests.card.images import CardImage
 
 CONFIG = b"025" * 13 + b"013"
@@ -28,7 +30,10 @@ def write_log(path, frames):
 
 
 def results(path):
-    return sorted(each._replace(stretch=None) for each in read_results(Path(path), pytest.fail))
+    return sorted(
+        each._replace(stretch=None, **({"house": None} if isinstance(each, BlackjackRow) else {}))
+        for each in read_results(Path(path), pytest.fail)
+    )
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +45,7 @@ def played(tmp_path_factory):
     room.listen(lambda frame, ms, rssi: frames.append(LogRecord(int(ms), 1, frame, rssi)))
     dealer = room.add_dealer(oled=False, card=SdCard(image.path, clock=lambda: room.ms))
     for _ in range(3):
-        Bot(room, room.add_player(), Skill.best, stick_total=13)
+        Bot(room, room.add_player(), Skill.best, rules=lambda: RulesMessage(None, 13, ()))
     for game, rounds in (("blackjack", 3), ("bulls", 1)):
         start_game(room, dealer, game, 3)
         for _ in range(rounds):

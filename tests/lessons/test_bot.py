@@ -52,6 +52,17 @@ def test_the_answers_function_gives_its_table_and_its_wins():
     assert said in words(ANSWERS) and best < 0.5
 
 
+def test_the_blocks_answers_give_each_hands_total_and_move():
+    answers = "bot-blocks-answers.html"
+    assert row(answers, "Cards") == row("bot-blocks-worksheet.html", "Cards")
+    hands = [
+        bytes(CARDS[f"{face}H"] for face in cell.split(", ")) for cell in row(answers, "Cards")
+    ]
+    assert row(answers, "Total") == [str(total(hand)) for hand in hands]
+    moves = ["twist" if total(hand) < 14 else "stick" for hand in hands]
+    assert row(answers, "Twist or stick?") == moves
+
+
 @pytest.mark.parametrize(("lines", "fits"), [(30, True), (60, False)])
 def test_a_v1_has_room_for_about_30_lines(lines, fits):
     assert all("room for about 30 lines" in words(name) for name in (SHEET, "bot-plan.md"))

@@ -8,7 +8,7 @@ from statistics import fmean, quantiles
 
 import pytest
 
-from bittable.lab.simulate import play_hands, shoe_deals
+from bittable.lab.blackjack.simulate import play_hands, shoe_deals
 from bittable.strategy.odds import odds_against
 from games.blackjack import MOST_CARDS, BlackjackRound, is_bust, outcome, total
 from games.cards import FACES
@@ -97,9 +97,9 @@ def test_five_losses_do_not_make_a_win_due():
     hands = play_hands(shoe_deals(200_000, 1, fresh=False), STICK, copies_dealer)
     losses, after_five = 0, []
     for (_, _, before), (_, _, won) in pairwise(hands):
-        losses = 0 if before else losses + 1
+        losses = 0 if before > 0 else losses + 1
         if losses >= 5:
-            after_five.append(won)
+            after_five.append(won > 0)
     assert "still wins about 41% of the time" in words(ANSWERS)
     assert fmean(after_five) == pytest.approx(0.41, abs=0.012)  # three standard errors
 

@@ -15,7 +15,7 @@ def test_the_minutes_add_up_to_50(lesson):
     assert sum(map(int, re.findall(r"^\| (\d+) \|", source(f"{lesson}-plan.md"), re.M))) == 50
 
 
-@pytest.mark.parametrize("lesson", LESSONS)
+@pytest.mark.parametrize("lesson", [*LESSONS, "bot-blocks"])
 def test_every_question_has_an_answer(lesson):
     asked, answered = (
         re.findall(r"<h2>.*</h2>|<ol.*>|<li>", source(f"{lesson}-{kind}.html"))

@@ -6,7 +6,7 @@ from statistics import fmean
 
 import pytest
 
-from bittable.web.play import hints
+from bittable.pages.play import hints
 from tests.lessons.sheets import row, source, words
 from tests.web.lesson import Lesson
 
@@ -28,11 +28,11 @@ def sent():
 
     guesses = []
     for done in range(GUESSES):
-        before = table.frame_list.counts["sent"]
+        before = lesson.pages.frame_list.counts["sent"]
         page.tap(*"1234D", board=1)
         lesson.until(lambda done=done: turns() > done)
         lesson.run(1000)
-        rows = table.frame_list.since(before)
+        rows = lesson.pages.frame_list.since(before)
         guesses.append([not each["lost"] for each in rows if each["kind"] == "GUESS"])
     return guesses, turns()
 

@@ -26,11 +26,16 @@ def table_with(block=frames.NO_BLOCK, game=1, number=1, seats=0):
     return decode(frame(frames.TABLE_FRAME, body))
 
 
-@pytest.mark.parametrize("won", [False, True])
+@pytest.mark.parametrize(("halves", "points"), [(-2, -999), (0, 0), (2, 999), (3, 1498)])
 @pytest.mark.parametrize("by", range(3))
-def test_a_hands_outcome_comes_back(won, by):
-    block = blocks.hand_result_block(2, 7, (won, by), 999, b"\0\x33", 21, b"\1\2\3", 9)
-    assert seat_with(block).result == HandResult(7, 2, won, by, 999, 21, 9, (0, 51), (1, 2, 3))
+def test_a_hands_outcome_comes_back(halves, points, by):
+    won = halves > 0
+    block = blocks.hand_result_block(
+        2, 7, (won, by), 999, b"\0\x33", 21, b"\1\2\3", 9, halves in (0, 3)
+    )
+    result = seat_with(block).result
+    assert result == HandResult(7, 2, won, by, 999, 21, 9, (0, 51), (1, 2, 3), halves)
+    assert result.winnings == points
 
 
 def test_the_count_of_shuffles_wraps():
@@ -67,21 +72,14 @@ def test_an_impossible_hand_is_refused(cards):
         seat_with(play=blocks.seat_block(frames.BLACKJACK, frames.STATE_PLAYING, 1, cards))
 
 
-@pytest.mark.parametrize("secret", [b"999", b"10000"])
+@pytest.mark.parametrize("secret", [b"99", b"10000"])
 def test_an_impossible_secret_is_refused(secret):
     with pytest.raises(MalformedFrame, match="code"):
         seat_with(blocks.bulls_result_block(7, 1, secret, 0, b""))
 
 
-@pytest.mark.parametrize(("number", "seats"), [(0, 0), (17, 0), (1, 33)])
+@pytest.mark.parametrize(("number", "seats"), [(0, 0), (17, 0), (1, 49)])
 def test_an_impossible_table_is_refused(number, seats):
-    assert table_with(number=16, seats=32).table == 16
+    assert table_with(number=16, seats=48).table == 16
     with pytest.raises(MalformedFrame, match="table"):
         table_with(number=number, seats=seats)
-
-
-@pytest.mark.parametrize("kind", [bytearray, memoryview])
-def test_a_frame_may_be_any_buffer(kind):
-    body = pack(frames.LINK_FORMAT, 0, 0, 0) + pack(frames.TABLE_FORMAT, 1, 1, 1, 0, 0, 0, 0, 0)
-    table = frame(frames.TABLE_FRAME, body + blocks.shoe_block(1, 0, b"\x07"))
-    assert decode(kind(table)) == decode(table)

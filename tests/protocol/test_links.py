@@ -173,7 +173,8 @@ LARGEST_RESULTS = [
 @pytest.mark.parametrize("game", [frames.BLACKJACK, frames.BULLS])
 def test_the_largest_seat_frame_leaves_room_for_a_tag(pair, result, game):
     seat = pair.seat
-    seat.result, seat.balance, seat.wins, seat.value = result, -(2**31), 999, 9876
+    seat.result, seat.shown = result, 9876
+    seat.scores = {frames.BLACKJACK: -(2**31), frames.BULLS: 999}
     if game == frames.BLACKJACK:
         seat.play = blocks.seat_block(game, frames.STATE_PLAYING, 65535, FIVE)
     else:

@@ -65,7 +65,7 @@ def test_the_kinds_and_signs_have_the_codes_given():
         spellings = (name, f"{name}_FRAME", f"SIGN_{name}")
         assert int(code, 0) in [getattr(frames, spelling, None) for spelling in spellings], name
     signs = [name for name in vars(frames) if name.startswith("SIGN_") and name != "SIGN_AT"]
-    assert len(rows) == 11 + len(signs)
+    assert len(rows) == 13 + len(signs)
 
 
 def test_each_field_is_at_the_byte_given():

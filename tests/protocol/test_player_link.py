@@ -76,18 +76,21 @@ def test_a_join_to_a_restarted_dealer_says_what_the_board_last_had():
     pair.dealer, pair.up = new_dealer(boot=2), []
     pair.run(6000, up=False)
     join = decode(pair.up[-1])
-    assert (join.header.boot, join.wants) == (2, frames.ALL_WANTS)
+    assert (join.header.boot, join.wants) == (2, frames.ALL_WANTS | 1 << frames.TAKES_CROWD)
     assert (join.last_seat, join.last_seats, join.last_results) == (1, 2, 9)
 
 
 def test_a_board_that_has_been_refused_asks_for_its_old_seat_no_more():
     pair = Pair()
     pair.seat.give_to(99)
-    while len(pair.dealer.seats) < frames.SEATS:
+    while len(pair.dealer.seats) < frames.BOARD_SEATS:
         pair.dealer.add_seat().give_to(100 + len(pair.dealer.seats))
     pair.run(7000)
     assert decode(pair.player.state).sign == frames.SIGN_FULL
-    assert (decode(pair.up[-1]).last_seat, decode(pair.up[-1]).last_seats) == (0, frames.SEATS)
+    assert (decode(pair.up[-1]).last_seat, decode(pair.up[-1]).last_seats) == (
+        0,
+        frames.BOARD_SEATS,
+    )
 
 
 def test_a_standing_is_taken_once_and_only_if_it_is_fresh_and_asked_for():

@@ -16,7 +16,7 @@ from protocol.dealer_link import (
 from protocol.decode import decode
 from protocol.messages import SeatMessage, StandingMessage
 from protocol.seat import Seat
-from protocol.seating import AWAY_MS, UNCLAIMED_MS
+from protocol.seating import AWAY_MS
 from tests.protocol.test_links import LOBBY, new_dealer
 
 HAND = blocks.seat_block(frames.BLACKJACK, frames.STATE_PLAYING, 1, b"\1\2")
@@ -53,7 +53,7 @@ class Door:
         return next((m for m in answers if isinstance(m, SeatMessage) and m.token == board), None)
 
     def fill(self):
-        for board in range(1, frames.SEATS + 1):
+        for board in range(1, frames.BOARD_SEATS + 1):
             assert self.join(board).seat == board
             self.wait(10)
 
@@ -64,7 +64,8 @@ class Door:
 def test_a_full_table_gives_away_the_seat_that_has_waited_longest_and_no_sooner():
     door = Door()
     door.fill()
-    door.dealer.seats[1].balance = door.dealer.seats[1].results = 7
+    door.dealer.seats[1].add_points(frames.BLACKJACK, 7)
+    door.dealer.seats[1].results = 7
     assert door.join(1).seat == 1
     door.wait(AWAY_MS - 1000)
     refusal = door.join(40)
@@ -107,7 +108,7 @@ def test_one_returning_board_keeps_every_seat_for_its_owner():
 @pytest.mark.parametrize("seat", [33, 255])
 def test_an_impossible_last_seat_adds_no_seat_beyond_the_last(seat):
     door = Door()
-    assert door.join(1, seat, seat, 0).seat == 0 and len(door.dealer.seats) == frames.SEATS
+    assert door.join(1, seat, seat, 0).seat == 0 and len(door.dealer.seats) == frames.BOARD_SEATS
 
 
 def test_kept_seats_wait_a_minute_and_go_before_those_that_have_an_owner():
@@ -140,18 +141,14 @@ def test_another_dealers_players_make_nobody_wait():
     assert door.join(2).seat == 1
 
 
-@pytest.mark.parametrize("resumed", [False, True])
-def test_a_board_that_cannot_ask_for_its_seat_waits_less_and_the_dealer_owns_up(resumed):
+def test_a_short_join_is_a_newcomers_and_waits_as_long_as_any():
     door = Door(now=500)
-    door.dealer.resumed = resumed
     door.join(1, 1, 32, 0)
     assert door.join(2).seat == 0
-    door.wait(UNCLAIMED_MS)
+    door.wait(AWAY_MS)
     assert door.join(2).sign == frames.SIGN_FULL
     door.wait(20)
-    assert door.join(40, 0, 32, 0).sign == frames.SIGN_FULL
-    assert door.join(2).seat == (0 if resumed else 2)
-    assert door.losses() == (0 if resumed else frames.SCORES_LOST | frames.SEATS_LOST)
+    assert door.join(2).seat == 2
 
 
 def test_a_board_is_never_sent_a_want_that_it_has_not_said_it_knows():

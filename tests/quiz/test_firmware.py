@@ -4,8 +4,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from bittable.build.settings import BuildSettings
 from bittable.kit.card.files import empty_log, empty_standings
-from bittable.kit.settings import Settings
 from dealer_node.games.quiz import QUIZ
 from gateway.log.record import LogRecord
 from protocol import frames
@@ -38,12 +38,15 @@ def played(tmp_path_factory):
     room, log, sent = FirmwareRoom(seed=1, loss=0.3), [], []
     room.listen(lambda frame, ms, rssi: log.append(LogRecord(EVENING + int(ms), 1, frame, rssi)))
     room.ether.taps.append(lambda packet: sent.append(decode(packet.data)))
-    dealer = room.flash("dealer", Settings(games=("bulls", "quiz")))
+    dealer = room.flash("dealer", BuildSettings(games=("bulls", "quiz")))
     card = SdCard(image.path, clock=lambda: room.ms)
     dealer.attach_spi(card, select="P16")
     room.wait_for_phase(frames.PHASE_LOBBY)
-    old = room.flash("player", version=1, program=released.program("player", 1))
-    players = [room.flash("player", version=version) for version in (1, 2, 1)]
+    no_picks = room.add_player()
+    send = no_picks.radio.send_bytes
+    no_picks.radio.send_bytes = lambda frame: send(frame[: frames.JOIN_SIZE])
+    players = [room.flash("player", version=version) for version in (1, 2)]
+    players += [room.flash("player", version=1, program=released.program("player", 1))]
     players += [room.add_player() for _ in range(3)]
     room.run(2000)
     room.start_game(dealer, QUIZ, len(players) + 1)
@@ -76,8 +79,8 @@ def test_each_answer_counts_once_on_the_air_and_on_the_card(played):
     assert sum(message.header.kind == frames.PICK for message in played.sent) > len(rows)
 
 
-def test_a_released_player_is_only_ever_told_to_wait(played):
-    seat = played.room.air.seat_of(played.old).seat
+def test_a_player_that_knows_no_picks_is_only_ever_told_to_wait(played):
+    seat = played.room.air.seat_of(played.no_picks).seat
     told = [each for each in played.sent if isinstance(each, SeatMessage) and each.seat == seat]
     assert {(each.want, each.sign, each.play) for each in told} == {(0, frames.SIGN_WAIT, None)}
 

@@ -1,25 +1,21 @@
 """The quiz at the laptop's table."""
 
-import base64
-import csv
 import json
-from pathlib import Path
 
-from protocol import frames
+from bittable.pages.viewer import Visitor
 from tests.web.lesson import Lesson
+from tests.web.servers import run, write_log
 
-SAVED = Path(__file__).parents[1] / "release" / "saved-quiz-1.json"
-FILE = b"Which hops?,Kangaroo,Tortoise,Haddock,1\nAgain?,Gladly,Never,vote\n"
+FILE = "Which hops?,Kangaroo,Tortoise,Haddock,1\nAgain?,Gladly,Never,vote\n"
 
 
 def load(lesson, data=FILE):
-    lesson.console.send("questions", name="q.csv", base64=base64.b64encode(data).decode())
-    return lesson.console["questions"]["faults"]
+    return lesson.send_file("questions", "q.csv", data)
 
 
 def watched(lesson):
     """All that the projector, or any spectator, is told."""
-    with lesson.session.registry.admit(lesson.session.table_id) as viewer:
+    with lesson.pages.registry.admit(lesson.pages.table_id, Visitor.CLASS) as viewer:
         told = [json.loads(line) for line in viewer.take().splitlines()]
     return {
         message["type"]: message[message["type"]] for message in told if message["type"] != "broker"
@@ -34,21 +30,16 @@ def pick(lesson, phones, keys):
     lesson.run(500)
 
 
-def sheet(lesson):
-    lesson.console.send("sheet")
-    return list(csv.reader(lesson.console["file"]["csv"].removeprefix("\ufeff").splitlines()))
-
-
 def test_a_file_is_asked_marked_and_kept_from_the_air_and_from_the_class():
     lesson = Lesson()
     phones = [lesson.phone(name) for name in ("Zoë", "=1+1", "Heron")]
-    assert load(lesson) == []
+    assert not load(lesson)
     lesson.command("start")
     pick(lesson, phones, "12")
     state = watched(lesson)["state"]
     assert state["question"]["answers"] == ["Kangaroo", "Tortoise", "Haddock"]
     assert state["tally"] == {"options": 3, "counts": None, "right": None}
-    rows = [row for row in lesson.session.table.frame_list.rows if row["kind"] == "PICK"]
+    rows = [row for row in lesson.pages.frame_list.rows if row["kind"] == "PICK"]
     assert {(row["bytes"][-2:], row["says"][:4]) for row in rows} == {("??", "this")}
 
     lesson.command("end_round")
@@ -65,7 +56,7 @@ def test_a_file_is_asked_marked_and_kept_from_the_air_and_from_the_class():
     lesson.until(lambda: lesson.state["phase"] == "podium")
     lesson.run(500)
     assert [seat["score"] for seat in watched(lesson)["state"]["seats"]] == [1, None, None]
-    assert sheet(lesson)[1:] == [
+    assert lesson.sheet()[1:] == [
         ["", "Right answer", "", "1", "vote"],
         ["1", "Zoë", "1", "1", "2"],
         ["2", "'=1+1", "0", "2", "2"],
@@ -89,7 +80,7 @@ def test_asked_aloud_a_question_waits_for_the_console_to_open_and_to_mark_it():
     pick(lesson, [phone], "2")
     assert lesson.state["tally"] == {"options": 2, "counts": [0, 1], "right": None}
     assert lesson.console.send("mark", right=3)
-    assert load(lesson) == ["End the quiz first."]
+    assert load(lesson) == "End the quiz first."
     lesson.command("mark", right=2)
     lesson.run(20_000)
     assert (lesson.state["phase"], lesson.seats[0]["score"]) == ("results", 1)
@@ -98,28 +89,105 @@ def test_asked_aloud_a_question_waits_for_the_console_to_open_and_to_mark_it():
 def test_a_bad_file_is_named_and_the_last_good_one_stays():
     lesson = Lesson()
     load(lesson)
-    assert load(lesson, FILE + b"So?,Yes,No,Perhaps")[0].startswith("q.csv, row 3: ")
+    assert lesson.preview("questions", "q.pdf", "%PDF")["fault"].startswith("q.pdf: it is not CSV")
+    assert len(lesson.preview("questions", "q.csv", FILE * 2)["reading"]["items"]) == 4
     assert len(lesson.session.quiz.questions) == 2
-    assert load(Lesson(games=("bulls",))) == ["This table does not offer the quiz."]
+    assert load(Lesson(games=("bulls",))) == "This table does not offer the quiz."
 
 
-def test_a_saved_quiz_goes_on_from_its_next_question_with_its_sheet_and_scores():
-    data = json.loads(SAVED.read_text("utf-8"))
-    lesson = Lesson(data)
-    assert lesson.session.saved()["quiz"] == data["quiz"]
-    phone = lesson.open_seat(data["phones"][0])
+def test_eleven_questions_keep_their_numbers_after_a_restart():
+    first = Lesson(game="quiz")
+    phone = first.phone("Otter")
+    first.command("start")
+    for number in range(11):
+        first.command("ask", answers=4)
+        pick(first, [phone], str(number % 4 + 1))
+        first.command("mark", right=number % 3 + 1)
+    second = first.again()
+    assert second.sheet() == first.sheet()
+    assert second.sheet()[2][3:] == [str(number % 4 + 1) for number in range(11)]
+
+
+def test_a_file_of_questions_is_asked_to_its_end_whatever_the_number_of_rounds():
+    lesson = Lesson(bots=1)
+    lesson.command("settings", settings={"rounds": 2})
+    load(lesson, FILE + "Last?,Yes,No,1")
     lesson.command("start")
-    pick(lesson, [phone], "2")
-    assert watched(lesson)["state"]["question"]["text"] == "Again?"
-    assert (sheet(lesson)[2], phone["seat"]["score"]) == (["1", "Zoë", "1", "1", "2"], 1)
+    lesson.until(lambda: lesson.state["phase"] == "podium", 120_000)
+    assert [row["question"] for row in lesson.results()] == ["Which hops?", "Again?", "Last?"]
 
 
-def test_the_console_names_a_board_whose_joins_are_those_of_release_1_0():
+def test_a_child_whose_phone_is_not_back_is_named_and_can_still_answer():
+    first = Lesson()
+    tokens = [first.phone(name).token for name in ("Otter", "Heron")]
+    load(first)
+    first.run(200)
+    lesson = first.again(60_000)
+    otter = lesson.open_seat(tokens[0])
+    lesson.command("start")
+    assert lesson.console["console"]["not_back"] == ["Heron"]
+    lesson.run(3000)
+    pick(lesson, [lesson.open_seat(tokens[1]), otter], "12")
+    lesson.run(1000)
+    assert [(row["name"], row["outcome"]) for row in lesson.results()] == [
+        ("Otter", "wrong"), ("Heron", "right"),
+    ]  # fmt: skip
+    assert lesson.console["console"]["not_back"] == []
+
+
+def test_a_phone_that_leaves_its_page_holds_the_class_up_for_under_twenty_seconds():
     lesson = Lesson()
-    old = lesson.session.room.add_player()
-    send = old.radio.send_bytes
-    old.radio.send_bytes = lambda frame: send(frame[: frames.JOIN_SIZE])
-    lesson.until(lambda: lesson.seats)
-    lesson.real_board()
-    lesson.run(4000)
-    assert [seat["outdated"] for seat in lesson.seats] == [True, False]
+    stayer, leaver = lesson.phone("Otter"), lesson.phone("Heron")
+    lesson.command("settings", settings={"turn_seconds": 120})
+    load(lesson)
+    lesson.command("start")
+    pick(lesson, [stayer], "1")
+    leaver.close()
+    assert lesson.state["phase"] == "playing"
+    lesson.until(lambda: lesson.state["phase"] != "playing", 19_900)
+
+
+def test_any_of_several_right_answers_scores_and_the_audit_agrees(tmp_path):
+    lesson = Lesson()
+    phones = [lesson.phone(name) for name in ("Otter", "Heron", "Wren")]
+    load(lesson, 'Pick a bird.,Wren,Stoat,Heron,"1,3"')
+    lesson.command("start")
+    pick(lesson, phones, "123")
+    lesson.run(500)
+    assert [phone["seat"]["score"] for phone in phones] == [1, 0, 1]
+    assert [phone.hint[:22] for phone in phones[1:]] == [
+        "The answer was 1 or 3.", "Right! You picked 3, a",
+    ]  # fmt: skip
+    assert watched(lesson)["state"]["tally"]["also_right"] == [3]
+    assert lesson.sheet()[1][3] == "1 or 3"
+    audit = run(tmp_path, "audit", write_log(tmp_path / "log.jsonl", lesson.log))
+    assert "No mismatch" in audit.stdout
+
+
+def test_a_question_has_its_own_time_and_picture_next_week_too():
+    first = Lesson()
+    picture = "data:image/png;base64,SUVORK5CYII="  # only the end of one, which is checked
+    load(first, f'Question,A,B,Right,Time,Picture\nOne?,x,y,B,90,"{picture}"\nTwo?,x,y,B,,')
+    lesson = first.again()
+    phone, shown = lesson.phone("Otter"), []
+    lesson.command("start")
+    for _ in range(2):
+        lesson.until(lambda: lesson.state["phase"] == "playing")
+        lesson.run(200)
+        shown.append((lesson.state["seconds_left"], watched(lesson)["picture"]))
+        with lesson.pages.registry.admit(lesson.pages.table_id, Visitor.ANYONE) as stranger:
+            assert b"base64" not in stranger.take()
+        pick(lesson, [phone], "2")
+    assert shown == [(90, picture), (30, "")]
+
+
+def test_shuffled_answers_keep_their_marks_and_their_order_after_a_restart():
+    lesson = Lesson()
+    text = "".join(f"Bird {n}?,Heron,Otter,Vole,Newt,1\n" for n in range(8))
+    assert lesson.preview("questions", "q.csv", text)["reading"]["shuffle"]
+    assert not lesson.preview("questions", "q.csv", FILE)["reading"]["shuffle"]
+    lesson.send_file("questions", "q.csv", text + "Last?,x,y,Both of these,1", shuffle=True)
+    *asked, last = lesson.session.quiz.questions
+    assert {each.answers[each.right[0] - 1] for each in asked} == {"Heron"}
+    assert len({each.right for each in asked}) > 1 and last.answers[2] == "Both of these"
+    assert lesson.again().session.quiz.questions == [*asked, last]

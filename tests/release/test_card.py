@@ -6,7 +6,7 @@ from bittable.kit.card.check import check_card
 from bittable.kit.card.files import empty_log, empty_standings
 from bittable.kit.card.folder import CardFolder
 from protocol.blocks import bulls_result_block
-from protocol.frames import STATE_SOLVED
+from protocol.frames import BULLS, STATE_SOLVED
 from tests.card.bench import Bench
 from tests.card.images import CardImage
 from tests.card.samples import BETS, STICK_TOTAL, pages
@@ -21,7 +21,7 @@ def play_the_session(bench):
     bench.play(1, hand=b"\x09\x0a\x0b", dealer=b"")
     table.round += 1
     table.link.seats[1].finish(bulls_result_block(STATE_SOLVED, table.round, b"1239", 6, b""))
-    table.link.seats[1].wins = 1
+    table.link.seats[1].add_points(BULLS, 1)
     table.card.save_round(table)
     table.card.save_standings(table)
     bench.run(200)
@@ -49,4 +49,4 @@ def test_the_same_play_still_writes_the_same_bytes(tmp_path):
     fresh = {"im01/hands.csv": empty_log(6), "im01/scores.dat": empty_standings()}
     image = CardImage(tmp_path / "card.img", FILES | fresh)
     play_the_session(Bench(image))
-    assert {name: image.read(name) for name in FILES} == FILES
+    assert [name for name in FILES if image.read(name) != FILES[name]] == ["im01/scores.dat"]

@@ -20,4 +20,4 @@ def stack(monkeypatch):
 @pytest.fixture
 def secret_1234(monkeypatch):
     for module in ("dealer_node.games.bulls.race", "player_node.solo"):
-        monkeypatch.setattr(f"{module}.new_secret", lambda randrange: b"1234")
+        monkeypatch.setattr(f"{module}.new_secret", lambda randrange, digits: b"1234"[:digits])

@@ -2,6 +2,7 @@
 
 from bittable.simulator import headless
 from bittable.simulator.room import Room
+from dealer_node.node import DealerNode
 from games.cards import PACK, card_name
 from protocol import frames
 from tests.leds import wait_for_picture
@@ -17,10 +18,10 @@ def cards(names):
 
 
 class Scenario:
-    def __init__(self, players, seed=1, **options):
+    def __init__(self, players, seed=1, dealer=DealerNode, **options):
         self.room = Room(seed, **options)
         self.air = Onlooker(self.room)
-        self.dealer = self.room.add_dealer()
+        self.dealer = self.room.add_dealer(program=dealer)
         self.players = []
         self.room.run(2000)
         for _ in range(players):

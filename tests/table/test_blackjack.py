@@ -1,7 +1,8 @@
 from boardkit import signs
+from player_node.hand import PLUS_ICON
 from protocol import frames
-from tests.leds import number
-from tests.oled import cards_shown
+from tests.leds import number, spelled
+from tests.oled import cards_shown, glyphs
 from tests.table.scenario import Scenario, cards
 
 
@@ -12,9 +13,9 @@ def test_three_players_decide_at_once_and_each_is_paid_by_its_first_card(stack):
     table.expect(bust, number(15))
     table.expect_text("To go:1 2 3")
     table.press(bust, "A")
-    table.expect(bust, signs.LOST_ICON, number(25))
-    assert cards_shown(table.dealer.oled) == list(cards("5C 10C QC"))
-    table.expect_text("To go:1 3")
+    rows = (" 1 " + glyphs("AH KS"), "21 100", " 2 " + glyphs("5C 10C QC"), "BUST  10", "19  50")
+    table.expect_text(*rows, "To go:1 3", timeout_ms=0)
+    table.expect(bust, signs.LOST_ICON, *signs.number_pictures(25))
     table.press(tied, "button_b")
     table.expect(tied, signs.WAIT_ICON)
     assert table.air.table.shoe.dealer == ()
@@ -23,8 +24,42 @@ def test_three_players_decide_at_once_and_each_is_paid_by_its_first_card(stack):
     assert [table.seat(player).balance for player in table.players] == [100, -10, -50]
     assert table.seat(tied).result.dealer == cards("10H 9H")
     assert table.air.table.ended_reason == frames.ENDED_FINISHED
-    table.expect_text("Dealer 19", "1 BJ!", "2 bust", "3 lost", "1-0  +100", timeout_ms=0)
+    rows = ("1 BJ!  21 +100  +100", "2 bust 25  -10   -10", "3 tie  19  -50   -50")
+    table.expect_text("Dealer 19", "Points Score", *rows, timeout_ms=0)
     table.expect(blackjack, signs.WON_ICON, number(21))
+
+
+def test_six_hands_are_in_view_at_once_and_a_soft_one_has_both_totals(stack):
+    stack("AH 2C 3C 4C 5C 6C  AS 9D 9H 9S 9C 8D")
+    table = Scenario(6).start("blackjack")
+    hands = ("AH AS", "2C 9D", "3C 9H", "4C 9S", "5C 9C", "6C 8D")
+    rows = [f" {seat} {glyphs(hand)}" for seat, hand in enumerate(hands, 1)]
+    table.expect_text(*rows, "2/12 100", "11  10", timeout_ms=0)
+
+
+def test_a_larger_table_turns_to_the_page_of_whoever_has_moved(stack):
+    stack("10H " * 28 + "KD")
+    table = Scenario(14).start("blackjack")
+    table.press(table.players[12], "A")
+    table.expect_text("13 " + glyphs("10H 10H KD"), "BUST", timeout_ms=0)
+    table.expect_text(" 1 " + glyphs("10H 10H"), " 7 " + glyphs("10H 10H"))
+
+
+def test_a_board_tells_a_soft_total_from_a_hard_one_and_shows_its_cards(stack):
+    stack("AH 10C  6S 7D")
+    table = Scenario(2).start("blackjack")
+    soft, hard = table.players
+    shown = {player: set() for player in table.players}
+    for _ in range(8):
+        table.room.run(300)
+        for player in table.players:
+            shown[player].add(player.leds())
+    assert shown[hard] == {spelled(number(17))}
+    assert shown[soft] == {spelled(number(17)), spelled(signs.ACE_ICON)}
+    for button in ("button_a", "button_b"):
+        hard.tap(button, 100)
+    table.expect(hard, number(10), PLUS_ICON, number(7), signs.POINTS_ICON)
+    assert len(table.seat(hard).play.cards) == 2
 
 
 def test_five_cards_stick_by_themselves(stack):
@@ -135,7 +170,7 @@ def test_alone_the_dealer_deals_to_its_own_buttons_and_arrivals_wait(stack):
     table.room.run(40_000)  # there is no timer
     table.press(table.dealer, "button_a", "button_b")
     table.wait_for_phase(frames.PHASE_RESULTS)
-    table.expect_text("You 19, dealer 18", "Won:1", "Lost:0", "+50", "Next hand in")
+    table.expect_text("You 19, dealer 18", "Points:+50", "Won:1/1", "Next hand in")
     assert table.air.results[1, 1].player == cards("KH 5C 4D")
     table.hold_both(table.dealer)
     table.room.run_until(lambda: table.seat(arrival))

@@ -10,7 +10,7 @@ pytestmark = pytest.mark.usefixtures("secret_1234")
 
 
 def answer(bulls, cows):
-    return signs.digit_pair(10 * bulls + cows) | signs.DIM_RIGHT
+    return signs.peg_picture(bulls, cows)
 
 
 def test_fewest_turns_wins_and_equal_turns_share_a_place():
@@ -24,7 +24,7 @@ def test_fewest_turns_wins_and_equal_turns_share_a_place():
         table.press(player, *"1234D")
     table.expect(slow, signs.WON_ICON, number(2))
     table.hold_both(quitter)
-    table.expect(quitter, signs.LOST_ICON, *map(number, (1, 2, 3, 4)))
+    table.expect(quitter, signs.LOST_ICON, *signs.number_pictures(1234))
     table.expect_text("1. Seat 1", "1. Seat 2", "3. Seat 3", "2 turns", "gave up")
     assert [table.seat(player).wins for player in table.players] == [1, 1, 0, 0]
     assert table.air.table.ended_reason == frames.ENDED_FINISHED
@@ -52,9 +52,9 @@ def test_the_two_buttons_step_accept_and_delete():
     table = Scenario(1).start("bulls")
     (player,) = table.players
     table.press(player, "button_a", "button_a", "button_a")
-    table.expect(player, signs.wide_digit(3) | signs.DIM)
+    table.expect(player, signs.DIGIT_PICTURES[3] | signs.DIM)
     table.press(player, "button_b")
-    table.expect(player, signs.wide_digit(3) | 1 << 20)
+    table.expect(player, signs.DIGIT_PICTURES[3] | 1 << 20)
     player.tap("button_a", 800)
     table.room.run(1000)
     table.expect(player, signs.YOUR_GUESS_ICON)
@@ -68,7 +68,7 @@ def test_the_seat_and_the_last_answer_can_be_shown_again(key):
     (player,) = table.players
     table.press(player, *"5678D1", key)
     table.expect(player, signs.TABLE_ICON, number(1), signs.SEAT_ICON, number(1), answer(0, 0))
-    table.expect(player, signs.wide_digit(1) | 1 << 20)
+    table.expect(player, signs.DIGIT_PICTURES[1] | 1 << 20)
 
 
 def test_the_round_ends_three_minutes_after_half_have_finished():
@@ -128,5 +128,5 @@ def test_alone_giving_up_shows_the_secret():
     room.run(200)
     for button in ("button_a", "button_b"):
         player.tap(button, 1200)
-    for picture in (signs.LOST_ICON, *map(number, (1, 2, 3, 4))):
+    for picture in (signs.LOST_ICON, *signs.number_pictures(1234)):
         wait_for_picture(room, player, picture)

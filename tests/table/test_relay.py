@@ -81,6 +81,23 @@ def test_nothing_is_written_to_a_board_that_is_not_a_bridge_of_this_version():
     assert not joined.bytes_to_send() and joined.trouble == relay.OTHER_VERSION
 
 
+def test_lines_that_keep_arriving_damaged_are_blamed_on_an_editor_until_they_stop():
+    room = Room()
+    joined = relay.Relay(room)
+    joined.plug_in()
+
+    def hear(lines):
+        for line in lines:
+            joined.receive_bytes(line)
+            room.run(1000)
+        return joined.warning
+
+    assert not hear([b"Hello\n"] * 8)  # no bridge at all
+    assert not hear([banner()] * 15 + [b"stump\n" * 50, banner()])
+    assert "MakeCode or Python editor" in hear([banner()[:9] + banner()[20:], banner()] * 5)
+    assert not hear([banner()] * 15)
+
+
 @pytest.mark.parametrize(
     ("laptop_deals", "laptop_key", "boards_key", "dealer_board", "words"),
     [

@@ -24,7 +24,7 @@ def class_that_has_played(boards, loss=0.0, card=None):
     dealer = room.add_dealer(oled=False, card=card)
     players = [room.add_player() for _ in range(boards)]
     bots = [Bot(room, player, pace=0.2) for player in players]
-    start_game(room, dealer, "blackjack", min(boards, frames.SEATS))
+    start_game(room, dealer, "blackjack", min(boards, frames.BOARD_SEATS))
     finish_round(room, dealer)
     room.run(3000)
     for bot in bots:
@@ -42,7 +42,7 @@ def test_with_no_card_every_board_gets_its_seat_back_and_those_waiting_take_none
     dealer.power_on()
     room.run(15_000)
     assert seats_of(players) == before and sorted(before) == [0] * 4 + [*range(1, 33)]
-    assert len(dealer.node.table.present_seats()) == frames.SEATS
+    assert len(dealer.node.table.present_seats()) == frames.BOARD_SEATS
 
 
 def test_a_board_switched_on_during_the_restart_takes_nobodys_seat():
@@ -84,7 +84,7 @@ def test_resumed_seats_wait_for_their_owners_while_other_boards_want_them(tmp_pa
     room.run(8000)
     table = dealer.node.table
     assert seats_of(players) == before
-    assert all(seat.won + seat.lost >= 1 for seat in table.link.seats)
+    assert all(seat.hands for seat in table.link.seats)
     assert not table.link.flags & (frames.SCORES_LOST | frames.SEATS_LOST)
 
 

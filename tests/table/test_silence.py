@@ -65,6 +65,7 @@ def test_a_lone_player_holds_nobody_up_and_so_is_waited_for():
     assert (table.air.phase, table.air.table.round) == (frames.PHASE_PLAYING, 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("loss", [0.5, 0.7])
 def test_heavy_loss_does_not_look_like_leaving(loss):
     room = Room(7)
@@ -90,7 +91,19 @@ def test_nobody_waits_for_a_seat_that_has_been_removed():
     table = Scenario(2).start("blackjack")
     table.players[1].power_off()
     dealer = table.dealer.node.table
-    dealer.remove(dealer.link.seats[1])
+    dealer.link.remove(dealer.link.seats[1])
     table.press(table.players[0], "B")
     table.room.run_until(lambda: table.air.phase == frames.PHASE_DEALER, 1000)
     assert [seat.seat for seat in table.air.present()] == [1]
+
+
+def test_the_lobby_stops_counting_a_board_that_is_off_until_it_is_back():
+    table = Scenario(3)
+    table.expect_text("Players:3")
+    table.players[2].power_off()
+    table.room.run(20_000)
+    assert len(table.air.present()) == 2
+    table.expect_text("Players:2")
+    table.players[2].power_on()
+    table.room.run(3000)
+    assert [seat.seat for seat in table.air.present()] == [1, 2, 3]

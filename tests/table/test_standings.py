@@ -30,11 +30,11 @@ def test_ties_share_a_place_and_the_leds_name_every_winner(table):
         (frames.SIGN_WAIT, 4), (frames.SIGN_WON, 1), (frames.SIGN_WON, 3), (frames.SIGN_WON, 1),
         (frames.SIGN_WAIT, 5),
     ]  # fmt: skip
-    chair = signs.SEAT_ICON
+    seat_sign = signs.SEAT_ICON
     assert table.dealer.node.scene.led_pictures() == [
-        signs.WON_ICON, chair, number(2), chair, number(4),
+        signs.WON_ICON, seat_sign, number(2), seat_sign, number(4),
     ]  # fmt: skip
-    table.expect(table.dealer, signs.WON_ICON, chair, number(2), chair, number(4))
+    table.expect(table.dealer, signs.WON_ICON, seat_sign, number(2), seat_sign, number(4))
     table.expect_text("STANDINGS", timeout_ms=9000)
     assert [row[:2] for row in table.dealer.node.scene._standings] == [
         (1, 2), (1, 4), (3, 3), (4, 1), (5, 5),
@@ -45,9 +45,9 @@ def test_the_leds_name_every_winner_of_a_race(secret_1234):
     table = Scenario(3).start("bulls")
     for player, keys in zip(table.players, ("1234D", "1235D1234D", "1234D"), strict=True):
         table.press(player, *keys)
-    chair = signs.SEAT_ICON
+    seat_sign = signs.SEAT_ICON
     assert table.dealer.node.scene.led_pictures() == [
-        signs.WON_ICON, chair, number(1), chair, number(3),
+        signs.WON_ICON, seat_sign, number(1), seat_sign, number(3),
     ]  # fmt: skip
 
 
@@ -114,10 +114,10 @@ def pictures_after_tapping_both(table, player, count):
 
 def test_two_buttons_show_points_and_place_and_make_no_move(table):
     table.room.ether.loss = 0.3
-    digit = signs.wide_digit
+    digit = signs.DIGIT_PICTURES.__getitem__
     expected = {
         1: [digit(1), digit(0) << 5, digit(0) << 10, signs.PLACE_ICON, number(1)],
-        4: [signs.MINUS_ICON, number(50), signs.PLACE_ICON, number(5)],
+        4: [signs.MINUS_ICON, digit(5), digit(0) << 10, signs.PLACE_ICON, number(5)],
     }
     for index, pictures in expected.items():
         shown = pictures_after_tapping_both(table, table.players[index], len(pictures))
@@ -125,10 +125,10 @@ def test_two_buttons_show_points_and_place_and_make_no_move(table):
     assert all(seat.want and len(seat.play.cards) == 2 for seat in table.air.present())
 
 
-def test_a_dealer_that_does_not_answer_still_lets_a_player_see_its_points(table):
+def test_a_dealer_that_does_not_answer_is_shown_as_unheard(table):
     table.dealer.node.table.link.standing_of = None
     table.players[2].tap("#")
-    table.expect(table.players[2], signs.POINTS_ICON, number(50))
+    table.expect(table.players[2], signs.NO_DEALER_ICON)
 
 
 def test_the_podium_comes_by_itself_after_so_many_rounds_of_each_game():

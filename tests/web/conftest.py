@@ -48,11 +48,17 @@ def visit(watched_context):
 
     def open_page(url, viewport=LAPTOP, tolerate=None, **options):
         own = ("data:", "blob:", "/".join(url.split("/")[:3]) + "/")
+
+        def is_ours(request):
+            """The server may send this computer's browser to its local port and back."""
+            is_sent_on = request.redirected_from and request.url.startswith("http://127.0.0.1:")
+            return request.url.startswith(own) or is_sent_on
+
         context, note = watched_context(tolerate, viewport=viewport, **options)
         page = context.new_page()
         page.on("console", lambda line: line.type in ("error", "warning") and note(line.text))
         page.on("pageerror", lambda error: note(str(error)))
-        page.on("request", lambda request: request.url.startswith(own) or note(request.url))
+        page.on("request", lambda request: is_ours(request) or note(request.url))
         page.goto(url)
         return page
 
@@ -80,5 +86,6 @@ def spills(page):
                 || inner.top < outer.top - 1 || inner.bottom > outer.bottom + 1);
         });
         return document.documentElement.scrollWidth > innerWidth
-            || pokesOut(".place :is(.card, .status, .total)", ".place") || pokesOut(".pegs", "ol");
+            || pokesOut(".place :is(.card, .status, .total, .standing):not(.private *)", ".place")
+            || pokesOut(".pegs", "ol");
     }""")

@@ -1,17 +1,24 @@
 """A session with no server: its pages are opened directly, and its clock is the test's."""
 
+import base64
+import csv
 import json
+from dataclasses import asdict
 
+from bittable.classroom.class_file import ClassFile
+from bittable.classroom.session import Session
+from bittable.classroom.stored import StoredTable
+from bittable.classroom.virtual_table import TableOptions
+from bittable.pages.markbook import MarkbookClient
+from bittable.pages.play.clients import TableClient
+from bittable.pages.play.console import ConsoleClient
+from bittable.pages.play.phones import JoinClient, SeatClient
+from bittable.pages.play.table_pages import TablePages
 from bittable.simulator.bots import Bot
-from bittable.web.play.clients import TableClient
-from bittable.web.play.console import ConsoleClient
-from bittable.web.play.phones import JoinClient, SeatClient
-from bittable.web.play.saved import SavedTable, read_saved
-from bittable.web.play.session import Session
-from bittable.web.play.virtual_table import TableOptions
 from tests.web.servers import EVENING
 
 STEP_MS = 50
+WEEK_MS = 7 * 24 * 3_600_000
 
 
 class Page:
@@ -47,21 +54,45 @@ class Page:
         return self["seat"]["hint"]["text"]
 
 
+def new_class(name="Year 7"):
+    """The dealer's id sets the jitter of its frames, so a fixed one makes a test repeat."""
+    file = ClassFile.new(name)
+    file["table"] = asdict(StoredTable(dealer="d" * 16))
+    return file
+
+
+def with_scores(lesson, game, points):
+    """The class's bytes, with these scores, by seat, as if brought over from a saved table."""
+    opened = lesson.session.school_class
+    for seat, score in zip(lesson.seats, points, strict=False):
+        pupil = opened.register.holders.get(seat["board"]) or opened.register.add()
+        opened.register.give(seat["board"], pupil)
+        opened.file.run("INSERT INTO carried VALUES (?, ?, ?, 0, 1)", pupil, game, score)
+    return lesson.stored()
+
+
 class Lesson:
-    def __init__(self, saved=None, now=EVENING, **options):
-        # The dealer's id sets the jitter of its frames, so a fixed one makes a test repeat.
-        saved = read_saved(json.loads(json.dumps(saved))) if saved else SavedTable(dealer="d" * 16)
+    def __init__(self, file=None, now=EVENING, write_ahead=None, **options):
         self.session = Session(
-            TableOptions(**{"seed": 1, "host_seat": False} | options), now, saved
+            TableOptions(**{"seed": 1, "host_seat": False} | options), now, file or new_class()
         )
-        self.log = []
-        self.session.on_heard = lambda record, events: self.log.append(record)
-        self.console = Page(ConsoleClient(self.session))
+        self.pages, self.log = TablePages(self.session), []
+        self.session.listeners.append(lambda record, events: self.log.append(record))
+        if write_ahead:
+            self.session.gateway.write_ahead = write_ahead
+        self.console = Page(ConsoleClient(self.pages))
         self.run(2500)
+
+    def again(self, after_ms=WEEK_MS, **options):
+        """The next run, on what this one has stored so far."""
+        return Lesson(ClassFile.from_bytes(self.stored()), self.session.now + after_ms, **options)
+
+    def stored(self):
+        return self.session.school_class.file.to_bytes()
 
     def run(self, ms):
         for _ in range(ms // STEP_MS):
-            self.session.advance(self.session.now + STEP_MS)
+            self.pages.advance(self.session.now + STEP_MS)
 
     def until(self, done, timeout_ms=60_000):
         deadline = self.session.now + timeout_ms
@@ -71,26 +102,29 @@ class Lesson:
         return outcome
 
     def boards(self):
-        return Page(TableClient(self.session))
+        return Page(TableClient(self.pages))
 
     def join_page(self, address="192.0.2.1"):
-        return Page(JoinClient(self.session, address, needs_code=True))
+        return Page(JoinClient(self.pages, address, needs_code=True))
 
-    def join(self, name="", token=""):
-        page = self.join_page()
-        assert not page.send("join", name=name, token=token, code=self.session.joining.code)
+    def markbook(self):
+        return Page(MarkbookClient(lambda: self.session.school_class, self.pages.open))
+
+    def join(self, name="", token="", pupil=None):
+        page, code = self.join_page(), self.session.joining.code
+        assert not page.send("join", name=name, token=token, code=code, pupil=pupil)
         page.close()
         return page["seated"]["token"]
 
     def open_seat(self, token, page="first", insist=True):
-        seat = Page(SeatClient(self.session, token))
+        seat = Page(SeatClient(self.pages, token))
         seat.token = token
         seat.send("hold", page=page, insist=insist)
         self.run(STEP_MS)
         return seat
 
-    def phone(self, name="", token=""):
-        phone = self.open_seat(self.join(name, token))
+    def phone(self, name="", token="", pupil=None):
+        phone = self.open_seat(self.join(name, token, pupil))
         self.until(lambda: phone["seat"]["board"]["seat"])
         self.run(600)
         return phone
@@ -109,6 +143,28 @@ class Lesson:
         assert not self.console.send(name, **fields)
         self.run(200)
 
+    def preview(self, kind, name, text, **fields):
+        data = base64.b64encode(text.encode()).decode()
+        self.console.send("preview", read=kind, name=name, base64=data, **fields)
+        return self.console["preview"]
+
+    def send_file(self, kind, name, text, /, **fields):
+        """Uses it as the preview shows it. Returns the fault, if it is refused."""
+        items = self.preview(kind, name, text)["reading"]["items"]
+        rows = {item["row"]: item["fields"] for item in items if not item["fault"]}
+        self.command("preview", use=kind, name=name, rows=rows, **fields)
+        return self.console["preview"].get("fault")
+
+    def download(self, what="results"):
+        self.console.send("download", what=what)
+        return self.console["file"]["csv"].removeprefix("\ufeff")
+
+    def results(self):
+        return list(csv.DictReader(self.download().splitlines()))
+
+    def sheet(self, what="answers"):
+        return list(csv.reader(self.download(what).splitlines()))
+
     def play(self, rounds):
         self.command("settings", settings={"rounds": rounds})
         self.command("start")
@@ -124,4 +180,6 @@ class Lesson:
         return self.session.gateway.state(self.session.now)
 
     def balances(self):
-        return {seat["seat"]: seat["balance"] for seat in self.session.seats}
+        """As the air has them, for the seats that the console has."""
+        seated = [seat.seat for seat in self.session.seats]
+        return {s["seat"]: s["balance"] for s in self.state["seats"] if s["seat"] in seated}

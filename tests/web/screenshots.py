@@ -8,16 +8,23 @@ import tempfile
 import time
 from itertools import pairwise
 from pathlib import Path
+from random import Random
 
 from paho.mqtt import publish
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
+from bittable.classroom.class_file import ClassFile
+from bittable.classroom.marks import GameFacts, Played, RoundFacts
+from bittable.classroom.school_class import SchoolClass
+from bittable.sheets.quiz.files import read_questions
+from bittable.sheets.quiz.sample import SAMPLE
 from gateway.view.table import watch
 from tests import needs
 from tests.app.conftest import make_app
 from tests.gateway.brokers import LOOPBACK, Mosquitto
-from tests.web.servers import Server, run, simulate, write_log
+from tests.web.lesson import WEEK_MS
+from tests.web.servers import EVENING, Server, run, simulate, write_log
 
 LAPTOP, PROJECTOR, PHONE = (1440, 810), (1280, 720), (360, 740)
 ANIMATION, ANIMATION_STEP_MS = (960, 540), 200
@@ -122,7 +129,7 @@ def shoot_round(browser, folder, out):
 
 
 def shoot_console(browser, folder, out, names):
-    options = "--bots", 27, "--names", names, "--state", "class.json"
+    options = "--bots", 27, "--names", names, "--state", "Year 7.bittable"
     with Server(folder, "play", "--no-open", *options) as server:
         console = open_page(browser, f"{server.url}/console", PROJECTOR)
         expect(console.locator("#players li")).to_have_count(28, timeout=30_000)
@@ -132,6 +139,45 @@ def shoot_console(browser, folder, out, names):
         expect(console.locator("#status")).to_contain_text("Round 2", timeout=30_000)
         console.wait_for_timeout(2500)
         save(picture(console, "#players li"), out / "console.png")
+
+
+def shoot_preview(browser, folder, out):
+    (folder / "loops.csv").write_text(
+        "Question,A,B,C,Right\n"
+        '"How often is Vole printed?\nfor i in range(3):\n    print(1)\nprint(""Vole"")",'
+        "Once,Three times,Never,A\n"
+        "One loop of two is a while loop. What part is that?,2-Jan,3-Jan,,A\n"
+        "Which word starts a function?,,,,def\n"
+    )
+    with Server(folder, "play", "--no-open", "--state", "preview.bittable") as server:
+        page = open_page(browser, f"{server.url}/console", PROJECTOR)
+        expect(page.locator("#quiz")).to_be_visible()
+        page.locator("#questions-file").set_input_files(folder / "loops.csv")
+        save(picture(page, "#preview-rows li"), out / "preview.png")
+
+
+def shoot_markbook(browser, folder, out):
+    """Seven weekly quizzes of the sample, with made-up picks and absences."""
+    opened, random = SchoolClass(ClassFile.new("Year 7"), lambda: 0), Random(1)
+    for seat, name in enumerate(NAMES.split(), 1):
+        opened.register.give(f"{seat:016x}", opened.register.add(name))
+    for week in range(7):
+        game, now = GameFacts("quiz", f"Radio {week + 1}", 1, {}), EVENING + week * WEEK_MS
+        present, opened.marks.game = [seat for seat in range(1, 33) if random.random() > 0.08], None
+        for number, question in enumerate(read_questions("", SAMPLE, print), 1):
+            right, results = sum(question.right), []
+            for seat in present:
+                knows = right and random.random() < 0.3 + week / 15
+                pick = right if knows else random.randint(1, len(question.answers))
+                won = pick == right
+                results.append(Played(seat, f"{seat:016x}", now, pick, won, int(won), {}))
+            facts = RoundFacts(week, number, question.text, question.answers, question.right)
+            opened.marks.record(game, facts, results)
+    (folder / "term.bittable").write_bytes(opened.file.to_bytes())
+    with Server(folder, "play", "--no-open", "--state", "term.bittable") as server:
+        page = open_page(browser, f"{server.url}/markbook", PROJECTOR)
+        page.locator("#followed").select_option(label="Heron")
+        save(picture(page, "#rounds li"), out / "markbook.png")
 
 
 def shoot_spectators(browser, folder, out, names):
@@ -180,7 +226,7 @@ def main(out):
     with tempfile.TemporaryDirectory() as temporary, sync_playwright() as playwright:
         folder = Path(temporary)
         names = folder / "names.txt"
-        names.write_text("\n".join(NAMES.split()))
+        names.write_text("\n".join(f"{at}. {name}" for at, name in enumerate(NAMES.split(), 1)))
         browser = playwright.chromium.launch(executable_path=needs.program("chromium"))
         shoot_round(browser, folder, out)
         seat = shoot_play(browser, folder, out)
@@ -189,6 +235,8 @@ def main(out):
         shoot_replay(browser, folder, out, names)
         shoot_report(browser, folder, out)
         shoot_console(browser, folder, out, names)
+        shoot_preview(browser, folder, out)
+        shoot_markbook(browser, folder, out)
         shoot_app(browser, folder, out)
 
 

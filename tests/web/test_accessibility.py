@@ -4,9 +4,9 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from bittable.build.settings import BuildSettings
 from bittable.kit.handouts.instructions import instructions
 from bittable.kit.handouts.player_card import player_card
-from bittable.kit.settings import Settings
 from tests.gateway.test_replay_omissions import troubled
 from tests.web.accessibility import faults, tab_to
 from tests.web.servers import run
@@ -35,7 +35,7 @@ def test_a_lesson_by_keyboard_alone(tmp_path, visit):
         phone.keyboard.type("Otter\n")
         expect(console.locator("#players li")).to_have_count(2)
         found += troubles(console=console, invitation=projector, waiting_phone=phone)
-        for name in ("Name the class", "Set the bets", "Start afresh"):
+        for name in ("Name the class", "House rules", "Clear the scores", "Class:"):
             press(console, name)
             expect(console.get_by_role("dialog")).to_be_visible()
             found += troubles(**{name: console})
@@ -50,6 +50,11 @@ def test_a_lesson_by_keyboard_alone(tmp_path, visit):
         expect(watch.locator(".place")).to_have_count(2)
         found += troubles(results=console, projector=projector, watch=watch)
         found += troubles(table=visit(f"{server.url}/table"))
+        markbook = visit(f"{server.url}/markbook")
+        expect(markbook.locator("#rounds li")).to_have_count(1)
+        found += troubles(markbook=markbook)
+        press(markbook, "Otter")
+        found += troubles(child=markbook)
         press(console, "Show the podium")
         expect(projector.locator(".podium")).to_be_visible()
         found += troubles(podium=projector)
@@ -74,7 +79,7 @@ def test_a_replay_and_the_pages_for_printing(tmp_path, visit):
     found += troubles(hands=replay)
     assert run(tmp_path, "lab", "report", "log0.jsonl").returncode == 0
     for make in (instructions, player_card):
-        (tmp_path / f"{make.__name__}.html").write_text(make(Settings()), encoding="utf-8")
+        (tmp_path / f"{make.__name__}.html").write_text(make(BuildSettings()), encoding="utf-8")
     made = (tmp_path / f"{name}.html" for name in ("report", "instructions", "player_card"))
     for path in (*made, *DOCS.glob("*/*.html")):
         found += troubles(**{path.name: visit(path.as_uri())})

@@ -18,7 +18,7 @@ from tests.web.servers import Server
         ("play --game snap", "--game"),
         ("play --headless --state table.json", "--state"),
         ("play --rounds 3", "--rounds"),
-        ("play --bots 32", "--bots"),
+        ("play --bots 48", "--bots"),
         ("play --headless --bots 0", "--bots"),
         ("play --headless --mqtt mqtt://127.0.0.1", "--mqtt"),
         ("play --headless --mqtt ftp://127.0.0.1", "--mqtt"),
@@ -44,7 +44,7 @@ def test_a_seed_repeats_a_headless_game():
 
 
 def test_the_gateway_serves_the_page_and_keeps_names_from_its_log(tmp_path, evening, visit):
-    (tmp_path / "names.txt").write_text("Otter\nHeron\nBadger\n")
+    (tmp_path / "names.txt").write_text("1. Otter\n2. Heron\n3. Badger\n")
     with StandInBridge(tmp_path / "port") as bridge, Mosquitto(tmp_path) as broker:
         options = "--serial", bridge.path, "--mqtt", broker.url, "--log", "radio.jsonl"
         with Server(tmp_path, "gateway", *options, "--names", "names.txt") as server:

@@ -1,16 +1,17 @@
 """The console, the projector and the phones, in Chromium."""
 
-import json
+import csv
 import os
 import re
 
 from playwright.sync_api import expect
 
-from bittable.kit.build import PROJECT
+from bittable.build.hex_files import PROJECT
 from tests.gateway.brokers import Mosquitto, Subscriber, wait_until
 from tests.web.conftest import spills
-from tests.web.lesson import Lesson
+from tests.web.lesson import Lesson, with_scores
 from tests.web.servers import Server, run
+from tests.web.test_session import hands
 
 SMALL_PHONE = {"width": 360, "height": 640}
 PROJECTOR = {"width": 1024, "height": 768}
@@ -18,6 +19,11 @@ ELSEWHERE = "phone.localhost"  # Chromium sends it to loopback, and the server t
 CLASS = """Alexandria Muhammad Olivia Konstantin Zoë Oluwaseun Isabella Maximilian Amelia Noah
 Siobhán Aleksander Priyanka George Charlotte Mohammed Freya Benjamin Evangeline Arthur Anastasia
 Leo Wilhelmina Harry Poppy Sebastian Xiaoming Ava Theodore Florence Jayden Gwendolyn"""
+MORE = """Chukwuemeka, Olivia B, Oluwadamilola, Christopher, Anne-Marie, Muhammad Ali, Małgorzata,
+Abdulrahman, Niamh, Thandiwe, Mohammed K, Bartholomew, Yusuf, Alexander, Mei Ling, Annabelle"""
+NAMES = [name.strip() for name in MORE.split(",")] + [
+    name.replace("Olivia", "Olivia W") for name in CLASS.split()
+]
 
 
 def play(folder, *options, port=0):
@@ -71,17 +77,16 @@ def test_a_lesson_from_joining_to_the_results(tmp_path, visit):
         phone.get_by_label("The code").fill(projector.locator(".lobby .join-code").inner_text())
         button(phone, "Take a seat").tap()
         expect(projector.locator("#arrivals .name")).to_have_text([name])
-        expect(projector.locator("button, a, input")).to_have_count(0)
+        expect(projector.locator("button, a, input")).to_have_text(["Full screen"])
         expect(console.get_by_label("Name of seat 1")).to_have_value(name)
         console.get_by_label("Name of seat 1").fill("Heron")
         console.keyboard.press("Enter")
         expect(phone.locator("#who")).to_contain_text("Heron")
 
-        button(console, "Set the bets").click()
+        button(console, "House rules").click()
         console.get_by_label("Same bet for every card").fill("7")
         assert [bet.input_value() for bet in console.locator("#bets input").all()] == ["7"] * 13
-        button(console, "Use these bets").click()
-        expect(console.locator("#trouble")).to_contain_text("new bets")
+        button(console, "Use these rules").click()
         console.get_by_label("Rounds before the podium").fill("2")
         console.get_by_label("Seconds for a turn").fill("300")
         console.get_by_label("Wait for me").check()
@@ -101,11 +106,12 @@ def test_a_lesson_from_joining_to_the_results(tmp_path, visit):
         expect(phone.locator("#hint")).to_contain_text("You came 1st")
         with console.expect_download() as download:
             button(console, "Download results").click()
-        results = download.value.path().read_text()
+        results = list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
         wait_until(lambda: sum(event["type"] == "result" for event in subscriber.events()) == 2)
         published = str(subscriber.messages)
-    assert results == run(tmp_path, "replay", "game.jsonl", "--csv").stdout
-    assert results.count("\n") == 3
+    replayed = run(tmp_path, "replay", "game.jsonl", "--csv").stdout
+    assert hands(results) == hands(csv.DictReader(replayed.splitlines()))
+    assert [row["name"] for row in results] == ["Heron"] * 2
     assert "No mismatch" in run(tmp_path, "audit", "game.jsonl").stdout
     assert not re.search("Otter|Heron", published + (tmp_path / "game.jsonl").read_text())
 
@@ -129,51 +135,54 @@ def test_a_seat_and_its_score_outlast_a_reload_and_a_restart(tmp_path, visit):
         expect(phone.locator("#hint")).to_contain_text("You have seat 2")
         expect(phone.locator("#who")).to_contain_text("Otter")
         expect(phone.locator("#points")).to_have_text(points)
-        button(console, "Start afresh").click()
-        button(console, "Cancel").click()
-        expect(button(console, "Download results")).to_be_enabled()
-        button(console, "Start afresh").click()
+        expect(console.locator("#doubt")).to_contain_text("The last one here had Otter")
+        button(console, "Same class").click()
+        expect(console.locator("#doubt")).to_be_hidden()
         button(console, "Clear the scores").click()
+        button(console, "Clear them").click()
         expect(phone.locator("#points")).to_have_text("0")
-        expect(button(console, "Download results")).to_be_disabled()
-    saved = json.loads((tmp_path / "saved-tables" / "table1.json").read_text())
-    with play(tmp_path, "--bots", 0, "--state", "other.json", port=server.port):
+        expect(button(console, "Download results")).to_be_enabled()
+    with play(tmp_path, "--bots", 0, "--state", "other.bittable", port=server.port):
         phone.get_by_role("link", name="Join again").click()
+        phone.get_by_label("Your first name").fill("Heron")
         button(phone, "Take a seat").click()
-        expect(phone.locator("#who")).to_contain_text("Otter")
-    assert json.loads((tmp_path / "other.json").read_text())["names"] == saved["names"]
+        expect(phone.locator("#who")).to_contain_text("Heron")
+        expect(button(console, "Class: other")).to_be_visible()
+    assert b"Otter" not in (tmp_path / "other.bittable").read_bytes()
 
 
 def test_the_first_to_go_bust_does_not_lead_those_who_are_still_playing(tmp_path, visit):
     leaders = """async (seats) => (await import("/static/play/projector.js"))
         .leaders({ game: "blackjack", phase: "playing", seats }).map(({ seat }) => seat)"""
-    bust = {"seat": 1, "score": -10, "cards": ["KH", "9C", "5D"]}
+    bust = {"seat": 1, "place": 1, "score": -10, "cards": ["KH", "9C", "5D"]}
     other = {"seat": 2, "cards": ["KC", "9H"]}
     with play(tmp_path, "--bots", 0) as server:
         projector = visit(f"{server.url}/projector", PROJECTOR)
-        assert projector.evaluate(leaders, [bust, other | {"score": None}]) == []
-        assert projector.evaluate(leaders, [bust, other | {"score": -20}]) == [1, 2]
+        assert projector.evaluate(leaders, [bust, other | {"place": 0, "score": None}]) == []
+        assert projector.evaluate(leaders, [bust, other | {"place": 2, "score": -20}]) == [1, 2]
 
 
 def test_a_full_class_fits_every_page(tmp_path, visit):
-    (tmp_path / "names.txt").write_text("\n".join(CLASS.split()), encoding="utf-8")
+    lines = (f"{seat}. {name}\n" for seat, name in enumerate(NAMES, 1))
+    (tmp_path / "names.txt").write_text("".join(lines), encoding="utf-8")
     cut_short = "names => names.filter(n => n.scrollWidth > n.clientWidth).map(n => n.textContent)"
-    with play(tmp_path, "--bots", 30, "--game", "bulls", "--names", "names.txt") as server:
+    with play(tmp_path, "--bots", 46, "--game", "bulls", "--names", "names.txt") as server:
         console = visit(f"{server.url}/console", {"width": 1280, "height": 720})
         projector = visit(f"{server.url}/projector", PROJECTOR)
-        expect(console.locator("#players li")).to_have_count(31)
-        phone = join(visit, server, "")
-        expect(projector.locator("#arrivals .name")).to_have_text(CLASS.split())
+        expect(console.locator("#players li")).to_have_count(47)
+        phone = visit(f"{server.url}/join", SMALL_PHONE)
+        button(phone, NAMES[-1]).click()
+        expect(projector.locator("#arrivals .name")).to_have_text(NAMES)
         expect(projector.locator("#arrivals li").last).to_be_in_viewport(ratio=1)
         assert projector.locator("#arrivals .name").evaluate_all(cut_short) == []
-        expect(console.locator("#players li").nth(31)).to_be_in_viewport(ratio=1)
+        expect(console.locator("#players li").nth(47)).to_be_in_viewport(ratio=1)
         late = join(visit, server, "Wren")
         expect(late.locator("#hint")).to_contain_text("The table is full")
         late.close()
 
         button(console, "Start").click()
         console.close()
-        expect(projector.locator(".place").nth(31)).to_be_in_viewport(ratio=1)
+        expect(projector.locator(".place").nth(47)).to_be_in_viewport(ratio=1)
         assert projector.locator(".place .name").evaluate_all(cut_short) == []
         assert not spills(projector)
         projector.close()
@@ -214,11 +223,8 @@ def test_a_pick_has_a_big_button_for_each_answer(tmp_path, visit, monkeypatch):
 def test_everyone_who_shares_a_place_on_the_podium_is_named(tmp_path, visit):
     saved = Lesson(bots=5, host_seat=True)
     saved.run(3000)
-    data = saved.session.saved()
-    for standing in data["standings"][:5]:
-        standing["wins"] = 2
-    (tmp_path / "class.json").write_text(json.dumps(data))
-    with play(tmp_path, "--bots", 5, "--game", "bulls", "--state", "class.json") as server:
+    (tmp_path / "7.bittable").write_bytes(with_scores(saved, "bulls", [2] * 5))
+    with play(tmp_path, "--bots", 5, "--game", "bulls", "--state", "7.bittable") as server:
         console, projector = visit(f"{server.url}/console"), visit(f"{server.url}/projector")
         button(console, "Start").click()
         button(console, "Show the podium").click()
@@ -227,3 +233,13 @@ def test_everyone_who_shares_a_place_on_the_podium_is_named(tmp_path, visit):
         expect(projector.locator(".placings .rank")).to_have_text(["1st", "1st", "–"])
         tied = visit(f"{server.url}/watch").locator(".tied")
         expect(tied).to_have_text("Also 1st, with 2 wins: Seat 4, Seat 5.")
+
+
+def test_the_console_says_how_many_have_no_seat(tmp_path, visit):
+    with play(tmp_path, "--no-seat", "--bots", 47) as server:
+        console = visit(f"{server.url}/console")
+        expect(console.locator("#players-title")).to_have_text("47 players")
+        phones = [join(visit, server, "Otter")]
+        expect(console.locator("#players-title")).to_have_text("48 players")
+        phones.append(join(visit, server, "Wren"))
+        expect(console.locator("#waiting")).to_have_text("1 has no seat: Wren.")

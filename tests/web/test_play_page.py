@@ -40,7 +40,8 @@ def wait_for_turn(page):
     """Until the LEDs show the total at full brightness: while it is dim, a press is ignored."""
     ready = """board => {
         const total = document.getElementById("hint").textContent.match(/^You have (\\d+)/)?.[1];
-        return board.firstChild.ariaLabel === `LEDs: ${total}` && board.dataset.leds.includes("9");
+        const shown = total === "20" ? "2" : total; // its digits come in turn
+        return board.firstChild.ariaLabel === `LEDs: ${shown}` && board.dataset.leds.includes("9");
     }"""
     wait_until(
         lambda: page.wait_for_timeout(50) or page.locator(f"{YOU} .microbit").evaluate(ready)
@@ -256,7 +257,7 @@ def test_enter_is_the_keypads_d_and_every_hint_is_true(tmp_path, visit):
         page.keyboard.press("w")
         expect(hint).to_contain_text("Paused")
         page.locator(DEALER).get_by_role("button", name="Hold A+B").click()
-        expect(hint).to_contain_text("You scored no points this time")
+        expect(hint).to_contain_text("you won none this time")
         expect(page.locator(".felt")).to_contain_text("Nobody has a score")
         page.keyboard.press("w")
         expect(hint).to_contain_text("to start Bulls and Cows")

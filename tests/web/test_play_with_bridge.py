@@ -12,7 +12,7 @@ from gateway.log.reader import read_logs
 from protocol import frames
 from tests.emulator.tables import FirmwareRoom
 from tests.gateway.brokers import wait_until
-from tests.gateway.cable import Cable, StandInBridge
+from tests.gateway.cable import Cable
 from tests.web.servers import Server, run
 
 PATIENCE_S = 120
@@ -77,18 +77,6 @@ def test_a_real_board_plays_and_unplugging_pauses_the_game(visit, tmp_path):
     kinds = {record.frame[frames.KIND_AT] for record in read_logs([log], pytest.fail)}
     assert kinds >= {frames.TABLE_FRAME, frames.SEAT_FRAME, frames.JOIN}
     assert run(tmp_path, "audit", log).returncode == 0
-
-
-def test_a_bridge_that_only_listens_is_to_be_flashed_again(tmp_path):
-    class Listening(StandInBridge):
-        def read(self):
-            super().read()
-
-    with (
-        Listening(tmp_path / "port") as bridge,
-        Server(tmp_path, "play", "--bridge", bridge.path, "--no-open") as server,
-    ):
-        wait_until(lambda: relay.TOO_OLD in server.said(), PATIENCE_S)
 
 
 @pytest.mark.parametrize(

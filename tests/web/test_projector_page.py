@@ -5,8 +5,8 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from bittable.web.names import Names
-from bittable.web.page_state import table_state
+from bittable.classroom.names import Names
+from bittable.pages.page_state import table_state
 from tests.gateway.brokers import wait_until
 from tests.web.accessibility import faults
 from tests.web.conftest import spills
@@ -24,12 +24,12 @@ def show(tmp_path, visit):
         table = table_state(state(**changes), 1, Names())
         for each in table["seats"]:
             each["name"] = NAMES[each["seat"] - 1]
-        sockets[-1].send(json.dumps({"type": "state", "state": table}))
+        sockets[-1].send(json.dumps({"type": "table", "state": table}))
         return page
 
     with play(tmp_path, "--bots", 0) as server:
         page, sockets = visit(f"{server.url}/projector"), []
-        page.route_web_socket("**/live?*", lambda socket: sockets.append(socket))
+        page.route_web_socket("**/projector/socket", lambda socket: sockets.append(socket))
         page.reload()
         wait_until(lambda: page.wait_for_timeout(50) or sockets)
         yield shown
@@ -74,3 +74,9 @@ def test_a_hand_that_equals_the_dealers_is_a_tie(show):
         page = show(phase="results", dealer={"cards": dealer.split(), "total": None}, seats=seats)
         expect(page.locator(".status")).to_have_text([f"{said} −1"] * 32)
     assert_it_fits(page)
+
+
+@pytest.mark.parametrize("digits", [3, 4])
+def test_a_seat_that_has_not_guessed_has_a_question_mark_for_each_digit(show, digits):
+    page = show(game="bulls", digits=digits, seats=[seat(cards=[])])
+    expect(page.locator(".guesses")).to_have_attribute("data-unknown", " ".join("?" * digits))

@@ -6,7 +6,6 @@ from openpyxl import Workbook
 from playwright.sync_api import expect
 
 from tests.gateway.brokers import wait_until
-from tests.web.servers import run
 from tests.web.test_console_page import PROJECTOR, assert_all_in_view, button, join, play
 
 QUESTION = "Which <b>tag</b> is bold?"
@@ -30,10 +29,15 @@ def test_a_dropped_workbook_is_asked_and_marked(tmp_path, visit):
         projector = visit(f"{server.url}/projector", PROJECTOR)
         phone, _ = join(visit, server, "Otter"), join(visit, server, "Heron")
         expect(console.locator(".doing")).to_have_text(["phone", "phone"])
-        expect(button(console, "Set the bets")).to_have_count(0)
+        button(console, "House rules").click()
+        expect(console.get_by_role("dialog")).to_contain_text("digits", ignore_case=True)
+        expect(console.get_by_label("Same bet for every card")).to_be_hidden()
+        console.keyboard.press("Escape")
         console.evaluate(DROP, ["bad.csv", list(b"So?,Yes,No,Perhaps")])
-        expect(console.locator("#faults")).to_contain_text("bad.csv, row 1")
+        expect(console.locator("#preview-row-1")).to_contain_text('"Perhaps" is not one answer')
+        button(console, "Cancel").click()
         console.evaluate(DROP, ["tags.xlsx", list(xlsx())])
+        button(console, "Use this quiz").click()
         expect(console.locator("#questions")).to_contain_text("1 question, of which none is a vote")
         console.get_by_label("Wait for me").check()
         button(console, "Start").click()
@@ -71,8 +75,8 @@ def test_a_mark_by_hand_can_be_changed_until_it_is_confirmed(tmp_path, visit):
 
 def test_the_command_names_a_bad_row_before_it_starts(tmp_path):
     (tmp_path / "q.csv").write_text("So?,Yes,No,1\nAnd?,Yes,No,3\n")
-    done = run(tmp_path, "play", "--no-open", "--questions", "q.csv")
-    assert done.returncode == 1 and "q.csv, row 2: " in done.stderr
+    with play(tmp_path, "--questions", "q.csv") as server:
+        wait_until(lambda: "q.csv, row 2 is left out: " in server.said(), 60)
 
 
 def test_the_command_counts_the_votes(tmp_path):

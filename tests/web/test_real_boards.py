@@ -1,19 +1,23 @@
 """A phone in a real browser beside boards on the firmware, through a V1 bridge at 20% loss."""
 
 import asyncio
+import sqlite3
 import threading
 from concurrent.futures import Future
 from contextlib import contextmanager
+from functools import partial
 
+import pytest
 from playwright.sync_api import expect
 
+from bittable.classroom.session import Session
+from bittable.classroom.virtual_table import TableOptions
+from bittable.pages.play.table_pages import TablePages
 from bittable.simulator.bots import Bot
 from bittable.strategy.skills import Skill
 from bittable.web import server
-from bittable.web.play.routes import PlayRoutes
-from bittable.web.play.session import Session
-from bittable.web.play.virtual_table import TableOptions
-from bittable.web.watch.routes import add_spectators
+from bittable.web.play.routes import play_app
+from bittable.web.play.saving import Saver
 from protocol import frames
 from tests import released
 from tests.emulator.laptop import Laptop
@@ -26,6 +30,12 @@ PATIENCE_S = 300  # the emulator is slower than life, and far slower on a busy m
 REFRESH_MS = 50
 
 
+@pytest.fixture(autouse=True)
+def class_file_for_any_thread(monkeypatch):
+    """A session is set up in the test's thread, and then handed to the emulator's."""
+    monkeypatch.setattr(sqlite3, "connect", partial(sqlite3.connect, check_same_thread=False))
+
+
 class Classroom:
     """The session's time is the emulator's. Both run in a thread, beside the web server."""
 
@@ -34,7 +44,8 @@ class Classroom:
         options = TableOptions(seed=5, dealer=dealer, host_seat=False, bridge=True)
         self.session = session = Session(options, EVENING)
         self.log, self.events = [], []
-        session.on_heard = self._record
+        self.pages = TablePages(session)
+        session.listeners.append(self._record)
         self.bridge = real.flash("bridge", version=1)
         Laptop(real, self.bridge, relay=session.relay, advance=self._catch_up)
         self._refresh()
@@ -47,7 +58,7 @@ class Classroom:
         self.session.catch_up(EVENING + int(self.real.ms))
 
     def _refresh(self):
-        self.session.advance(EVENING + int(self.real.ms))
+        self.pages.advance(EVENING + int(self.real.ms))
         self.real.after(REFRESH_MS, self._refresh)
 
     @contextmanager
@@ -64,12 +75,10 @@ class Classroom:
 
     async def _serve(self, started):
         listening = server.Listening("127.0.0.1", 0, ())
-        app = server.new_app(listening)
-        PlayRoutes(app, self.session)
-        add_spectators(app, self.session.registry, "/watch")
+        app = play_app(self.pages, listening, Saver(self.pages))
         self._loop = asyncio.get_running_loop()
         async with server.serving(app, listening) as address:
-            self.session.address = address.local
+            self.pages.address = address.local
             started.set_result(address.local)
             while self._going:
                 self.real.run(5)
@@ -90,7 +99,7 @@ class Classroom:
         return [e for e in self.events if e["type"] == kind and fields.items() <= e.items()]
 
     def seated(self):
-        return sum(seat["present"] for seat in self.session.seats)
+        return sum(seat.is_present for seat in self.session.seats)
 
     def phone_seat(self):
         return self.session.table.with_role("phone")[0].seat
@@ -159,7 +168,7 @@ def test_boards_of_both_releases_and_a_phone_play_against_the_laptop(visit, tmp_
         command("end_round")
         room.until(lambda: len(room.of_type("result", game="bulls")) == 4)
         phone.goto("about:blank")
-    assert room.bridge.heap() > 1024 and not room.session.bridge_news
+    assert room.bridge.heap() > 1024 and not room.pages.bridge_news
     room.assert_log_is_sound(tmp_path)
 
 
@@ -177,5 +186,5 @@ def test_a_phone_plays_at_a_dealer_boards_table(visit, tmp_path):
         room.do(real.start_game, dealer, frames.BULLS, 2)
         make_guesses(room, phone, 2)
         phone.goto("about:blank")
-    assert room.bridge.heap() > 1024 and not room.session.bridge_news
+    assert room.bridge.heap() > 1024 and not room.pages.bridge_news
     room.assert_log_is_sound(tmp_path)

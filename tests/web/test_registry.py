@@ -6,12 +6,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bittable.web.names import Names
-from bittable.web.page_state import chart
-from bittable.web.watch import registry as limits
-from bittable.web.watch.registry import THE_LIST, TableRegistry
-from bittable.web.watch.rooms import GATEWAY_QUIET_SECONDS
+from bittable.classroom.names import Names
+from bittable.pages.page_state import chart
+from bittable.pages.watch import registry as limits
+from bittable.pages.watch.registry import THE_LIST, TableRegistry
+from bittable.pages.watch.sources import GATEWAY_QUIET_SECONDS
 from gateway.view.table import watch
+from protocol.decode import decode
+from protocol.messages import TableMessage
+from tests.gateway.recordings import Studio
 from tests.web.states import full_table, seat, state
 
 STATE, EVENT = "bittable/v1/local/table/1/state", "bittable/v1/local/table/1/event"
@@ -60,7 +63,7 @@ def test_nothing_that_a_gateway_sends_is_dropped(registry, evening):
         state(round="8"),
         state(round=float("nan")),
         state(seats=[seat(), seat()]),
-        state(seats=[seat(33)]),
+        state(seats=[seat(49)]),
         state(seats=[seat(cards=["<b>"])]),
         state(seats=[seat(cards=["AH"] * 6)]),
         state(seats=[seat(result={"secret": "<hr>", "solved": True})]),
@@ -188,3 +191,43 @@ def test_neither_a_restart_nor_a_second_listener_is_a_second_room(registry, seco
     registry.tick(0)
     shown = first_sight(registry)["state"]
     assert (shown["two_rooms"], shown["round"]) == (False, 9 if second["session"] == 6 else 8)
+
+
+def test_a_restart_is_told_with_what_it_cost_until_a_round_has_ended(registry):
+    def news(now=1, **changes):
+        send(registry, STATE, state(**changes), now)
+        return first_sight(registry)["state"]["restart"]
+
+    afresh = [seat(balance=0, history=[])]
+    assert news() is None
+    assert news(session=6, phase="lobby", round=0) == {"round": 8, "lost": []}
+    assert news(session=7, round=1, seats=afresh) == {"round": 8, "lost": ["scores"]}
+    assert news(session=7, round=1, phase="results") is None
+    assert news(now=3600, session=8, round=1, seats=afresh) is None  # another lesson
+
+
+def test_a_quiz_is_private_from_its_first_result_even_if_no_table_frame_said_so(registry):
+    def is_kept(heard):
+        message = decode(heard.frame)
+        return not (isinstance(message, TableMessage) and message.private)
+
+    *_, (heard, view, _) = watch(filter(is_kept, Studio(bots=4).play("quiz", 3).log))
+    send(registry, STATE, payload := view.state(heard.ms, "g"))
+    assert payload["game"] == "quiz" and any(
+        each["scores"].get("quiz") for each in payload["seats"]
+    )
+    assert [each["score"] for each in first_sight(registry)["state"]["seats"]] == [None] * 4
+
+
+def test_after_an_outage_a_table_is_live_only_once_its_state_has_come_again(registry):
+    def quiet():
+        send(registry, STATUS, {"online": True})
+        registry.tick(1)
+        return first_sight(registry)["state"]["quiet"]
+
+    send(registry, STATE, state())
+    registry.set_connected(False)
+    registry.set_connected(True)
+    assert quiet() == "outdated"
+    send(registry, STATE, state())
+    assert quiet() is None

@@ -9,13 +9,14 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
-from bittable.web.names import Names
-from bittable.web.replay.recording import make_recording
+from bittable.classroom.names import Names
+from bittable.pages.replay.recording import make_recording
 from gateway.log.reader import read_logs
 from gateway.view.commentary import commentary
 from gateway.view.table import watch
 from protocol.frames import SEAT_SIZE
-from tests.gateway.recordings import events_of, of_type, recorded
+from tests.gateway.recordings import events_of, of_type, recorded, thinned
+from tests.gateway.test_replay import at_site
 from tests.gateway.test_replay_omissions import troubled
 from tests.web.conftest import PHONE, cards, spills
 from tests.web.servers import Server, run, simulate, write_log
@@ -66,7 +67,7 @@ def test_a_replay_is_scrubbed_stepped_and_played(tmp_path, log, evening, visit):
 
 def test_one_file_plays_with_no_network(tmp_path, log, visit):
     name = "</script><b>Zoë"
-    (tmp_path / "names.txt").write_text(name, encoding="utf-8")
+    (tmp_path / "names.txt").write_text(f"1,{name}", encoding="utf-8")
     done = run(tmp_path, "replay", log, "--html", "home.html", "--names", "names.txt")
     assert done.returncode == 0
     page = visit((tmp_path / "home.html").as_uri(), PHONE, offline=True)
@@ -90,7 +91,8 @@ def rounds_in(log, **options):
 def exported(folder, *logs, names=None):
     paths = [write_log(folder / f"log{at}.jsonl", heard) for at, heard in enumerate(logs)]
     if names:
-        (folder / "names.txt").write_text("\n".join(names), encoding="utf-8")
+        lines = (f"{seat},{name}" for seat, name in enumerate(names, 1))
+        (folder / "names.txt").write_text("\n".join(lines), encoding="utf-8")
     done = run(
         folder, "replay", *paths, "--html", "out.html", *["--names", "names.txt"] * bool(names)
     )
@@ -159,11 +161,36 @@ def test_a_hand_is_found_by_name_or_seat_and_its_link_survives_a_reload(tmp_path
     expect(page.locator("#hands-title")).to_have_text("Nobody has that name or seat")
     page.goto(re.sub(r"-3&", "-9&", page.url))
     expect(page.get_by_role("alert")).to_contain_text("not in this replay")
+    page.keyboard.press("Escape")
+    page.get_by_label("Step forward").click()
+    expect(page.locator("#trouble")).to_be_empty()
+
+
+def test_a_child_is_found_at_any_table_and_only_lost_results_are_warned_of(
+    tmp_path, evening, visit
+):
+    south = write_log(tmp_path / "south", thinned(simulate("blackjack", 4, 2, seed=2), 0.2))
+    logs = at_site(write_log(tmp_path / "north", evening), "north"), at_site(south, "south")
+    (tmp_path / "names.txt").write_text("1,Ada\n4,Zoë", encoding="utf-8")
+    run(tmp_path, "replay", *logs, "--html", "out.html", "--names", "names.txt")
+    page = visit((tmp_path / "out.html").as_uri())
+    expect(page.locator("#table option")).to_have_text(["Table 1 at north", "Table 1 at south"])
+    page.get_by_role("searchbox").fill("zoe")
+    page.get_by_role("button", name="Table 1 at south, 2 rounds").click()
+    page.locator("#hands").get_by_role("button", name="Round 2").click()
+    for _ in range(2):
+        expect(page.locator("#title")).to_contain_text("Table 1 at south")
+        expect(page.locator(".place.followed .name")).to_have_text("Zoë")
+        page.reload()
+    page.get_by_role("button", name="About this log").click()
+    expect(page.get_by_role("dialog")).to_contain_text("frames of the dealer's that are missing")
+    expect(page.locator("#notes")).to_be_hidden()
 
 
 def test_every_event_of_a_full_table_can_be_seen(tmp_path, visit):
-    log = recorded("blackjack", 32, 1).log
-    page = visit(exported(tmp_path, log))
+    log = simulate("blackjack", 48, 1)
+    page = visit(exported(tmp_path, log), {"width": 1024, "height": 768})
+    expect(page.locator(".place .standing").nth(47)).to_be_in_viewport(ratio=1)
     page.get_by_label("Position").press("End")
     after_joining = events_of(log)[len(of_type(events_of(log), "joined")) :]
     lines = page.locator(".commentary li").all_text_contents()
@@ -182,6 +209,8 @@ def test_late_and_lost_results_are_shown_under_their_own_round(tmp_path, visit):
     expect(page.locator('.place[data-seat="1"] .status')).to_have_text(re.compile(r"[+−]\d"))
     expect(page.locator('.place[data-seat="2"] .status')).to_have_text("Not heard")
     expect(page.locator(".commentary")).to_contain_text("(Heard late.)")
+    shown = page.locator('.standings [data-seat="1"] b').inner_text()
+    assert int(shown.replace("−", "-")) == results(troubled())[2, 1]["balance"]
     page.locator("#rounds").select_option(index=5)
     expect(page.locator(".round")).to_have_text("Round 5")
     assert cards(page, 3) == results(troubled())[5, 3]["player"]
@@ -235,4 +264,4 @@ def test_a_page_is_never_written_over_a_log(tmp_path, log):
     before = log.read_bytes()
     done = run(tmp_path, "replay", log, "--html", log)
     assert (done.returncode, log.read_bytes()) == (1, before)
-    assert "is not a web page" in done.stderr
+    assert "FILE and --html both name" in done.stderr

@@ -1,25 +1,19 @@
 """Naming a class: each child in turn presses a button, and the host saves the file."""
 
-import base64
-
 from playwright.sync_api import expect
 
-from bittable.class_list.entries import Entry, read_entries
-from bittable.web.names import Names, read_names
-from bittable.web.play.roll_call import RollCall
-from bittable.web.play.roster import Roster
-from protocol import frames
-from protocol.decode import decode
+from bittable.classroom.names import read_names
+from bittable.sheets.class_list.files import read_entries
+from tests.sheets.test_names import LISTS
 from tests.web.lesson import Lesson
 from tests.web.test_console_page import button, join, play
-from tests.web.test_names import LISTS
 
 
 def calling(text):
     lesson = Lesson()
     boards = [lesson.real_board() for _ in range(3)]
     lesson.command("roll_call", open=True)
-    lesson.command("roll_call", name="7B.csv", base64=base64.b64encode(text.encode()).decode())
+    lesson.send_file("names", "7B.csv", text)
     return lesson, boards
 
 
@@ -51,9 +45,9 @@ def test_presses_name_boards_and_the_saved_file_names_them_again():
     saved = lesson.console["file"]["csv"]
     ids = [board.unique_id.hex() for board in boards]
     assert [(e.name, e.board) for e in read_entries(saved.encode(), "", print)] == [
-        ("Otter", ids[2]), ("Otter", ids[1]), ("=Vole", ids[0]), ("Wren", None), ("Otter 2", None),
+        ("Otter", ids[1]), ("=Vole", ids[0]), ("Wren", None), ("Otter 2", None),
     ]  # fmt: skip
-    assert "\n'=Vole" in saved and "asthma" not in f"{saved}{lesson.session.saved()}"
+    assert "\n'=Vole" in saved and "asthma" not in f"{saved}{lesson.stored()}"
 
 
 def saved_rows(lesson):
@@ -62,22 +56,31 @@ def saved_rows(lesson):
     return [(e.name, e.board, e.site, e.seat) for e in entries]
 
 
-def test_a_namesake_on_an_earlier_list_is_another_child():
-    lesson, boards = calling("Sam\nOtter")
-    press(lesson, boards[0])
-    press(lesson, boards[1])
-    lesson.command("roll_call", name="7C.csv", base64=base64.b64encode(b"Sam\nWren").decode())
-    assert [pupil["seats"] for pupil in lesson.console["roll_call"]["pupils"]] == [[], []]
-    press(lesson, boards[2])
-    assert [row[:2] for row in saved_rows(lesson)] == [
-        ("Sam", boards[2].unique_id.hex()), ("Wren", None),
-    ]  # fmt: skip
+def children(lesson):
+    return [(row["pupil"], row["label"]) for row in lesson.markbook()["markbook"]["rows"]]
+
+
+def test_a_new_list_keeps_the_children_that_it_shares_with_the_last_and_no_namesake():
+    lesson, _ = calling("Forename,Surname\nSam,Avon\nOtter,Brook\nWren,Cliff")
+    assert children(lesson) == [(1, "Sam"), (2, "Otter"), (3, "Wren")]
+    lesson.send_file("names", "7B.csv", "Forename,Surname\nWren,Cliff\nSam,Dale\nSam,Avon")
+    assert children(lesson) == [(3, "Wren"), (4, "Sam D"), (1, "Sam A")]
+    lesson.send_file("names", "7B.txt", "wren\nSam A\nSam D")
+    assert children(lesson) == [(3, "Wren"), (1, "Sam A"), (4, "Sam D")]
 
 
 def test_namesakes_on_one_list_are_kept_apart():
-    roll_call = RollCall(Roster(Names(), {}, {}))
-    roll_call.load([Entry("Sam"), Entry("Sam", board="a" * 16), Entry("Sam 2")])
-    assert [pupil["name"] for pupil in roll_call.describe()["pupils"]] == ["Sam 3", "Sam", "Sam 2"]
+    lesson, _ = calling("Sam\nSam\nSam 2")
+    assert children(lesson) == [(1, "Sam"), (2, "Sam 3"), (3, "Sam 2")]
+    lesson.send_file("names", "again.txt", "Sam\nSam\nSam 2")
+    assert [pupil for pupil, _ in children(lesson)] == [1, 2, 3]
+
+
+def test_a_plain_list_names_nobody_until_they_answer():
+    lesson, _ = calling("Otter\nHeron\nWren")
+    lesson.real_board()
+    lesson.run(500)
+    assert names(lesson) == [None] * 4
 
 
 def test_the_saved_file_keeps_the_other_sites():
@@ -93,16 +96,20 @@ def test_undo_brings_back_a_child_who_was_passed_over():
     press(lesson, boards[0])
     lesson.command("roll_call", turn=2)
     lesson.command("roll_call", undo=True)
-    assert (lesson.session.roll_call.called, names(lesson)[0]) == ("Heron", "Otter")
+    assert (lesson.console["roll_call"]["turn"], names(lesson)[0]) == (1, "Otter")
     lesson.command("roll_call", undo=True)
-    assert (lesson.session.roll_call.called, names(lesson)[0]) == ("Otter", None)
+    assert (lesson.console["roll_call"]["turn"], names(lesson)[0]) == (0, None)
 
 
 def test_a_child_who_has_answered_is_no_longer_shown_at_the_seat_in_the_list():
-    roster = Roster(Names([Entry("Otter", seat=1)]), {1: "a" * 16, 2: "b" * 16}, {})
-    assert roster.of(1, 1) == "Otter"
-    roster.set_name("b" * 16, "Otter")
-    assert (roster.of(1, 1), roster.of(1, 2)) == (None, "Otter")
+    lesson = Lesson()
+    lesson.command("roll_call", open=True)
+    lesson.send_file("names", "7B.txt", "1. Otter")
+    boards = [lesson.real_board() for _ in range(2)]
+    lesson.run(500)
+    assert names(lesson) == ["Otter", None]
+    press(lesson, boards[1])
+    assert names(lesson) == [None, "Otter"]
 
 
 def test_nothing_but_a_press_during_the_roll_call_names_a_board():
@@ -111,22 +118,7 @@ def test_nothing_but_a_press_during_the_roll_call_names_a_board():
     lesson.run(15_000)
     lesson.console.close()
     press(lesson, boards[1])
-    assert lesson.session.roster.names == {}
-
-
-def test_a_board_of_the_release_answers_with_its_reset_button():
-    lesson, _ = calling("Otter")
-    board = bytes(range(8))
-    table = next(h.frame for h in reversed(lesson.log) if h.frame[2] == frames.TABLE_FRAME)
-    header = table[:2] + bytes([frames.JOIN]) + table[3 : frames.HEADER_SIZE]
-    lesson.session.roster.seat(4, board.hex())
-    named = []
-    for token in (7, 7, 8):
-        short_join = header + token.to_bytes(4) + board
-        assert decode(short_join).wants is None
-        lesson.session.receive_frame(short_join, -50)
-        named.append(lesson.session.roster.owner(board.hex()))
-    assert named == [None, None, "Otter"]
+    assert names(lesson) == [None] * 3
 
 
 def test_in_the_browser_from_a_schools_list_to_a_names_file(tmp_path, visit):
@@ -136,15 +128,14 @@ def test_in_the_browser_from_a_schools_list_to_a_names_file(tmp_path, visit):
         phone = join(visit, server, "")
         expect(phone.locator("#hint")).to_contain_text("You have seat 2")
         button(console, "Name the class").click()
-        console.locator("#roll-file").set_input_files(LISTS / "polish-code-page.csv")
-        expect(console.locator("#roll-fault")).to_contain_text("CSV UTF-8")
         console.locator("#roll-file").set_input_files(LISTS / "surname-forename.csv")
+        button(console, "Use this list").click()
         button(phone, "I am Otter A").click()
         expect(console.locator("#roll-called")).to_have_text("Heron")
         expect(phone.locator("#who")).to_contain_text("Otter A")
         button(console, "Not here").click()
         console.get_by_role("dialog").get_by_role("button", name="Seat 1").click()
-        expect(console.locator("#roll-called")).to_have_text("2 of 3 have a seat")
+        expect(console.locator("#roll-called")).to_have_text("2 of 3 have answered")
         with console.expect_download() as download:
             button(console, "Save the names file").click()
         saved = [(e.name, bool(e.board)) for e in read_names(download.value.path()).entries]

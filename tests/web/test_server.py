@@ -9,10 +9,10 @@ from functools import wraps
 import aiohttp
 import pytest
 
-from bittable.web import server, sockets
-from bittable.web import viewer as limits
-from bittable.web.play.routes import PlayRoutes
-from bittable.web.watch.routes import add_spectators
+from bittable.pages import viewer as limits
+from bittable.web import access, server, sockets
+from bittable.web.play.routes import play_app
+from bittable.web.play.saving import Saver
 from gateway.errors import UserError
 from tests.web.lesson import Lesson
 from tests.web.states import full_table
@@ -27,14 +27,13 @@ def on_a_loop(test):
 @asynccontextmanager
 async def playing():
     listening = server.Listening(port=0, names=["club.example"])
-    app, session = server.new_app(listening), Lesson(host_seat=True).session
-    routes, registry, table = PlayRoutes(app, session), session.registry, session.table
-    add_spectators(app, registry, "/watch")
+    pages = Lesson(host_seat=True).pages
+    app = play_app(pages, listening, Saver(pages))
     async with (
         server.serving(app, listening) as address,
-        aiohttp.ClientSession(address.local) as client,
+        aiohttp.ClientSession(address.local, cookie_jar=aiohttp.CookieJar(unsafe=True)) as client,
     ):
-        yield client, routes, table, registry
+        yield client, app[access.ACCESS].host_key, pages.session.table, pages.registry
 
 
 async def socket_status(client, path, **options):
@@ -47,8 +46,8 @@ async def socket_status(client, path, **options):
 
 @on_a_loop
 async def test_only_our_own_pages_can_work_the_boards():
-    async with playing() as (client, _, table, _):
-        page = await client.get("/")
+    async with playing() as (client, key, table, _):
+        page = await client.get(f"/?key={key}")
         own = str(page.url.origin())
         assert "frame-ancestors 'none'" in page.headers["Content-Security-Policy"]
         for path in ("/boards", f"/seat/{table.slots[1].token}/boards", "/live"):
@@ -61,24 +60,26 @@ async def test_only_our_own_pages_can_work_the_boards():
 
 @on_a_loop
 async def test_a_client_from_elsewhere_is_a_spectator_unless_given_a_link():
-    async with playing() as (client, routes, table, _):
-        for page in ("/", "/table", "/console", "/projector"):
+    async with playing() as (client, key, table, _):
+        assert (await client.get("/", headers=ELSEWHERE)).url.path == "/join"
+        for page in ("/table", "/console", "/projector"):
             assert (await client.get(page, headers=ELSEWHERE)).url.path == "/watch"
         for token in ("guess", table.dealer.token):
             async with client.ws_connect(f"/seat/{token}/boards", headers=ELSEWHERE) as seat:
                 assert '"status":"gone"' in await seat.receive_str()
         expected = {
             "/boards": 403,
-            "/boards?key=guëss": 403,
             "/console/socket": 403,
             "/projector/socket": 403,
-            f"/console/socket?key={routes.key}": 101,
             "/join/socket": 101,
-            f"/boards?key={routes.key}": 101,
             f"/seat/{table.slots[1].token}/boards": 101,
         }
         for path, status in expected.items():
             assert await socket_status(client, path, headers=ELSEWHERE) == status, path
+        for given, status in (("guëss", 403), (key, 101)):
+            await client.get(f"/table?key={given}", headers=ELSEWHERE)
+            for path in ("/boards", "/console/socket"):
+                assert await socket_status(client, path, headers=ELSEWHERE) == status, path
         code = await client.get(f"/seat/{table.slots[1].token}/qr.svg")
         assert b"<svg" in await code.read()
 
@@ -125,11 +126,11 @@ async def test_a_port_in_use_gets_another_or_a_clear_message(monkeypatch):
         port = taken.getsockname()[1]
         monkeypatch.setattr(server, "FIRST_PORT", port)
         usual, chosen = server.Listening(), server.Listening(port=port)
-        async with server.serving(server.new_app(usual), usual) as address:
+        async with server.serving(server.new_app(usual, None), usual) as address:
             assert address.local.startswith("http://127.0.0.1:")
             assert (address.local.endswith(f":{port}"), address.shared) == (False, None)
         with pytest.raises(UserError, match=f"port {port} is in use"):
-            async with server.serving(server.new_app(chosen), chosen):
+            async with server.serving(server.new_app(chosen, None), chosen):
                 pass
 
 

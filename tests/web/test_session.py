@@ -1,19 +1,22 @@
-"""The console, the phones and the saved table, with no server and no browser."""
+"""The console, the phones and the class file, with no server and no browser."""
 
+import csv
 import io
 
 import pytest
 
-from bittable.quiz.questions import read_questions
-from bittable.quiz.sample import SAMPLE
+from bittable.classroom.class_file import ClassFile
+from bittable.classroom.players import PHONE_GONE_MS
+from bittable.classroom.virtual_table import MOST_PHONES
+from bittable.sheets.quiz.files import read_questions
+from bittable.sheets.quiz.sample import SAMPLE
 from bittable.simulator.bots import Bot
-from bittable.web.play.saved import SavedTable
-from bittable.web.play.session import PHONE_GONE_MS
-from bittable.web.play.virtual_table import MOST_PHONES
 from dealer_node.games import GAMES
 from gateway.replay import print_csv
 from gateway.view.table import watch
+from protocol.decode import decode
 from protocol.frames import SEATS
+from protocol.messages import SeatMessage
 from tests.web.lesson import Lesson
 from tests.web.servers import run, write_log
 
@@ -24,9 +27,10 @@ def csv_of(log):
     return text.getvalue()
 
 
-def download(lesson):
-    lesson.console.send("results")
-    return lesson.console["results"]["csv"]
+def hands(rows):
+    """What a class's results and a log's have in common."""
+    columns = "session", "round", "game", "seat", "board", "player", "dealer", "winner", "winnings"
+    return sorted([row[column] for column in columns] for row in rows)
 
 
 def test_the_console_offers_every_game_and_plays_so_many_rounds():
@@ -38,8 +42,32 @@ def test_the_console_offers_every_game_and_plays_so_many_rounds():
     lesson.command("choose", game="bulls")
     lesson.run(600)
     assert (lesson.state["phase"], lesson.state["game"]) == ("lobby", "bulls")
-    assert download(lesson) == csv_of(lesson.log)
-    assert download(lesson).count("\n") == 1 + 2 * 3
+    assert hands(lesson.results()) == hands(csv.DictReader(csv_of(lesson.log).splitlines()))
+    assert len(lesson.results()) == 2 * 3
+
+
+def test_the_dealer_tells_of_each_result_before_the_air_does_and_none_is_lost_on_it():
+    lesson = Lesson(bots=4)
+    session, file, early = lesson.session, lesson.session.school_class.file, []
+
+    def check(packet):
+        message = decode(packet.data)
+        if isinstance(message, SeatMessage) and message.result:
+            query = "SELECT 1 FROM results WHERE round = ? AND seat = ?"
+            early.append(not file.rows(query, message.result.round, message.seat))
+
+    session.room.ether.taps.append(check)
+    lesson.command("settings", settings={"rounds": 2})
+    lesson.command("start")
+    session.room.ether.blocks = lambda packet, receiver: receiver.startswith("listener")
+    lesson.until(lambda: lesson.console["console"]["dealer"]["phase"] == "podium", 120_000)
+    lesson.run(200)
+    rows = lesson.results()
+    assert len(rows) == 8 and early and not any(early) and not lesson.state["results"]
+    totals = {seat["board"]: 0 for seat in lesson.seats}
+    for row in rows:
+        totals[row["board"]] += int(row["winnings"])
+    assert totals == {seat["board"]: seat["score"] for seat in lesson.seats}
 
 
 def test_the_host_sets_the_pace():
@@ -72,7 +100,7 @@ def test_the_host_sets_the_pace():
         ("settings", {"settings": {"bets": 5}}, "There are 13 bets"),
         ("settings", {"settings": {"bets": [5] * 13}}, "End the game first"),
         ("choose", {"game": "snap"}, "no such game"),
-        ("afresh", {"new_class": True}, "End the game first"),
+        ("clear_scores", {}, "End the game first"),
         ("start", {}, "cannot do that now"),
         ("rename", {"board": "0" * 16, "name": "Wren"}, "no longer at the table"),
     ],
@@ -80,9 +108,9 @@ def test_the_host_sets_the_pace():
 def test_a_command_that_cannot_be_obeyed_says_why(do, fields, reason):
     lesson = Lesson(bots=1)
     lesson.command("start")
-    before = lesson.session.saved()
+    before = lesson.stored()
     assert reason in lesson.console.send(do, **fields)
-    assert lesson.session.saved() == before
+    assert lesson.stored() == before
 
 
 def test_new_bets_keep_seats_and_standings_and_pass_the_audit(tmp_path):
@@ -91,8 +119,9 @@ def test_new_bets_keep_seats_and_standings_and_pass_the_audit(tmp_path):
     lesson.play(rounds=2)
     before, boot, seats = lesson.balances(), lesson.state["session"], lesson.seats
     lesson.command("settings", settings={"bets": [7] * 13})
+    lesson.command("lobby")
     lesson.play(rounds=1)
-    assert (lesson.state["session"] != boot, lesson.state["lost"]) == (True, [])
+    assert (lesson.state["session"], lesson.state["rules"]["bets"]) == (boot, [7] * 13)
     assert [seat["board"] for seat in lesson.seats] == [seat["board"] for seat in seats]
     assert [abs(now - before[seat]) for seat, now in lesson.balances().items()] == [7, 7, 7]
     audit = run(tmp_path, "audit", write_log(tmp_path / "log.jsonl", lesson.log))
@@ -102,21 +131,21 @@ def test_new_bets_keep_seats_and_standings_and_pass_the_audit(tmp_path):
 def test_a_restart_keeps_seats_names_scores_and_results():
     first = Lesson(bots=2)
     phone = first.phone("Otter")
-    Bot(first.session.room, first.session.slot_for(phone.token).board)
+    Bot(first.session.room, first.session.table.slot_for(phone.token).board)
     first.play(rounds=3)
     assert any(first.balances().values())
-    second = Lesson(first.session.saved(), first.session.now + 60_000, bots=2)
+    second = first.again(bots=2)
     second.open_seat(phone.token)
     second.run(3000)
     assert (second.seats, second.balances()) == (first.seats, first.balances())
     assert second.state["session"] != first.state["session"]
-    assert download(second) == download(first)
+    assert second.download() == first.download()
 
 
 def test_the_seats_of_bots_that_do_not_come_back_are_given_to_others():
     first = Lesson(bots=3)
     first.play(rounds=1)
-    second = Lesson(first.session.saved())
+    second = first.again()
     assert second.phone()["seat"]["board"]["seat"] == 1
     assert second.balances() == {1: 0}
 
@@ -131,17 +160,19 @@ def test_cutting_the_dealers_power_loses_no_score():
     assert (lesson.state["phase"], lesson.balances()) == ("lobby", before)
 
 
-def test_starting_afresh_keeps_the_class_unless_it_is_a_new_one():
-    lesson = Lesson(bots=1)
-    phone = lesson.phone("Otter")
+def test_clearing_the_scores_keeps_the_marks_and_another_class_starts_with_nobody():
+    lesson = Lesson(bots=1, host_seat=True)
+    phone, hosts = lesson.phone("Otter"), lesson.open_seat(lesson.session.table.host.token)
     lesson.command("settings", settings={"turn_seconds": 5})
     lesson.play(rounds=1)
-    lesson.command("afresh", new_class=False)
-    assert (lesson.balances(), download(lesson).count("\n")) == ({1: 0, 2: 0}, 1)
+    lesson.command("clear_scores")
+    assert (lesson.balances(), len(lesson.results())) == ({1: 0, 2: 0, 3: 0}, 3)
     assert phone["seat"]["name"] == "Otter"
-    lesson.command("afresh", new_class=True)
-    assert (phone["seat"]["status"], len(lesson.seats)) == ("gone", 1)
-    assert "Otter" not in str(lesson.session.saved())
+    lesson.session.open_class(ClassFile.new("Year 8"))
+    lesson.run(3000)
+    assert (phone["seat"]["status"], hosts["seat"]["status"]) == ("gone", "gone")
+    assert sorted(seat["kind"] for seat in lesson.seats) == ["bot", "player"]
+    assert b"Otter" not in lesson.stored()
 
 
 def test_a_removed_player_holds_nobody_up_and_is_dealt_no_hand():
@@ -163,7 +194,7 @@ def test_a_removed_player_holds_nobody_up_and_is_dealt_no_hand():
 @pytest.mark.parametrize("game", [game.name for game in GAMES])
 def test_a_round_ends_at_once_when_its_last_player_is_removed(game):
     lesson = Lesson(game=game)
-    lesson.session.set_questions("", read_questions("", SAMPLE))
+    lesson.session.quiz.load("", read_questions("", SAMPLE, print))
     lesson.phone()
     lesson.command("start")
     lesson.command("remove", board=lesson.seats[0]["board"])
@@ -211,10 +242,9 @@ def test_trouble_with_the_bridge_pauses_the_game_but_never_ends_the_hosts_pause(
     for by_host in (False, True):
         if by_host:
             lesson.command("pause")
-        for message in ("The bridge was unplugged.", ""):
-            lesson.session.set_bridge_trouble(message)
+        for connected in (False, True):
+            lesson.session.set_bridge_connected(connected)
             lesson.run(3000)
-            assert lesson.console["trouble"]["text"] == message
             paused.append(lesson.state["paused"])
     assert paused == [True, False, True, True]
 
@@ -230,9 +260,10 @@ def test_a_phone_plays_at_a_locked_table_that_a_real_board_deals():
     lesson.until(lambda: phone["seat"]["move"] == "choice" and phone["seat"]["ready"])
     phone.tap("B")
     lesson.until(lambda: "points" in phone.hint)
-    assert (lesson.seats[0]["name"], download(lesson).count("\n")) == ("Otter", 2)
-    lesson.command("afresh", new_class=True)
-    assert (phone["seat"]["status"], download(lesson).count("\n")) == ("gone", 1)
+    assert [row["name"] for row in lesson.results()] == [lesson.seats[0]["name"]] == ["Otter"]
+    lesson.session.open_class(ClassFile.new())
+    lesson.run(200)
+    assert (phone["seat"]["status"], lesson.results()) == ("gone", [])
 
 
 def test_joining_needs_the_code_and_an_open_door_and_is_rate_limited():
@@ -250,9 +281,9 @@ def test_joining_needs_the_code_and_an_open_door_and_is_rate_limited():
     lesson.command("joining", open=False)
     assert "closed" in join(page, code)
     lesson.command("joining", open=True)
-    assert [bool(join(page, code)) for _ in range(41)] == [False] * 40 + [True]
-    others = [join(lesson.join_page("192.0.2.3"), code) for _ in range(10)]
-    assert "table is full" in others[-1]
+    assert [bool(join(page, code)) for _ in range(57)] == [False] * 56 + [True]
+    others = [join(lesson.join_page("192.0.2.3"), code) for _ in range(MOST_PHONES)]
+    assert "table is full" in next(filter(None, others))
     assert len(lesson.session.table.with_role("phone")) == MOST_PHONES
 
 
@@ -261,11 +292,11 @@ def test_a_name_is_one_line_of_text_and_never_goes_on_the_air():
     assert lesson.phone(" Zoë\n\u202e<b> \ud800")["seat"]["name"] == "Zoë <b>"
     code = lesson.session.joining.code
     assert "at most 40" in lesson.join_page().send("join", name="x" * 41, token="", code=code)
-    assert "<b>" not in f"{lesson.log} {lesson.state} {download(lesson)}"
+    assert "<b>" not in f"{lesson.log} {lesson.state}"
 
 
 def test_board_ids_come_from_a_phones_token_and_not_from_the_seed():
-    one, other = (Lesson(SavedTable().to_data(), bots=1) for _ in range(2))
+    one, other = (Lesson(ClassFile.new(), bots=1) for _ in range(2))
     token = one.join()
     assert (other.join(token=token), other.join(token=token)) == (token, token)
     ids = [[s.board.unique_id for s in each.session.table.slots.values()] for each in (one, other)]
@@ -303,7 +334,7 @@ def test_the_hint_stops_saying_sending_when_the_board_does():
     lesson.run(500)
     lesson.session.room.ether.loss = 1
     phone.tap("B")
-    rows = lesson.session.table.frame_list.rows
+    rows = lesson.pages.frame_list.rows
     for said, sends in (("Sending", True), ("your move waits", False)):
         lesson.until(lambda said=said: said in phone.hint, 5000)
         rows.clear()
@@ -314,5 +345,5 @@ def test_the_hint_stops_saying_sending_when_the_board_does():
 def test_a_game_does_not_run_on_while_the_laptop_sleeps():
     lesson = Lesson(bots=1)
     before = lesson.session.room.ms
-    lesson.session.advance(lesson.session.now + 3_600_000)  # the laptop slept
+    lesson.pages.advance(lesson.session.now + 3_600_000)  # the laptop slept
     assert lesson.session.room.ms - before == 250

@@ -5,6 +5,7 @@ from concurrent.futures import Future
 from contextlib import contextmanager
 
 import psutil
+import pytest
 from playwright.sync_api import expect
 
 from bittable.strategy.files import find_strategies
@@ -49,7 +50,7 @@ def test_a_strategy_sees_the_dealers_rules_and_its_points_follow_its_name(tmp_pa
     assert set(before) == {"ada", "ben"} and all(before.values())
     class_of(tmp_path, abe=TWISTS)
     with strategies(folder / "abe.py", folder / "ben.py") as own:
-        second = Lesson(first.session.saved(), strategies=own, bots=1)
+        second = first.again(strategies=own, bots=1)
         assert balances(second) == {"abe": 0, "ben": before["ben"], None: 0}
 
 
@@ -61,8 +62,14 @@ def test_a_seat_is_marked_while_the_built_in_bot_plays_for_it_even_if_it_is_rena
         (board,) = (seat["board"] for seat in first.seats if "cy" in seat["name"])
         first.command("rename", board=board, name="Cyan")
         assert set(balances(first)) == {"ada", "(helped) Cyan"}
-        second = Lesson(first.session.saved(), strategies=own, game="blackjack")
+        second = first.again(strategies=own, game="blackjack")
         assert set(balances(second)) == {"ada", "Cyan"}
+
+
+def test_files_with_a_long_common_prefix_get_names_of_their_own(tmp_path):
+    prefix = "year_seven_computing_homework_blackjack_strategy_by_"
+    with strategies(class_of(tmp_path, **{prefix + "ada": TWISTS, prefix + "ben": TWISTS})) as own:
+        assert sorted(name[-3:] for name in balances(Lesson(strategies=own))) == ["ada", "ben"]
 
 
 class Thinker:
@@ -87,6 +94,7 @@ def test_the_table_runs_on_while_a_strategy_thinks_and_a_late_answer_is_dropped(
     assert len(lesson.state["seats"][seat - 1]["cards"]) == 2
 
 
+@pytest.mark.slow
 def test_headless_bots_have_their_names_and_a_mistake_costs_one_of_them(tmp_path):
     class_of(tmp_path, ada=TWISTS, ben=LOOPS, cy="def twist(hand)", helper="x = 1")
     (tmp_path / "class" / "dee.py.txt").write_text(TWISTS)
@@ -112,8 +120,8 @@ def test_a_guesser_gives_up_after_a_mistake_or_twenty_guesses(tmp_path):
 
 def test_more_files_than_seats_are_refused(tmp_path):
     class_of(tmp_path, ada=TWISTS, ben=TWISTS)
-    done = run(tmp_path, "play", "--strategy", "class", "--bots", 30, "--no-open")
-    assert done.returncode == 2 and "2 files, and 1 of the 32 seats" in done.stderr
+    done = run(tmp_path, "play", "--strategy", "class", "--bots", 46, "--no-open")
+    assert done.returncode == 2 and "2 files, and 1 of the 48 seats" in done.stderr
 
 
 def test_the_projector_names_the_bots_and_the_console_tells_of_a_mistake(visit, tmp_path):

@@ -14,7 +14,7 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect
 
-from bittable.kit.build import PROJECT, build_entry
+from bittable.build.hex_files import PROJECT, build_entry
 from bittable.kit.card.files import empty_log, empty_standings
 from bittable.lab.sources import read_results
 from boardkit import signs
@@ -23,24 +23,25 @@ from gateway.live import open_gateway
 from gateway.log.record import LogRecord
 from gateway.mqtt.connection import parse_broker
 from protocol import frames
+from protocol.decode import decode
 from tests.boardrig import SdCard
 from tests.card.images import CardImage
 from tests.emulator.tables import DEFAULTS, FirmwareRoom
 from tests.gateway.brokers import Mosquitto, Subscriber, wait_until
 from tests.leds import number, wait_for_picture
-from tests.oled import shows
+from tests.oled import has_text, pages, shows
 from tests.web.servers import EVENING, Server, run, write_log
 
-COIN = Path(__file__).parents[1] / "games" / "coin"
+HILO = Path(__file__).parents[1] / "games" / "hilo"
 RECIPE = (PROJECT / "docs" / "architecture.md").read_text("utf-8").split("## Adding a game")[1]
 FIELDS = ("round", "seat", "choice", "outcome", "points", "score")
 
 
 def add_the_game(root):
     *files, change = re.findall(r"```(?:python|diff)\n(.*?)```", RECIPE, re.DOTALL)
-    assert files == [(COIN / name).read_text() for name in ("__init__.py", "scene.py")]
+    assert files == [(HILO / name).read_text() for name in ("__init__.py", "scene.py")]
     games = root / "dealer_node" / "games"
-    shutil.copytree(COIN, games / "coin")
+    shutil.copytree(HILO, games / "hilo")
     imported, listed = re.findall(r"^\+(.*\n)", change, re.MULTILINE)
     text = (PROJECT / "dealer_node" / "games" / "__init__.py").read_text()
     text = re.sub(r"(\nGAMES = \(\n.*?)\)", rf"{imported}\1{listed})", text, flags=re.DOTALL)
@@ -49,8 +50,8 @@ def add_the_game(root):
 
 @pytest.fixture(scope="module")
 def played(tmp_path_factory):
-    """Two rounds on the firmware. The V1 calls heads by keypad, and then tails by its buttons."""
-    folder = tmp_path_factory.mktemp("coin")
+    """Two rounds on the firmware. The V1 calls higher by keypad, and then lower by its buttons."""
+    folder = tmp_path_factory.mktemp("hilo")
     add_the_game(folder)
     files = {"hands.csv": empty_log(sectors=8), "scores.dat": empty_standings()}
     image = CardImage(folder / "card.img", {f"im01/{name}": files[name] for name in files})
@@ -65,12 +66,16 @@ def played(tmp_path_factory):
     other = room.add_player()
     room.run_until(lambda: room.air.seat_of(other))
     room.start_game(dealer, 15, players=2)
+    screens = []
     for keys, others_key in ((["3", "1"], "2"), (["button_a", "button_a", "button_b"], "2")):
         room.wait_for_phase(frames.PHASE_PLAYING)
         room.run(300)
+        screens.append(pages(dealer.oled))
         room.press(v1, *keys)
         room.press(other, others_key)
         room.wait_for_phase(frames.PHASE_RESULTS)
+        room.run(300)
+        screens.append(pages(dealer.oled))
     room.run_until(lambda: len(card.written) >= 4)
     at_results = len(log)
     room.hold_both(dealer)
@@ -96,25 +101,40 @@ def test_it_plays_on_the_firmware_up_to_the_podium(played):
         wait_for_picture(played.room, played.v1, picture)
 
 
+def test_the_oled_shows_its_captions_and_the_reveal_waits_for_the_results(played):
+    asking, answered = played.screens[:2]
+    assert all(has_text(asking, text) for text in ("The number is", "1 Higher", "2 Lower"))
+    assert has_text(answered, "Winners:") and not has_text(asking, "Winners:")
+    phase = None
+    phases_of_reveal = set()
+    for message in (decode(record.frame) for record in played.log):
+        phase = getattr(message, "phase", phase)
+        if getattr(message, "text", "").startswith("It was"):
+            phases_of_reveal.add(phase)
+    assert phases_of_reveal == {frames.PHASE_RESULTS}
+
+
 def test_the_card_the_csv_the_summary_the_audit_and_the_lab_take_its_results(played, tmp_path):
     rows = played.image.rows()
     columns = ("game", "round", "seat", "player", "winner", "winnings", "balance")
     winners = {"won": "player", "lost": "dealer"}
     assert [[row[column] for column in columns] for row in rows] == [
-        ["coin", *map(str, (round_number, seat, choice, winners[outcome], points, score))]
+        ["hilo", *map(str, (round_number, seat, choice, winners[outcome], points, score))]
         for round_number, seat, choice, outcome, points, score in played.results
     ]
-    log = write_log(tmp_path / "coin.jsonl", played.log)
+    log = write_log(tmp_path / "hilo.jsonl", played.log)
     replayed = csv.DictReader(run(tmp_path, "replay", log, "--csv").stdout.splitlines())
     in_order = sorted(replayed, key=lambda row: (row["round"], row["seat"]))
     assert [{name: row[name] for name in rows[0]} for row in in_order] == rows
-    assert "Coin, " in run(tmp_path, "replay", log, "--summary").stdout
-    assert "Seat 2 picked 2 and " in run(tmp_path, "replay", log).stdout
+    assert "Hilo, " in run(tmp_path, "replay", log, "--summary").stdout
+    assert "Seat 2 picked Lower and " in run(tmp_path, "replay", log).stdout
     audit = run(tmp_path, "audit", log)
     assert audit.returncode == 0 and "4 scores" in audit.stdout
     (tmp_path / "hands.csv").write_bytes(played.image.read("im01/hands.csv"))
     for source in (log, tmp_path / "hands.csv"):  # the lab studies only the first two games
-        assert list(read_results(source, pytest.fail)) == []
+        notes = []
+        assert list(read_results(source, notes.append)) == []
+        assert [note.split(".")[0] for note in notes] == ["Left out: 4 results of Hilo"]
 
 
 def test_its_results_reach_a_subscriber_and_the_spectator_page(played, tmp_path, visit):
@@ -140,8 +160,10 @@ def test_its_results_reach_a_subscriber_and_the_spectator_page(played, tmp_path,
         publish(played.log[: played.at_results])
         wait_until(lambda: results() == played.results)
         page = visit(f"{server.url}/#/local/1")
-        expect(page.locator(".felt h2")).to_have_text("Coin")
-        expect(page.locator(".place .pick")).to_have_text(["2", "2"])
+        expect(page.locator(".felt h2")).to_have_text("Hilo")
+        expect(page.locator(".place .pick")).to_have_text(["Lower", "Lower"])
+        expect(page.locator(".captions")).to_have_text(re.compile(r"The number is \dIt was \d"))
+        expect(page.locator(".doing")).to_have_text(re.compile("(Seat 1, Seat 2|Nobody) won"))
         expect(page.locator(".place .status")).to_have_text([re.compile("(Won .2|Lost .1)")] * 2)
         expect(page.locator(".standings b")).to_have_text([*map(str, scores)])
         publish(played.log)

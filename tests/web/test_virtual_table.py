@@ -4,7 +4,7 @@ import base64
 
 import pytest
 
-from bittable.web.play import hints, signs
+from bittable.pages.play import hints, signs
 from protocol.frames import SEATS, WANT_GUESS
 from tests.web.lesson import Lesson
 
@@ -109,13 +109,13 @@ def test_the_frame_list_shows_a_lost_move_and_its_retries(lesson, table):
     )
     host.tap(*"1234D", board=1)
     lesson.run(1000)
-    rows = [row for row in table.frame_list.rows if row["kind"] == "GUESS"]
+    rows = [row for row in lesson.pages.frame_list.rows if row["kind"] == "GUESS"]
     tries = [(row["sender"], row["attempt"], row["fate"]) for row in rows]
     assert tries == [("Seat 1", 1, "lost"), ("Seat 1", 2, "lost"), ("Seat 1", 3, "heard")]
 
 
 def test_the_frame_list_hides_routine_frames_but_not_calls_to_a_dead_dealer(lesson, table):
-    rows = table.frame_list.rows
+    rows = lesson.pages.frame_list.rows
     rows.clear()
     lesson.run(13_000)
     assert {row["kind"] for row in rows} == {"TABLE", "RULES", "SEAT", "JOIN"}
@@ -127,7 +127,7 @@ def test_the_frame_list_hides_routine_frames_but_not_calls_to_a_dead_dealer(less
 
 def test_a_board_asks_for_a_seat_until_it_has_heard_that_it_has_one(lesson, table):
     host, losses = lesson.boards(), iter([True, True])
-    table.frame_list.rows.clear()
+    lesson.pages.frame_list.rows.clear()
     host.send("add", role="player")
     newcomer = table.slots[3].board.name
     table.room.ether.blocks = lambda packet, receiver: (
@@ -137,7 +137,7 @@ def test_a_board_asks_for_a_seat_until_it_has_heard_that_it_has_one(lesson, tabl
         and next(losses, False)
     )
     lesson.run(15_000)
-    joins = [row for row in table.frame_list.rows if row["kind"] == "JOIN"]
+    joins = [row for row in lesson.pages.frame_list.rows if row["kind"] == "JOIN"]
     said = {
         sender: [r["says"] for r in joins if r["sender"] == sender]
         for sender in ("Newcomer", "Seat 3")
@@ -154,7 +154,7 @@ def test_the_frame_list_shows_the_card_that_busts_a_hand():
         phone.tap("A")
         lesson.run(500)
     cards, total = " ".join(phone["seat"]["cards"]), phone["seat"]["total"]
-    said = [row["says"] for row in lesson.session.table.frame_list.rows]
+    said = [row["says"] for row in lesson.pages.frame_list.rows]
     assert any(text.endswith(f"{cards} make {total}, bust; you lost") for text in said)
 
 
@@ -163,9 +163,9 @@ def test_at_half_loss_keep_alives_and_their_answers_are_routine(lesson, table):
     host.send("loss", percent=50)
     lesson.run(5000)
     for _ in range(60):
-        before = table.frame_list.counts["sent"]
+        before = lesson.pages.frame_list.counts["sent"]
         lesson.run(1000)
-        rows += table.frame_list.since(before)
+        rows += lesson.pages.frame_list.since(before)
     keep_alives = [row for row in rows if row["says"] == "I am still here"]
     assert {row["lost"] for row in keep_alives} == {True, False}
     assert all(row["routine"] for row in keep_alives)

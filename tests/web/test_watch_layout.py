@@ -43,6 +43,7 @@ def watched(tmp_path):
     rows = [f"1,{at},{name}," for at, name in enumerate(NAMES, 1)] + [f",,Renée,{'a' * 16}"]
     others = ["Sam", "Sam", "O’Neil", "Małgorzata", "Anne-Marie", "Bartholomew Featherstonehaugh"]
     rows += [f"4,{at},{name}," for at, name in enumerate(others, 1)] + ["5,1,Sam,"]
+    rows += [f",,Olivia,{digit * 16}" for digit in "bc"]
     (tmp_path / "names.csv").write_text("\n".join(["table,seat,name,board", *rows]), "utf-8")
     with (
         Mosquitto(tmp_path) as broker,
@@ -121,6 +122,29 @@ def test_a_link_stays_with_its_child_among_namesakes(watched, visit):
     expect(page.locator("#followed")).to_contain_text("Sam · away")
     retain(broker, "local/table/4/state", state(seats=[seat(3)]))
     expect(page.locator("#empty")).to_contain_text("Sam has not been found")
+
+
+def test_a_link_never_moves_to_another_board_of_the_same_name(watched, visit):
+    broker, url = watched
+    retain(broker, "local/table/2/state", state(seats=[seat(9, board="b" * 16)]))
+    retain(broker, "local/table/3/state", state(seats=[seat(8, board="c" * 16)]))
+    page = visit(url, PHONE)
+    page.get_by_role("button", name="Find a player").click()
+    page.get_by_label("A player's name").fill("olivia")
+    page.get_by_role("link", name="Table 2 · seat 9").click()
+    pages = page, visit(f"{url}/#/local/2?player=Olivia", PHONE)
+    for each in pages:
+        expect(each.locator("#followed")).to_contain_text("Olivia · seat 9")
+    retain(broker, "local/table/2/state", state(session=6, seats=[]))
+    for each in pages:
+        expect(each.locator("#empty")).to_contain_text("Olivia has not been found")
+    both = [seat(1, board="c" * 16), seat(2, board="b" * 16)]
+    retain(broker, "local/table/2/state", state(session=6, seats=both))
+    for each in pages:
+        expect(each.locator("#followed")).to_contain_text("Olivia · seat 2")
+    expect(page.locator("#notice")).to_have_text(
+        "The dealer has restarted. Round 8 was not finished."
+    )
 
 
 def test_a_name_is_found_as_a_plain_keyboard_spells_it(watched, visit):

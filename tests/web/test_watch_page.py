@@ -66,6 +66,30 @@ def test_the_page_outlasts_its_broker_and_its_server(tmp_path, broker, visit):
         expect(page.locator("#notice")).to_be_empty()
 
 
+def test_a_page_that_is_cut_off_says_that_it_cannot_know(tmp_path, broker, visit):
+    (tmp_path / "names.csv").write_text("1,Ada\n")
+    with Server(tmp_path, "watch", "--mqtt", broker.url, "--names", "names.csv") as server:
+        page = visit(f"{server.url}/#/", tolerate="WebSocket connection")
+        parent = visit(f"{server.url}/#/local/2?player=Zoe", tolerate="WebSocket connection")
+        expect(parent.locator("#missing")).to_have_text("Zoe has not been found at a table")
+        retain(broker, "local/table/1/state", state())
+        page.get_by_role("button", name="Find a player").click()
+        page.get_by_label("A player's name").fill("zoe")
+        expect(page.locator("#found-note")).to_contain_text("Nobody of that name")
+        expect(page.locator(".tables .badge")).to_have_text("Live")
+        broker.stop()
+        expect(page.locator("#found-note")).to_contain_text(
+            "broker cannot be reached, so it is not"
+        )
+        assert page.locator(".tables .badge").text_content() == "Offline"
+        expect(parent.locator("#missing")).to_have_text("It is not known where Zoe is")
+        broker.start()
+        retain(broker, "local/table/1/state", state())
+        expect(page.locator(".tables .badge")).to_have_text("Live")
+    expect(page.locator(".tables .badge")).to_have_text("Offline")
+    expect(page.locator("#found-note")).to_contain_text("connection has dropped, so it is not")
+
+
 def test_a_far_broker_is_watched_over_tls_with_a_password(tmp_path, visit, monkeypatch):
     certificate = make_certificate(tmp_path)
     with Mosquitto(tmp_path, ("club", "sesame"), certificate) as broker:

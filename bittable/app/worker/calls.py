@@ -1,7 +1,8 @@
 """Receives every call from the app's page. `static/app/worker.js` also ticks it.
 
 Everything crosses as JSON. A call is `{id, name, args}`, and is answered if it has an id. The
-answer, like any news, is posted as `[kind, data]`.
+answer, like any news, is posted as `[kind, data]`. Bytes go beside it, and `{"attached": true}`
+marks their place.
 """
 
 import json
@@ -20,13 +21,14 @@ if TYPE_CHECKING:
 
 
 class Calls:
-    def __init__(self, send: Callable[[str], None], clock: Callable[[], int] | None = None) -> None:
+    def __init__(self, send: Callable[..., None], clock: Callable[[], int] | None = None) -> None:
         self._send, self._clock = send, clock or Clock()
         self._activity: Activity | None = None
         self._percent = 0
         self._calls: dict[str, Callable[..., Any]] = JOBS | {
             "start_table": self._start_table,
             "start_class": self._start_class,
+            "start_markbook": self._start_markbook,
             "start_watching": self._start_watching,
             "stop": self._stop,
         }
@@ -43,7 +45,7 @@ class Calls:
         try:
             answer = {"value": function(*call["args"]) if function else None}
         except UserError as error:
-            answer = {"refusal": for_the_app(str(error))}
+            answer = {"refusal": for_the_app(error.message)}
         if "id" in call:
             self._post("answer", answer | {"id": call["id"]})
 
@@ -55,7 +57,13 @@ class Calls:
         return self._activity.tick_ms
 
     def _post(self, kind: str, data: Any) -> None:
-        self._send(json.dumps([kind, data]))
+        attached: list[bytes] = []
+
+        def attach(value: bytes) -> Json:
+            attached.append(value)
+            return {"attached": True}
+
+        self._send(json.dumps([kind, data], default=attach), *attached)
 
     def _tell_progress(self, job: str, done: int, total: int) -> None:
         if total and self._percent != (percent := 100 * done // total):
@@ -68,11 +76,21 @@ class Calls:
         self._stop()
         self._activity = PracticeTable(self._post, self._clock, options)
 
-    def _start_class(self, options: Json, saved: Json | None, gateway: str | None) -> None:
+    def _start_class(self, path: str, name: str, options: Json, gateway: str | None) -> None:
+        from bittable.app.worker.class_files import open_class
         from bittable.app.worker.classroom import Classroom
 
         self._stop()
-        self._activity = Classroom(self._post, self._clock, options, saved, gateway)
+        self._activity = Classroom(
+            self._post, self._clock, options, open_class(path, name), gateway
+        )
+
+    def _start_markbook(self, path: str, name: str) -> None:
+        from bittable.app.worker.class_files import open_class
+        from bittable.app.worker.markbook import Markbook
+
+        self._stop()
+        self._activity = Markbook(self._post, self._clock, open_class(path, name))
 
     def _start_watching(self) -> None:
         from bittable.app.worker.spectator import Spectator

@@ -1,28 +1,29 @@
-"""A class's table: real boards through the bridge, with a log, saved standings and a broker."""
+"""A class's table: real boards through the bridge, with a log, a class file and a broker."""
 
-import math
 import shutil
 from collections.abc import Callable
 from pathlib import Path
 from tempfile import mkdtemp
 
 from bittable.app.worker.activity import Post
+from bittable.app.worker.class_files import Boards
 from bittable.app.worker.publishing import Publishing
-from bittable.app.worker.table import Table
+from bittable.app.worker.storing import Storing, log_since
+from bittable.app.worker.table import TableActivity
+from bittable.classroom.class_file import ClassFile
+from bittable.classroom.laptop_dealer import LaptopDealer
 from bittable.simulator.relay import SILENT, TICK_MS
-from bittable.web.play.saved import read_saved
-from gateway.errors import UserError
+from dealer_node.reports import RoundReport
 from gateway.log.record import LogRecord
 from gateway.log.writer import LogWriter, Position
 from gateway.words import Event, Json
 
-SAVE_MS = 500
-NOT_SAVED = (
-    "This browser is not saving the class: {}. The game goes on; download the log before you stop."
-)
+BRIDGE_NEWS_MS = 500
+CLASS_NOT_SAVED = "The class is not being saved: {}. The game goes on."
+LOG_NOT_SAVED = "This browser is not saving the radio log: {}. Download it before you stop."
 
 
-class Classroom(Table):
+class Classroom(TableActivity):
     tick_ms = TICK_MS
 
     def __init__(
@@ -30,15 +31,12 @@ class Classroom(Table):
         post: Post,
         clock: Callable[[], int],
         options: Json,
-        saved: Json | None,
+        file: ClassFile,
         gateway: str | None,
     ) -> None:
         """With `gateway`, which is this browser's id on the broker, it has things to publish."""
-        try:
-            resumed = read_saved(saved) if saved else None
-        except UserError as error:
-            raise UserError(f"this class's saved standings cannot be used: {error}") from None
-        super().__init__(post, clock, options | {"bridge": True, "host_seat": False}, resumed)
+        super().__init__(post, clock, options | {"bridge": True, "host_seat": False}, file)
+        self._file = file
         session = self.session
         assert session.relay
         self._relay = session.relay
@@ -46,26 +44,32 @@ class Classroom(Table):
         # to, and so that it can be downloaded even if the browser will not store it.
         self._folder = Path(mkdtemp())
         self._log = LogWriter(self._folder, session.options.number, session.now, "bridge")
-        self._stored: tuple[Position, Json | None] = Position(0, 0), None
-        self._storing: tuple[Position, Json] | None = None
+        self._storing = Storing(post, file, self._log)
+        Boards(session.options.number, bool(session.options.key), bool(session.dealer)).store_in(
+            file
+        )
+        if session.dealer:
+            self._hold_results_until_stored(session.dealer)
+        self.table_pages.classes = others = _OtherClasses(post, session.dealer)
         self._publishing: Publishing | None = None
-        self._advance_due = 0
-        self._save_due = math.inf
+        self._advance_due = self._bridge_news_due = 0
         self._told: Json = {}
-        session.on_heard = self._pass_on
+        self._is_finished = False
+        session.listeners.append(self._pass_on)
         self.calls |= {
             "plug_in": self._relay.plug_in,
             "unplug": self._relay.unplug,
             "serial_bytes": self._receive_bytes,
-            "start_storing": self._start_storing,
-            "stored": self._note_stored,
-            "unstored": self._unstored,
+            **self._storing.calls,
+            "other_classes": others.know,
+            "finish": self._finish,
             "log_name": lambda: self._log.paths[0].name,
-            "whole_log": lambda: self._log_since(Position(0, 0)),
+            "whole_log": lambda: log_since(self._log, Position(0, 0)),
         }
         if gateway:
             site = session.options.site
-            self._publishing = publishing = Publishing(session.gateway, self._log, site, gateway)
+            publishing = Publishing(session.gateway, self._log, site, gateway, clock)
+            self._publishing = publishing
             self.calls |= {
                 "broker_connection": publishing.connection,
                 "broker_state": publishing.set_connected,
@@ -75,26 +79,36 @@ class Classroom(Table):
 
     def tick(self) -> None:
         """The bridge is served at every tick, and all else at a virtual table's pace."""
+        if self._is_finished:
+            return
         now = self.clock()
         if now < self._advance_due:
             self.session.catch_up(now)
             self._write_to_bridge()
+            self._storing.step(now)
             return
-        self._advance_due = now + Table.tick_ms
+        self._advance_due = now + TableActivity.tick_ms
         super().tick()
         self._write_to_bridge()
         if self._publishing and (batch := self._publishing.take(now)):
             self.post("publish", batch)
-        if now >= self._save_due:
-            self._save_due = now + SAVE_MS
+        self._store(now)
+        if now >= self._bridge_news_due:
+            self._bridge_news_due = now + BRIDGE_NEWS_MS
             self._tell_of_bridge()
-            if not self._storing:
-                self._storing = self._log.position, self.session.saved()
-                self.post("store", self._unstored(self._storing[1]))
 
     def close(self) -> None:
         self._log.close()
+        self._file.close()
         shutil.rmtree(self._folder)
+
+    def _finish(self) -> None:
+        """The table stands still from now, so that the page's last save has everything."""
+        self._is_finished = True
+        del self.calls["serial_bytes"], self.calls["page_text"]
+        if self.session.dealer:
+            self.session.dealer.has_stored_reports = lambda: True
+        self.session.finish()
 
     def _receive_bytes(self, data: list[int]) -> None:
         self.session.catch_up(self.clock())
@@ -119,32 +133,39 @@ class Classroom(Table):
         if self._publishing:
             self._publishing.add(record, events)
 
-    def _start_storing(self) -> None:
-        """Not before the page has all it needs: a class that fails to start leaves nothing."""
-        self._save_due = 0
+    def _store(self, now: int) -> None:
+        self._storing.step(now)
+        of_class, of_log = self._file.trouble, self._storing.log_trouble
+        told = [
+            of_class and CLASS_NOT_SAVED.format(of_class),
+            of_log and LOG_NOT_SAVED.format(of_log),
+        ]
+        self.table_pages.saving_trouble = " ".join(filter(None, told))
 
-    def _unstored(self, saved: Json | None = None) -> Json:
-        """What the browser has yet to store. `at` orders the pieces of the log."""
-        position, stored = self._stored
-        saved = saved or self.session.saved()
-        return {
-            "at": position,
-            "log": self._log_since(position),
-            "saved": None if saved == stored else saved,
-        }
+    def _hold_results_until_stored(self, dealer: LaptopDealer) -> None:
+        record = dealer.on_report
 
-    def _note_stored(self, trouble: str) -> None:
-        """After a failure, the next try starts from the same place."""
-        if self._storing and not trouble:
-            self._stored = self._storing
-        self._storing = None
-        self.session.saving_trouble = trouble and NOT_SAVED.format(trouble)
+        def take(report: RoundReport) -> None:
+            record(report)
+            self._storing.hurry()
 
-    def _log_since(self, start: Position) -> str:
-        pieces, offset = [], start.offset
-        for path in self._log.paths[start.file :]:
-            with path.open("rb") as file:
-                file.seek(offset)
-                pieces.append(file.read().decode())
-            offset = 0
-        return "".join(pieces)
+        dealer.on_report, dealer.has_stored_reports = take, self._storing.has_caught_up
+
+
+class _OtherClasses:
+    """Only the page can reach another class, so it ends this lesson and starts that one's."""
+
+    def __init__(self, post: Post, dealer: LaptopDealer | None) -> None:
+        self._post, self._dealer = post, dealer
+        self._names: list[str] = []
+
+    def know(self, names: list[str]) -> None:
+        self._names = names
+
+    def others(self) -> list[str]:
+        return self._names
+
+    def switch(self, name: str, take: Callable[[ClassFile], None]) -> None:
+        if self._dealer:
+            self._dealer.check_between_games()
+        self._post("switch_class", name)

@@ -21,6 +21,7 @@ from gateway.words import Json
 from protocol.chaskey_mode import KEY_SIZE
 
 if TYPE_CHECKING:
+    from bittable.classroom.names import Names
     from gateway.log.reader import Progress
     from gateway.view.table import Step
 
@@ -35,8 +36,10 @@ def page(name: str) -> str:
 
 def hex_file(role: str, choices: Json) -> str:
     from bittable.app.worker.choices import settings_from
-    from bittable.kit.build import build_universal
+    from bittable.app.worker.stock_firmware import unpack_stock_firmware
+    from bittable.build.hex_files import build_universal
 
+    unpack_stock_firmware()
     return build_universal(role, settings_from(choices)).hex_text
 
 
@@ -67,21 +70,53 @@ def _describe_key(key: bytes) -> Json:
     return {"digits": key.hex(), "file": key_line(key)}
 
 
-def replay(paths: list[str], key: str, progress: "Progress | None" = None) -> Json:
-    from bittable.web.names import Names
+def read_class(path: str, name: str) -> Json:
+    from bittable.app.worker import class_files
+
+    return class_files.read_class(path, name)
+
+
+def new_class(name: str) -> bytes:
+    from bittable.app.worker import class_files
+
+    return class_files.new_class(name)
+
+
+def is_class_list(path: str) -> bool:
+    """Rather than questions. A file that is neither counts as questions, whose faults are shown."""
+    from bittable.sheets.class_list.files import read_list
+    from bittable.sheets.quiz.files import read_quiz
+
+    data, usable = Path(path).read_bytes(), []
+    for reader in (read_quiz, read_list):
+        try:
+            usable.append([item for item in reader(path, data).items if not item.fault])
+        except UserError:
+            usable.append([])
+    questions, children = usable
+    return not questions and bool(children) and not any("?" in c.fields["name"] for c in children)
+
+
+def replay(
+    paths: list[str], key: str, class_path: str = "", progress: "Progress | None" = None
+) -> Json:
+    from bittable.classroom.names import Names
+    from bittable.pages.replay.recording import make_recording
     from bittable.web.replay.export import standalone_page
-    from bittable.web.replay.recording import make_recording
 
     notes = _AppNotes()
-    recording = make_recording(_steps(paths, key, notes, progress), Names(), notes=notes)
+    names = _names(class_path) or Names()
+    recording = make_recording(_steps(paths, key, notes, progress), names, notes=notes)
     return {"page": standalone_page(recording)}
 
 
-def results(paths: list[str], key: str, progress: "Progress | None" = None) -> Json:
+def results(
+    paths: list[str], key: str, class_path: str = "", progress: "Progress | None" = None
+) -> Json:
     from gateway.replay import print_csv
 
     text, notes = io.StringIO(), _AppNotes()
-    print_csv(_steps(paths, key, notes, progress), text)
+    print_csv(_steps(paths, key, notes, progress), text, _names(class_path), notes)
     return {"csv": text.getvalue(), "notes": notes.lines()}
 
 
@@ -102,7 +137,7 @@ def audit(paths: list[str], key: str, progress: "Progress | None" = None) -> Jso
 def report(paths: list[str], key: str, progress: "Progress | None" = None) -> Json:
     """As `lab report` does, it takes a hands.csv too, and needs no key."""
     from bittable.lab.report import page
-    from bittable.lab.sources import read_results
+    from bittable.lab.sources import nothing_to_study, read_results
     from bittable.lab.study import Study
 
     remarks: list[str] = []
@@ -119,8 +154,18 @@ def report(paths: list[str], key: str, progress: "Progress | None" = None) -> Js
     )
     names = ", ".join(Path(path).name for path in paths)
     if not study.sessions:
-        raise UserError(f"{names} holds no finished rounds")
+        raise nothing_to_study(names, remarks)
     return {"page": page(study, names, remarks)}
+
+
+def _names(class_path: str) -> "Names | None":
+    if not class_path:
+        return None
+    from bittable.app.worker.class_files import open_class
+    from bittable.classroom.class_names import ClassNames
+    from bittable.classroom.school_class import SchoolClass
+
+    return ClassNames(SchoolClass(open_class(class_path), lambda: 0))
 
 
 def _steps(
@@ -135,13 +180,24 @@ def _steps(
 
 
 class _AppNotes(Notes):
-    def keep(self, note: str) -> None:
-        super().keep(for_the_app(note))
+    def reworded(self, note: str) -> str:
+        return for_the_app(note)
 
 
 LOG_JOBS = (replay, results, audit, report)
 """These take a further argument, which they call with their progress."""
 
 JOBS: dict[str, Callable[..., Any]] = {
-    job.__name__: job for job in (page, hex_file, player_card, wiring, new_key, load_key)
+    job.__name__: job
+    for job in (
+        page,
+        hex_file,
+        player_card,
+        wiring,
+        new_key,
+        load_key,
+        read_class,
+        new_class,
+        is_class_list,
+    )
 }

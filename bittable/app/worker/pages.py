@@ -2,22 +2,17 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, ExitStack
-from typing import TYPE_CHECKING
+from typing import Any
 from urllib.parse import parse_qs
 
-from bittable.web.viewer import Viewer
-from bittable.web.watch.registry import MAX_ID, THE_LIST, TableRegistry
-
-if TYPE_CHECKING:
-    from bittable.web.play.clients import Client
+from bittable.pages.viewer import Viewer, Visitor
+from bittable.pages.watch.registry import MAX_ID, THE_LIST, TableRegistry
 
 
 class Pages:
     """The app numbers each connection. `clients` has a maker for each path other than /live."""
 
-    def __init__(
-        self, registry: TableRegistry, clients: Mapping[str, Callable[[], "Client"]]
-    ) -> None:
+    def __init__(self, registry: TableRegistry, clients: Mapping[str, Callable[[], Any]]) -> None:
         self._registry, self._clients = registry, clients
         self._viewers: dict[int, tuple[Viewer, ExitStack]] = {}
         self._listeners: dict[int, Callable[[str], None]] = {}
@@ -30,7 +25,8 @@ class Pages:
             opening = client = self._clients[path]()
             self._listeners[number] = client.receive_text
         else:
-            opening = self._registry.admit(parse_qs(query).get("table", [THE_LIST])[0][:MAX_ID])
+            wanted = parse_qs(query).get("table", [THE_LIST])[0][:MAX_ID]
+            opening = self._registry.admit(wanted, Visitor.HOST)  # no other device can reach it
         stack = ExitStack()
         self._viewers[number] = stack.enter_context(opening), stack
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from bittable.app.worker.activity import Activity, Post
 from bittable.app.worker.pages import Pages
-from bittable.web.names import Names
-from bittable.web.watch.registry import TOPICS, TableRegistry
+from bittable.classroom.names import Names
+from bittable.pages.watch.registry import TOPICS, TableRegistry
 
 
 class Spectator(Activity):

@@ -7,11 +7,11 @@ from struct import pack
 from dealer_node.display.card_art import BUILT_IN_PICTURES
 from dealer_node.storage.contents import CONFIG_NAME, FOLDER, LOG_NAME, STANDINGS_NAME
 from dealer_node.storage.formats import (
+    FIRST_SLOT_MAGIC,
     LINE_END,
     LOG_HEADER,
     SECTOR,
     SLOT_HEAD_FORMAT,
-    SLOT_MAGIC,
     SLOTS,
 )
 from dealer_node.storage.pictures import PICTURE_SIDE, PICTURE_SIZE, PICTURE_STEMS, picture_top
@@ -47,7 +47,8 @@ def empty_log(sectors: int = LOG_SECTORS) -> bytes:
 
 
 def empty_standings() -> bytes:
-    head = pack(SLOT_HEAD_FORMAT, SLOT_MAGIC, 0, 0)
+    """In version 1, which a dealer of any release can read."""
+    head = pack(SLOT_HEAD_FORMAT, FIRST_SLOT_MAGIC, 0, 0)
     return (head + crc_hqx(head, 0).to_bytes(2, "big")).ljust(SECTOR, b"\0") * SLOTS
 
 

@@ -4,7 +4,7 @@ import re
 from itertools import count
 from pathlib import Path
 
-from bittable.files import replacing
+from bittable.outputs import write_files
 from dealer_node.storage.contents import FOLDER, NAMES
 from gateway.errors import UserError
 
@@ -49,13 +49,8 @@ class CardFolder:
         return path.relative_to(self.root).as_posix()
 
     def write(self, path: Path, data: bytes) -> None:
-        """A card that fills up or is pulled out keeps the old file."""
-        path.parent.mkdir(exist_ok=True)
-        try:
-            with replacing(path) as file:
-                file.write(data)
-        except OSError as error:
-            raise UserError(f"cannot write {path}: {error.strerror}") from error
+        """A card that fills up or is pulled out keeps the old file. The caller has checked it."""
+        write_files(path.parent, {path.name: data}, force=True)
 
     def set_aside(self, path: Path) -> Path:
         return path.rename(_unused_name(path.with_name(f"old-{path.name}")))

@@ -8,10 +8,10 @@ from bittable.kit.card.check import log_use, read_text_file, saved_standings
 from bittable.kit.card.files import config_file, default_files, picture_file
 from bittable.kit.card.folder import CardFolder
 from bittable.kit.card.png import digits_from_image, preview
+from bittable.outputs import check_output
 from dealer_node.storage.contents import CONFIG_NAME, LOG_NAME, STANDINGS_NAME
 from games.config import parse_config
 from games.house import DEFAULT_BETS, DEFAULT_STICK_TOTAL
-from gateway.errors import UserError
 
 
 def prepare_card(
@@ -21,7 +21,7 @@ def prepare_card(
     pictures: Mapping[str, Path],
     *,
     new_log: bool = False,
-    replace: bool = False,
+    force: bool = False,
 ) -> Iterator[str]:
     """Yield a message for each thing done. Nothing is written unless everything may be."""
     defaults = default_files()
@@ -31,8 +31,8 @@ def prepare_card(
         asked[CONFIG_NAME] = _changed_config(card, bets, stick_total)
     for name, data in asked.items():
         path = card.find(name)
-        if path and not replace and path.read_bytes() not in (data, defaults[name]):
-            raise UserError(f"{path} is your own; add --replace to change it")
+        if path and path.read_bytes() not in (data, defaults[name]):
+            check_output(path, force)
 
     written = 0
     for name, default in defaults.items():

@@ -9,9 +9,10 @@ from gateway.bridge.lines import FrameLine, tune_command
 from gateway.bridge.ports import PORT_ERRORS, Bridge, read_some
 from gateway.bridge.reader import RETUNE_S
 from gateway.bridge.sharing import PortShared, sharing_message
-from gateway.view.commentary import GAME_TITLES, counted
+from gateway.view.commentary import GAME_TITLES
 from gateway.view.follower import DealerMessage
 from gateway.view.table import TableView
+from gateway.words import counted
 from protocol.decode import FrameError, decode
 from protocol.frames import TABLES, VERSION
 
@@ -26,7 +27,7 @@ MISSED_SHARE = 0.2
 Clock = Callable[[], float]
 
 
-class LogRecord(NamedTuple):
+class HeardFrame(NamedTuple):
     frame: bytes
     ms: int
     rssi: int
@@ -59,7 +60,7 @@ def _check(bridge: Bridge, table: int, key: bytes, clock: Clock) -> Iterator[Fin
     heard = _listen(bridge, table, LISTEN_S, clock)
     if spoiled := reader.damaged + reader.lost - before:
         cause = f"{counted(spoiled, 'line')} from {bridge.name} came damaged or not at all."
-        cure = "Close other programs that read the port, or try another cable."
+        cure = "Close any MakeCode or Python editor tab, or serial monitor; or try another cable."
         yield Finding(Verdict.FIX, "bridge", f"{cause} {cure}")
     view = TableView(table, key)
     for each in heard:
@@ -86,7 +87,7 @@ def _check(bridge: Bridge, table: int, key: bytes, clock: Clock) -> Iterator[Fin
         yield Finding(Verdict.NOTE, "radio", f"{cause} If play is slow, choose another table.")
 
 
-def _describe_table(view: TableView, heard: list[LogRecord]) -> Iterator[Finding]:
+def _describe_table(view: TableView, heard: list[HeardFrame]) -> Iterator[Finding]:
     state, boot = view.state(heard[-1].ms), view.follower.boot
     assert boot
     game = GAME_TITLES.get(state["game"], "a new game")
@@ -117,7 +118,7 @@ def _look_elsewhere(bridge: Bridge, table: int, clock: Clock) -> Finding:
     )
 
 
-def _listen(bridge: Bridge, table: int, seconds: float, clock: Clock) -> list[LogRecord]:
+def _listen(bridge: Bridge, table: int, seconds: float, clock: Clock) -> list[HeardFrame]:
     """The frames and their times, for `seconds` from when the bridge is seen to be tuned."""
     heard, tuned = [], False
     ask_at, end = clock(), clock() + TUNE_S
@@ -129,15 +130,15 @@ def _listen(bridge: Bridge, table: int, seconds: float, clock: Clock) -> list[Lo
             if line.table == table:
                 if not tuned:
                     tuned, end = True, clock() + seconds
-                if isinstance(line, FrameLine):
+                if isinstance(line, FrameLine) and (frame := line.heard()) is not None:
                     ms = round(clock() * 1000)
-                    heard.append(LogRecord(line.frame, ms, line.rssi, _dealer_of(line.frame)))
+                    heard.append(HeardFrame(frame, ms, line.rssi, _dealer_of(frame)))
     if not tuned:
         raise _Deaf
     return heard
 
 
-def _dealers(heard: list[LogRecord]) -> set[int]:
+def _dealers(heard: list[HeardFrame]) -> set[int]:
     return {each.dealer for each in heard if each.dealer is not None}
 
 

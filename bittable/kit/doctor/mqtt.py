@@ -5,18 +5,16 @@ import json
 from collections.abc import Iterator
 from contextlib import suppress
 
-import aiomqtt
-
 from gateway.core import GatewayCore
 from gateway.errors import UserError
 from gateway.live import gateway_id
 from gateway.log.format import to_json
 from gateway.log.record import Clock, LogRecord, iso_time
-from gateway.mqtt.client import Client
+from gateway.mqtt.client import Client, HungUp
 from gateway.mqtt.connection import Broker, BrokerAway, connect
 from gateway.mqtt.embedded import embedded_broker
 from gateway.mqtt.home_assistant import HomeAssistant, summary
-from gateway.mqtt.payloads import LARGEST_STATE, limit_notes, offline, refusal_note, will_of
+from gateway.mqtt.payloads import LARGEST_STATE, limit_notes, refusal_note, will_of
 from gateway.mqtt.radio_topic import describe_frame
 from gateway.mqtt.topics import LIVE_PREFIX, status_topic, table_topic
 
@@ -32,7 +30,7 @@ def check_broker(
 ) -> Finding:
     """Without one, checks that the built-in broker can run here."""
     trial = _Trial(site, table, home_assistant)
-    # aiomqtt needs add_reader, which the default loop on Windows lacks.
+    # The MQTT client needs add_reader, which the default loop on Windows lacks.
     with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
         try:
             verdict, text = runner.run(trial.given(broker) if broker else trial.built_in())
@@ -47,6 +45,7 @@ class _Trial:
     def __init__(self, site: str, table: int, home_assistant: bool) -> None:
         self._root, self._table, self._id = f"{LIVE_PREFIX}/{site}", table, gateway_id(table)
         self._status_topic = status_topic(self._root, self._id)
+        self._will = will_of(self._status_topic, {"gateway": self._id, "table": table})
         self._state_topic = f"{table_topic(self._root, table)}/state"
         self._assistant = (
             HomeAssistant(self._root, site, table, self._id) if home_assistant else None
@@ -63,12 +62,11 @@ class _Trial:
         return Verdict.FIX, "the built-in one is silent. Use another, with --mqtt."
 
     async def given(self, broker: Broker) -> tuple[Verdict, str]:
-        will = will_of(self._status_topic, self._id, self._table)
         try:
-            async with connect(broker, will=will) as client:
+            async with connect(broker, will=self._will) as client:
                 try:
                     verdict, text = await self._try(client)
-                except aiomqtt.MqttError:  # some brokers hang up on a forbidden topic
+                except HungUp:  # some brokers hang up on a forbidden topic
                     verdict, text = (
                         Verdict.FIX,
                         f"let us in, but hung up on a message. {self._cure}",
@@ -118,8 +116,8 @@ class _Trial:
         with suppress(TimeoutError, ValueError, AttributeError):
             async with asyncio.timeout(_RETAINED_S):
                 await client.subscribe(self._status_topic)
-                status = await anext(client.messages)
-                return json.loads(status.payload).get("online") is True
+                _, status = await client.receive()
+                return json.loads(status).get("online") is True
         return False
 
     async def _takes_a_full_table(self, client: Client, needs_echo: bool) -> bool:
@@ -128,13 +126,13 @@ class _Trial:
             if needs_echo:
                 return not await _unechoed(client, {topic: payload}, [topic])
             return not await client.send(topic, payload)
-        except aiomqtt.MqttError:
+        except HungUp:
             return False
 
     def _messages(self) -> Iterator[tuple[str, str]]:
         topic, now = table_topic(self._root, self._table), self._now
         check = {"id": f"t{self._table}-check-{now}", "time": iso_time(now), "table": self._table}
-        yield self._status_topic, offline(self._id, self._table)
+        yield self._status_topic, self._will.payload
         yield self._state_topic, to_json(self._state)
         yield f"{topic}/event", to_json({"type": "check", **check, "session": None})
         yield f"{topic}/radio", to_json(describe_frame(LogRecord(now, self._table, b"", 0)))
@@ -149,11 +147,11 @@ async def _unechoed(client: Client, messages: dict[str, str], topics: list[str])
     waiting = {topic: messages[topic].encode() for topic in topics}
     with suppress(TimeoutError):
         async with asyncio.timeout(ECHO_S):
-            await client.subscribe([(topic, 0) for topic in topics])
+            await client.subscribe(*topics)
             for topic in topics:
                 await client.send(topic, messages[topic])
             while waiting:
-                echo = await anext(client.messages)
-                if waiting.get(echo.topic.value) == echo.payload:
-                    del waiting[echo.topic.value]
+                topic, payload = await client.receive()
+                if waiting.get(topic) == payload:
+                    del waiting[topic]
     return list(waiting)

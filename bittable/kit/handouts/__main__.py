@@ -3,14 +3,14 @@
 import sys
 from pathlib import Path
 
-from bittable.kit.settings import Settings
+from bittable.build.settings import BuildSettings
 
 from .player_card import player_card
 from .wiring import dealer_wiring, player_wiring
 
 
 def manual_files() -> dict[str, str]:
-    settings = Settings()
+    settings = BuildSettings()
     return {
         "player-card.html": player_card(settings),
         "images/wiring-player.svg": player_wiring(settings),

@@ -1,10 +1,11 @@
 """The one page that a teacher reads."""
 
+from bittable.build.settings import BuildSettings
 from bittable.game_choice import offered
-from bittable.kit.settings import Settings
 from boardkit import signs
 from gateway.view.commentary import game_title
 
+from ..makecode import STARTER_NAME
 from .page import page
 from .signs import leds
 from .wiring import dealer_wiring, player_wiring
@@ -15,6 +16,8 @@ PLAYER_CARD = "player-card.html"
 
 _LOCKED = """<p><b>This table is locked:</b> only boards flashed from this kit can play. The hex
 files hold the key, so keep the kit from the class.</p>"""
+_MAKECODE = f"""<p><b>To play from blocks,</b> open <b>{STARTER_NAME}</b> with MakeCode's Import,
+and use its download in place of player.hex.</p>"""
 
 _BUTTONS = {
     "blackjack": "<tr><th>With no players<td>twist<td>stick<td>back to the lobby\n",
@@ -23,17 +26,17 @@ _BUTTONS = {
 }
 
 
-def instructions(settings: Settings, has_app: bool = False) -> str:
+def instructions(settings: BuildSettings, has_app: bool = False) -> str:
     follower = f'<a href="{APP_NAME}">{APP_NAME}</a>' if has_app else "a computer with bittable"
     games = offered(settings.games)
     titles = ", ".join(map(game_title, games))
     body = f"""
-<h1>bittable <small>{titles}: for up to 32 micro:bits</small></h1>
+<h1>bittable <small>{titles}: for up to 32 players, or 48 if a laptop deals</small></h1>
 <p>You need one micro:bit <b>V2</b> (it has notches along its gold edge) as the dealer, and any
 micro:bit for each player. Keypads, the dealer's screen and its SD card are all optional.
 bittable has been tested on an emulator and not yet on physical boards, so try two boards before
 the lesson.</p>
-{_LOCKED if settings.key else ""}
+{_LOCKED if settings.key else _MAKECODE}
 <h2>Set up</h2>
 <ol>
 <li>Unzip this kit. Plug in the V2, and copy <b>dealer.hex</b> to the drive called MICROBIT. Wait

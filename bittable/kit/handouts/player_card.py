@@ -2,9 +2,11 @@
 
 from html import escape
 
+from bittable.build.settings import BuildSettings
 from bittable.game_choice import offered
-from bittable.kit.settings import Settings
 from boardkit import signs
+from games.house import PAYS_3_TO_2, TIES_PUSH
+from gateway.words import LENGTH_WORDS
 from player_node.entry import Entry
 from protocol import frames
 
@@ -14,6 +16,7 @@ from .signs import leds
 GUESS_ROWS = 10
 _ONLY_IN = {
     "Your total: 17": "blackjack",
+    "Soft; a tie": "blackjack",
     "Sitting out": "blackjack",
     "1 bull, 2 cows": "bulls",
 }
@@ -31,10 +34,12 @@ def sign_meanings() -> list[tuple[list[int], str, str]]:
         ([signs.NO_DEALER_ICON], "No dealer (blinks)", "Is it on? Is it your table?"),
         ([signs.WAIT_ICON], "Wait", "Your turn is coming."),
         ([seventeen], "Your total: 17", "Twist or stick."),
+        ([signs.ACE_ICON, signs.PUSH_ICON], "Soft; a tie", "An ace counts 11."),
         ([signs.SENDING_ICON], "Sending", "No need to press again."),
         ([signs.YOUR_GUESS_ICON], "Your turn", "Enter a guess or an answer."),
+        ([signs.PRESS_A_ICON, signs.PRESS_B_ICON], "Press A, B", "Step, then send."),
         ([entry.picture()], "You pressed 7", "A dot for each digit so far."),
-        ([signs.digit_pair(12) | signs.DIM_RIGHT], "1 bull, 2 cows", "Bulls bright, cows dim."),
+        ([signs.peg_picture(1, 2)], "1 bull, 2 cows", "A full peg is a bull."),
         ([signs.WON_ICON], "You won", "Your total or turns follow."),
         ([signs.LOST_ICON], "You lost", "Your total or the secret follows."),
         ([signs.POINTS_ICON, signs.PLACE_ICON], "Points, place", "Tap A and B together."),
@@ -42,13 +47,13 @@ def sign_meanings() -> list[tuple[list[int], str, str]]:
         ([signs.REFUSED_ICON], "Refused", "Wrong key, or too late."),
         ([signs.PAUSED_ICON], "Paused", "The dealer will go on soon."),
         ([icons[frames.SIGN_SITTING_OUT]], "Sitting out", "Press A to play again."),
-        ([icons[frames.SIGN_FULL]], "Table full", "All 32 seats are taken."),
+        ([icons[frames.SIGN_FULL]], "Table full", "Every seat is taken."),
         ([signs.LOCKED_ICON], "Locked", "Ask for this table's player.hex."),
         ([signs.WRONG_VERSION_ICON], "Wrong version", "Ask for a new player.hex."),
     ]
 
 
-def player_card(settings: Settings) -> str:
+def player_card(settings: BuildSettings) -> str:
     def key(action: str) -> str:
         printed = settings.key_for(action)
         return f"<kbd>{escape(printed)}</kbd>" if printed else "&ndash;"
@@ -60,25 +65,31 @@ def player_card(settings: Settings) -> str:
         for pictures, name, text in sign_meanings()
         if _ONLY_IN.get(name) in (None, *games)
     )
-    rows = "".join(f"<tr><th>{turn + 1}{'<td>' * 6}" for turn in range(GUESS_ROWS))
-    grid = f'<table><tr><td><th colspan="4">Guess<th>Bulls<th>Cows{rows}</table>\n'
+    rows = "".join(
+        f"<tr><th>{turn + 1}{'<td>' * (settings.digits + 2)}" for turn in range(GUESS_ROWS)
+    )
+    grid = f'<table><tr><td><th colspan="{settings.digits}">Guess<th>Bulls<th>Cows{rows}</table>\n'
+    house = "A tie (=) costs nothing." if settings.house & TIES_PUSH else "The dealer wins ties."
+    house += " Blackjack pays 3 to 2." * bool(settings.house & PAYS_3_TO_2)
     sections = {
         "blackjack": f"""<section><h2>Blackjack</h2>
 <p>Get nearer to 21 than the dealer, without going over. Pictures are 10; an ace is 11 or 1. An ace
-with a picture is blackjack. You may hold five cards. The dealer wins ties.</p>
+with a picture is blackjack. You may hold five cards. {house}</p>
 <table>{head}
 <tr><td><b>Twist</b>: take a card<td>{key("A")}<td>A
 <tr><td><b>Stick</b>: stop here<td>{key("B")}<td>B
+<tr><td>See your cards<td>{key("#")}<td>A and B
 </table>
 <p>You have {settings.turn_seconds} seconds for the whole hand.</p></section>
 """,
         "bulls": f"""<section><h2>Bulls and Cows</h2>
-<p>Find your secret: four different digits from 1 to 9. A <b>bull</b> is a right digit in the right
-place; a <b>cow</b> is a right digit in the wrong place. Fewest guesses wins.</p>
+<p>Find your secret: {LENGTH_WORDS[settings.digits]} different digits from 1 to 9.
+A <b>bull</b> is a right digit in the right place; a <b>cow</b> is a right digit in the wrong place.
+Fewest guesses wins.</p>
 <table>{head}
 <tr><td>Digit<td>{key("1")} to {key("9")}<td>A steps, B accepts
 <tr><td>Delete<td>{key("C")}<td>hold A
-<tr><td>Enter the guess<td>{key("D")}<td>the fourth B
+<tr><td>Enter the guess<td>{key("D")}<td>the last B
 <tr><td>Give up<td>&ndash;<td>hold A and B
 <tr><td>Play alone (no dealer)<td>{key("D")}<td>B
 </table></section>

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from html import escape
 from typing import NamedTuple
 
-from bittable.kit.pins import label
-from bittable.kit.settings import Settings
+from bittable.build.pins import label
+from bittable.build.settings import BuildSettings
 
 _PITCH = 44  # between leads
 _MARGIN = 14
@@ -20,7 +20,7 @@ class _Part(NamedTuple):
     face: str  # drawn with the origin at the middle of its top edge
 
 
-def player_wiring(settings: Settings) -> str:
+def player_wiring(settings: BuildSettings) -> str:
     rows, columns = settings.keypad_rows, settings.keypad_columns
     leads = [(f"row {n}", label(pin)) for n, pin in enumerate(rows, 1)]
     leads += [(f"col {n}", label(pin)) for n, pin in enumerate(columns, 1)]
@@ -34,7 +34,7 @@ def player_wiring(settings: Settings) -> str:
     return _diagram("Player: micro:bit V1 or V2", [keypad])
 
 
-def dealer_wiring(settings: Settings) -> str:
+def dealer_wiring(settings: BuildSettings) -> str:
     supply = [("GND", "GND"), ("VCC", "3V")]
     screen = _box(-76, 16, 152, 90, "#111") + _text(0, 68, "128 x 64", 20, "#9fe3ff")
     bus = [("SCK", "P13"), ("MISO", "P14"), ("MOSI", "P15"), ("CS", label(settings.card_select))]

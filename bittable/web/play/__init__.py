@@ -1,1 +1,1 @@
-"""`bittable play`: virtual boards, and the pages that work them."""
+"""Serves a table: its routes, its clock and its files."""

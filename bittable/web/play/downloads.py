@@ -3,11 +3,13 @@
 import asyncio
 
 from aiohttp import web
+from aiohttp.typedefs import Handler
 
 from gateway.errors import UserError
 
 
-def add_downloads(app: web.Application, table: int, games: tuple[str, ...] = ()) -> None:
+def hex_sender(table: int, games: tuple[str, ...]) -> Handler:
+    """The files are never locked, since that would give the key away."""
     built: dict[str, str] = {}
     one_at_a_time = asyncio.Lock()
 
@@ -25,12 +27,12 @@ def add_downloads(app: web.Application, table: int, games: tuple[str, ...] = ())
             headers={"Content-Disposition": f'attachment; filename="{role}.hex"'},
         )
 
-    app.router.add_get("/hex/{role:dealer|player|bridge}.hex", send)
+    return send
 
 
 def _build(role: str, table: int, games: tuple[str, ...]) -> str:
     # Imported here, since most visits never need the build's libraries.
-    from bittable.kit.build import build_universal
-    from bittable.kit.settings import Settings
+    from bittable.build.hex_files import build_universal
+    from bittable.build.settings import BuildSettings
 
-    return build_universal(role, Settings(table=table, games=games)).hex_text
+    return build_universal(role, BuildSettings(table=table, games=games)).hex_text

@@ -1,85 +1,126 @@
 """A session's pages and sockets, and who may open each."""
 
-import secrets
 from collections.abc import Callable
 
-from aiohttp import web
+from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler
 
+from bittable.pages.markbook import MarkbookClient
+from bittable.pages.play.clients import PlayClient, TableClient
+from bittable.pages.play.console import ConsoleClient, ProjectorClient
+from bittable.pages.play.phones import JoinClient, SeatClient
+from bittable.pages.play.table_pages import TablePages
+from bittable.pages.qr import qr_svg
+from bittable.pages.viewer import Visitor
 from bittable.web import access, server
-from bittable.web.play.clients import Client, TableClient
-from bittable.web.play.console import ConsoleClient, ProjectorClient
-from bittable.web.play.joining import same_secret
-from bittable.web.play.phones import JoinClient, SeatClient
-from bittable.web.play.session import Session
-from bittable.web.qr import qr_svg
+from bittable.web.play.downloads import hex_sender
+from bittable.web.play.saving import Saver
 from bittable.web.sockets import SocketGroup
+from bittable.web.watch.routes import live_socket
+from gateway.errors import UserError
 
 
-class PlayRoutes:
-    def __init__(self, app: web.Application, session: Session) -> None:
-        self.key = secrets.token_urlsafe(12)
-        """Opens the host's pages from another computer."""
-        self._session = session
-        self._sockets = SocketGroup(app)
-        front = "console" if session.options.bridge else "play"
-        routes = {
-            "/": self._host_page(front),
-            "/table": self._host_page("play"),
-            "/boards": self._host_socket(TableClient),
-            "/console": self._host_page("console"),
-            "/console/socket": self._host_socket(ConsoleClient),
-            "/projector": self._host_page("projector"),
-            "/projector/socket": self._host_socket(ProjectorClient),
+def play_app(pages: TablePages, listening: server.Listening, saver: Saver) -> web.Application:
+    session = pages.session
+    identity = access.ClassIdentity(
+        (),
+        str(saver.path.resolve()),
+        lambda: session.joining.code,
+        lambda token: bool(token and session.table.slot_for(token)),
+    )
+    app = server.new_app(listening, identity)
+    handlers, options = _Handlers(app, pages), session.options
+    live = live_socket(app, pages.registry, takes_code=True)
+    routes = {
+        Visitor.HOST: {
+            "/": server.file("play/console.html" if options.bridge else "play/play.html"),
+            "/table": server.file("play/play.html"),
+            "/boards": handlers.socket(TableClient),
+            "/console": server.file("play/console.html"),
+            "/console/socket": handlers.socket(ConsoleClient),
+            "/console/unsaved.zip": saver.send_unsaved,
+            "/markbook": server.file("markbook/markbook.html"),
+            "/markbook/socket": handlers.socket(_markbook),
+            "/projector": server.file("play/projector.html"),
+            "/projector/socket": handlers.socket(ProjectorClient),
+        },
+        Visitor.ANYONE: {
+            "/watch": server.file("watch/watch.html"),
+            "/live": live,
             "/join": server.file("play/join.html"),
-            "/join/socket": self._join_socket,
-            "/seat/{token}": server.file("play/seat.html"),
-            "/seat/{token}/boards": self._seat_socket,
-            "/seat/{token}/qr.svg": self._seat_code,
-        }
-        for path, handler in routes.items():
-            app.router.add_get(path, handler)
+            "/{mistyped:(?i:join/?)}": _to_join,
+            "/join/socket": handlers.join_socket,
+            # A token that has been removed must still get the page that says so.
+            "/seat/{token}": handlers.seat_page,
+            "/seat/{token}/boards": handlers.seat_socket,
+            "/seat/{token}/live": live,
+            "/seat/{token}/qr.svg": handlers.seat_qr,
+            "/hex/{role:dealer|player|bridge}.hex": hex_sender(options.number, options.games),
+        },
+    }
+    for rule, by_path in routes.items():
+        for path, handler in by_path.items():
+            access.add_route(app, rule, path, handler)
+    access.add_route(app, Visitor.ANYONE, "/code", handlers.take_code, hdrs.METH_POST)
+    return app
 
-    def _is_host(self, request: web.Request) -> bool:
-        """A proxy on this computer connects from loopback too, but under another name."""
-        here = access.is_loopback(request.remote) and access.is_loopback(access.host_name(request))
-        return here or same_secret(request.query.get("key", ""), self.key)
 
-    def _host_page(self, name: str) -> Handler:
-        page = server.file(f"play/{name}.html")
+def _markbook(pages: TablePages) -> MarkbookClient:
+    return MarkbookClient(lambda: pages.session.school_class, pages.open)
 
-        async def send(request: web.Request) -> web.StreamResponse:
-            if not self._is_host(request):
-                raise web.HTTPSeeOther("/watch")
-            return await page(request)
 
-        return send
+async def _to_join(request: web.Request) -> web.StreamResponse:
+    raise web.HTTPSeeOther(request.rel_url.with_path("/join", keep_query=True))
 
-    def _host_socket(self, make_client: Callable[[Session], Client]) -> Handler:
+
+class _Handlers:
+    def __init__(self, app: web.Application, pages: TablePages) -> None:
+        self._pages, self._session, self._access = pages, pages.session, app[access.ACCESS]
+        self._sockets = SocketGroup(app)
+
+    def socket(self, make_client: Callable[[TablePages], PlayClient | MarkbookClient]) -> Handler:
         async def serve(request: web.Request) -> web.StreamResponse:
-            if not self._is_host(request):
-                raise web.HTTPForbidden(text="Only the host can open this.")
-            return await self._serve(request, make_client(self._session))
+            return await self._serve(request, make_client(self._pages))
 
         return serve
 
-    async def _join_socket(self, request: web.Request) -> web.StreamResponse:
-        client = JoinClient(self._session, request.remote or "", not self._is_host(request))
+    async def take_code(self, request: web.Request) -> web.StreamResponse:
+        session, code = self._session, (await request.read()).decode(errors="replace")
+        try:
+            session.joining.check_code(request.remote or "", code, session.room.ms)
+        except UserError as error:
+            return web.json_response({"refusal": str(error)})
+        response = web.json_response({"refusal": None})
+        self._access.remember(response, Visitor.CLASS)
+        return response
+
+    async def join_socket(self, request: web.Request) -> web.StreamResponse:
+        needs_code = self._access.visitor(request) is not Visitor.HOST
+        client = JoinClient(self._pages, request.remote or "", needs_code)
         return await self._serve(request, client)
 
-    async def _seat_socket(self, request: web.Request) -> web.StreamResponse:
-        return await self._serve(request, SeatClient(self._session, request.match_info["token"]))
+    async def seat_page(self, request: web.Request) -> web.StreamResponse:
+        """Its link to the spectator page has no token, so the browser gets the class's cookie."""
+        response = await server.file("play/seat.html")(request)
+        if self._access.visitor(request) is Visitor.CLASS:
+            self._access.remember(response, Visitor.CLASS)
+        return response
 
-    async def _seat_code(self, request: web.Request) -> web.StreamResponse:
-        session = self._session
-        slot = session.slot_for(request.match_info["token"])
+    async def seat_socket(self, request: web.Request) -> web.StreamResponse:
+        return await self._serve(request, SeatClient(self._pages, request.match_info["token"]))
+
+    async def seat_qr(self, request: web.Request) -> web.StreamResponse:
+        pages = self._pages
+        slot = self._session.table.slot_for(request.match_info["token"])
         if not slot:
             raise web.HTTPNotFound(text="This seat is no longer at the table.")
-        origin = session.address if session.is_shared else request.url.origin()
+        origin = pages.address if pages.is_shared else request.url.origin()
         return web.Response(
             body=qr_svg(f"{origin}/seat/{slot.token}"), content_type="image/svg+xml"
         )
 
-    async def _serve(self, request: web.Request, client: Client) -> web.StreamResponse:
+    async def _serve(
+        self, request: web.Request, client: PlayClient | MarkbookClient
+    ) -> web.StreamResponse:
         with client:
             return await self._sockets.serve(request, client, client.receive_text)

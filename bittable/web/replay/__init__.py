@@ -1,1 +1,1 @@
-"""The replay page: a radio log, played back in the browser."""
+"""Serves the replay page, or writes it as one file."""

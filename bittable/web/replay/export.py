@@ -2,15 +2,14 @@
 
 from base64 import b64encode
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
-from bittable.web.single_file import replace_page, self_contained
+from bittable.web.single_file import self_contained
 from bittable.web.static_files import read
 
 
-def write_page(recording: Iterable[bytes], path: Path) -> None:
-    """The recording is written as it is made, so a long one needs no more memory than a short."""
-    replace_page(path, _put_in(self_contained(read("replay/replay.html")), recording))
+def standalone_pieces(recording: Iterable[bytes]) -> Iterator[bytes]:
+    """They come as the recording is made, so a long one needs no more memory than a short."""
+    return _put_in(self_contained(read("replay/replay.html")), recording)
 
 
 def page_with(recording: Iterable[bytes]) -> bytes:
@@ -18,7 +17,7 @@ def page_with(recording: Iterable[bytes]) -> bytes:
 
 
 def standalone_page(recording: Iterable[bytes]) -> str:
-    return b"".join(_put_in(self_contained(read("replay/replay.html")), recording)).decode()
+    return b"".join(standalone_pieces(recording)).decode()
 
 
 def _put_in(page: str, recording: Iterable[bytes]) -> Iterator[bytes]:

@@ -2,82 +2,58 @@
 
 import asyncio
 import sys
-import time
 from typing import NoReturn
 
 from aiohttp import web
+from aiohttp.typedefs import Handler
 
+from bittable.classroom.names import Names
 from bittable.messages import say
-from bittable.web import server
-from bittable.web.names import Names
+from bittable.pages.viewer import Visitor, encode
+from bittable.pages.watch.registry import MAX_ID, THE_LIST, TableRegistry
+from bittable.web import access, server
 from bittable.web.sockets import SocketGroup
-from bittable.web.watch.registry import MAX_ID, THE_LIST, TOPICS, TableRegistry
+from bittable.web.watch.feed import feed
 from gateway.log.record import Clock
 from gateway.loop import first_to_end
-from gateway.mqtt.connection import (
-    STEADY_S,
-    Broker,
-    BrokerAway,
-    BrokerRefused,
-    connect,
-    retry_wait_s,
-)
+from gateway.mqtt.connection import Broker
 
 TICK_SECONDS = 0.2
 
 
-def add_spectators(app: web.Application, registry: TableRegistry, path: str) -> None:
+def live_socket(app: web.Application, registry: TableRegistry, takes_code: bool) -> Handler:
     sockets = SocketGroup(app)
 
     async def live(request: web.Request) -> web.WebSocketResponse:
-        with registry.admit(request.query.get("table", THE_LIST)[:MAX_ID]) as viewer:
+        visitor = access.visitor_of(request)
+        with registry.admit(request.query.get("table", THE_LIST)[:MAX_ID], visitor) as viewer:
+            hidden = visitor is Visitor.ANYONE
+            viewer.show("names", encode("names", hidden=hidden, takes_code=takes_code))
             return await sockets.serve(request, viewer)
 
-    app.router.add_get(path, server.file("watch/watch.html"))
-    app.router.add_get("/live", live)
+    return live
+
+
+def watch_app(
+    registry: TableRegistry, names: Names, listening: server.Listening
+) -> web.Application:
+    app = server.new_app(listening, access.class_of(names))
+    access.add_route(app, Visitor.ANYONE, "/", server.file("watch/watch.html"))
+    access.add_route(app, Visitor.ANYONE, "/live", live_socket(app, registry, takes_code=False))
+    return app
 
 
 async def watch(
     broker: Broker, names: Names, listening: server.Listening, *, alone: bool = True
 ) -> None:
-    app = server.new_app(listening)
     registry = TableRegistry(names)
-    add_spectators(app, registry, "/")
+    app = watch_app(registry, names, listening)
     async with server.serving(app, listening) as address:
-        server.announce("Spectators", address)
+        server.announce("Spectators", address, server.class_path(app))
         if sys.stderr.isatty():
             say("Ctrl-C stops it.")
         clock = Clock()
         await first_to_end(feed(registry, broker, clock, alone=alone), _tick(registry, clock))
-
-
-async def feed(registry: TableRegistry, broker: Broker, clock: Clock, *, alone: bool) -> NoReturn:
-    """Unless `alone`, a gateway reports the broker's faults, and must not be stopped."""
-    failures, has_connected, told_back = 0, False, False
-    while True:
-        connected_at = None
-        try:
-            async with connect(broker) as client:
-                # With no stored session QoS 1 would save nothing, and a broker lets only a few
-                # such messages out at a time, so that everything else would queue behind them.
-                await client.subscribe([(topic, 0) for topic in TOPICS])
-                if failures and alone and not told_back:
-                    told_back = True
-                    say(f"Connected to {broker}.")
-                connected_at, has_connected = time.monotonic(), True
-                registry.set_connected(True)
-                async for message in client.messages:
-                    registry.on_mqtt_message(message.topic.value, message.payload, clock() / 1000)
-        except (BrokerAway, BrokerRefused) as error:
-            if alone and isinstance(error, BrokerRefused) and not has_connected:
-                raise
-            if connected_at and time.monotonic() > connected_at + STEADY_S:
-                failures, told_back = 0, False
-            if alone and not failures:
-                say(f"bittable: {str(error).rstrip('.')}. Still trying.")
-        registry.set_connected(False)
-        await asyncio.sleep(retry_wait_s(failures))
-        failures += 1
 
 
 async def _tick(registry: TableRegistry, clock: Clock) -> NoReturn:

@@ -6,12 +6,15 @@ from typing import TYPE_CHECKING
 
 from boardkit.signs import BLACKJACK_ICON
 from dealer_node.game import Game, GameEntry
+from games.house import DEFAULT_BETS, DEFAULT_STICK_TOTAL
+from protocol.blocks import rules_body
 from protocol.frames import BLACKJACK
 from protocol.results import BLACKJACK_NAME
 
 if TYPE_CHECKING:
     from dealer_node.table import Table
-    from protocol.seat import Seat
+
+DEFAULT_RULES = rules_body(DEFAULT_BETS, DEFAULT_STICK_TOTAL)
 
 
 def load_blackjack(table: Table) -> Game:
@@ -20,10 +23,19 @@ def load_blackjack(table: Table) -> Game:
     return BlackjackGame(table)
 
 
-def balance_of(seat: Seat) -> int | None:
-    return seat.balance if seat.won or seat.lost else None
+def load_solo_blackjack(table: Table) -> Game:
+    from dealer_node.games.blackjack.solo import SoloBlackjack
+
+    return SoloBlackjack(table)
 
 
 BLACKJACK_GAME = GameEntry(
-    BLACKJACK, BLACKJACK_NAME, "BLACKJACK", BLACKJACK_ICON, load_blackjack, balance_of, "%+d"
+    BLACKJACK,
+    BLACKJACK_NAME,
+    "BLACKJACK",
+    BLACKJACK_ICON,
+    load_blackjack,
+    score_format="%+d",
+    rules=DEFAULT_RULES,
+    load_solo=load_solo_blackjack,
 )

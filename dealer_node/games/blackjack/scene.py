@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from dealer_node.game import Game
 from dealer_node.games.blackjack.screens import blackjack_leds, draw_blackjack
-from games.blackjack import BlackjackRound, is_bust, outcome, total
+from games.blackjack import WIN, BlackjackRound, is_bust, outcome, payout, total, winnings
 from games.shoe import Shoe
-from protocol.blocks import block_state, hand_result_block, seat_block, shoe_block
+from protocol.blocks import block_state, hand_result_block, open_rules, seat_block, shoe_block
 from protocol.frames import (
     BLACKJACK,
     ENDED_FINISHED,
@@ -18,6 +18,7 @@ from protocol.frames import (
     PHASE_DEALER,
     PHASE_RESULTS,
     SIGN_LOST,
+    SIGN_PUSH,
     SIGN_SITTING_OUT,
     SIGN_TOTAL,
     SIGN_WAIT,
@@ -31,6 +32,7 @@ from protocol.frames import (
     WANT_CHOICE,
     WANT_NOTHING,
 )
+from protocol.seat import HAND_WON
 
 if TYPE_CHECKING:
     from dealer_node.display.canvas import Canvas
@@ -49,7 +51,7 @@ class BlackjackGame(Game):
         self._shoe = Shoe(table.randrange)
         self._shoe.shuffles = table.shuffles
         self._reason = ENDED_FINISHED
-        self.deal = BlackjackRound(self._shoe.deal, (), table.bets, table.stick_total)
+        self.deal = BlackjackRound(self._shoe.deal, (), *open_rules(table.link.rules))
         self.last_mover = 0
         self.start_round(table.heard_seats())
 
@@ -98,13 +100,13 @@ class BlackjackGame(Game):
             sign = SIGN_SITTING_OUT if seat.want() else SIGN_WAIT
             if seat in seats and not seat.want():
                 players.append(seat.number)
-            elif seat.sign != sign:
+            elif seat.sign() != sign:
                 table.ask(seat, seat.want(), sign, 0)
         if not players:
             self.wait_for_players()
             return
         self._shoe.start_hand(len(players))
-        self.deal = BlackjackRound(self._shoe.deal, players, table.bets, table.stick_total)
+        self.deal = BlackjackRound(self._shoe.deal, players, *open_rules(table.link.rules))
         self.last_mover = players[0]
         self._reason = ENDED_FINISHED
         self._tell_shoe()
@@ -134,19 +136,17 @@ class BlackjackGame(Game):
     def _settle(self, seat: Seat, state: int) -> None:
         hand, dealer = self.deal.hands[seat.number], self.deal.dealer
         bet, points = self.deal.bet(seat.number), total(hand)
-        result = outcome(hand, dealer)
-        if result[0]:
-            seat.balance += bet
-            seat.won += 1
-        else:
-            seat.balance -= bet
-            seat.lost += 1
+        halves = payout(hand, dealer, self.table.house)
+        seat.add_points(BLACKJACK, winnings(bet, halves))
+        seat.hands += HAND_WON if halves > 0 else 1
         seat.finish(
             hand_result_block(
-                state, self.table.round, result, bet, hand, points, dealer, total(dealer)
+                state, self.table.round, outcome(hand, dealer), bet, hand, points,
+                dealer, total(dealer), abs(halves) != WIN,
             )
-        )
-        self.table.ask(seat, seat.want(), SIGN_WON if result[0] else SIGN_LOST, points)
+        )  # fmt: skip
+        sign = SIGN_WON if halves > 0 else SIGN_LOST if halves else SIGN_PUSH
+        self.table.ask(seat, seat.want(), sign, points)
 
     def draw(self, canvas: Canvas, page: int) -> None:
         draw_blackjack(canvas, page, self.table, self.deal, self.last_mover)

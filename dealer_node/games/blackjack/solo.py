@@ -20,8 +20,7 @@ class SoloBlackjack(BlackjackGame):
         link = table.link
         link.set_flag(SOLO, True)
         seat = self._seat = link.seats[0] if link.seats else link.add_seat()
-        self._owner = (seat.player, seat.balance, seat.won, seat.lost, seat.wins, seat.results)
-        self._owners_scores = seat.scores
+        self._owner = (seat.player, seat.scores, seat.hands, seat.results)
         seat.give_to(NOBODY)
         seat.visit += 1
         self._prompt = self._ready_at = 0
@@ -65,11 +64,8 @@ class SoloBlackjack(BlackjackGame):
     def _give_seat_back(self) -> None:
         seat = self._seat
         self.abandon()
-        player, balance, won, lost, wins, results = self._owner
-        seat.give_to(player)
-        seat.balance, seat.won, seat.lost = balance, won, lost
-        seat.wins, seat.results = wins, results
-        seat.scores = self._owners_scores
+        seat.give_to(NOBODY)
+        seat.player, seat.scores, seat.hands, seat.results = self._owner
         seat.visit += 1
         self.table.link.set_flag(SOLO, False)
         self.leaving = TO_LOBBY

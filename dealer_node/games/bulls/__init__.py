@@ -11,7 +11,6 @@ from protocol.results import BULLS_NAME
 
 if TYPE_CHECKING:
     from dealer_node.table import Table
-    from protocol.seat import Seat
 
 
 def load_bulls(table: Table) -> Game:
@@ -20,8 +19,4 @@ def load_bulls(table: Table) -> Game:
     return BullsGame(table)
 
 
-def wins_of(seat: Seat) -> int | None:
-    return seat.wins or None
-
-
-BULLS_GAME = GameEntry(BULLS, BULLS_NAME, "BULLS&COWS", BULLS_ICON, load_bulls, wins_of, "%d won")
+BULLS_GAME = GameEntry(BULLS, BULLS_NAME, "BULLS&COWS", BULLS_ICON, load_bulls, None, "%d won")

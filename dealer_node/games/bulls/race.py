@@ -2,29 +2,31 @@
 
 from collections.abc import Callable
 
-from games.bulls import CODE_LENGTH, new_secret
-from protocol.frames import SEATS, STATE_SOLVED
+from games.bulls import new_secret
+from protocol.frames import STATE_SOLVED
 
 MOST_TURNS = 255
 
 
 class Race:
-    def __init__(self, players: list[int], randrange: Callable[[int], int]) -> None:
+    def __init__(self, players: list[int], digits: int, randrange: Callable[[int], int]) -> None:
+        size = max(players) + 1 if players else 1
+        self._digits = digits
         self.players = players  # their seats; ranked, at the end
         # By seat. The secrets lie end to end, which saves a board a kilobyte at a full table.
         self._secrets = b"".join(
             [
-                new_secret(randrange) if seat in players else bytes(CODE_LENGTH)
-                for seat in range(SEATS + 1)
+                new_secret(randrange, digits) if seat in players else bytes(digits)
+                for seat in range(size)
             ]
         )
-        self.guesses = [b""] * (SEATS + 1)
-        self.turns = bytearray(SEATS + 1)
-        self.endings = bytearray(SEATS + 1)  # a state, once the seat has finished
+        self.guesses = [b""] * size
+        self.turns = bytearray(size)
+        self.endings = bytearray(size)  # a state, once the seat has finished
         self.racing = len(players)
 
     def secret(self, number: int) -> bytes:
-        return self._secrets[CODE_LENGTH * number : CODE_LENGTH * (number + 1)]
+        return self._secrets[self._digits * number : self._digits * (number + 1)]
 
     def rank(self, number: int) -> int:
         """Lower is better, and equal ranks share a place."""

@@ -16,6 +16,7 @@ from protocol.frames import (
     GUESS_SIZE,
     KIND_AT,
     MOVE_SIZE,
+    NO_BLOCK,
     PHASE_PLAYING,
     PHASE_RESULTS,
     SIGN_ANSWER,
@@ -29,6 +30,7 @@ from protocol.frames import (
     STATE_TIMED_OUT,
     WANT_GUESS,
     WANT_NOTHING,
+    WANT_SHORT_GUESS,
 )
 
 if TYPE_CHECKING:
@@ -40,16 +42,22 @@ IDLE_MS = 300_000  # since the last guess
 SECOND_HALF_MS = 180_000  # since half of the players finished
 RACE_RESULTS_MS = 10_000  # five pages, for a full table
 KEPT_GUESSES = 3
+_GUESS_END = MOVE_SIZE + CODE_LENGTH
 
 
 class BullsGame(Game):
     def __init__(self, table: Table) -> None:
         super().__init__(table)
+        self._want, self._block = WANT_GUESS, NO_BLOCK
+        if table.digits != CODE_LENGTH:
+            self._want, self._block = WANT_SHORT_GUESS, bytes((1, table.digits))
+        table.block = self._block  # it outlasts the game, whose last frames are still of a round
         self.start_round(table.heard_seats())
 
     def start_round(self, seats: list[Seat]) -> None:
         table = self.table
-        self.race = Race([seat.number for seat in seats], table.randrange)
+        seats = [seat for seat in seats if table.link.knows(seat, self._want)]
+        self.race = Race([seat.number for seat in seats], table.digits, table.randrange)
         self._last_call = 0
         if seats:
             table.begin_round(IDLE_MS)
@@ -58,7 +66,7 @@ class BullsGame(Game):
         for seat in table.link.seats:
             if seat in seats:
                 self._ask_for_guess(seat, SIGN_YOUR_GUESS, 0)
-            elif seat.sign != SIGN_WAIT:
+            elif seat.sign() != SIGN_WAIT:
                 table.ask(seat, WANT_NOTHING, SIGN_WAIT, 0)
 
     def time_out(self) -> None:
@@ -69,10 +77,10 @@ class BullsGame(Game):
 
     def move(self, seat: Seat, frame: bytes) -> None:
         table, number = self.table, seat.number
-        guess = frame[MOVE_SIZE : MOVE_SIZE + CODE_LENGTH]
+        guess = frame[_GUESS_END - table.digits : _GUESS_END]
         if frame[KIND_AT] != GUESS:
             self._finish(seat, STATE_GAVE_UP)
-        elif not is_valid_guess(guess):
+        elif not is_valid_guess(guess, table.digits):
             self._ask_for_guess(seat, SIGN_REFUSED, 0)
         else:
             bulls, cows = bulls_and_cows(self.race.secret(number), guess)
@@ -81,7 +89,7 @@ class BullsGame(Game):
             self.race.guesses[number] = earlier + guess_entry(guess, answer)
             self.race.turns[number] += 1
             table.deadline = self._last_call or table.clock + IDLE_MS
-            if bulls == CODE_LENGTH:
+            if bulls == table.digits:
                 self._finish(seat, STATE_SOLVED)
             elif self.race.turns[number] == MOST_TURNS:
                 self._finish(seat, STATE_TIMED_OUT)
@@ -97,7 +105,7 @@ class BullsGame(Game):
         number = seat.number
         turns, guesses = self.race.turns[number], self.race.guesses[number]
         seat.play = guesses_block(self.table.round, turns, guesses, len(seat.result))
-        self.table.ask(seat, WANT_GUESS, sign, value)
+        self.table.ask(seat, self._want, sign, value)
 
     def _finish(self, seat: Seat, state: int) -> None:
         number = seat.number
@@ -116,7 +124,8 @@ class BullsGame(Game):
         self.race.put_in_order()
         for number in self.race.winners():
             seat = self.table.link.seats[number - 1]
-            seat.wins += seat.results > 0  # not if the seat has since changed hands
+            if seat.results:  # or else the seat has since changed hands
+                seat.add_points(self.table.game, 1)
             self.table.link.publish(seat)
 
     def _end_race(self, reason: int) -> None:

@@ -9,7 +9,6 @@ from boardkit.signs import BULLS_ICON, WON_ICON, number_pictures, seat_pictures
 from dealer_node.display.font import BULL_GLYPH, COW_GLYPH, MISS_GLYPH
 from dealer_node.game import NAMED_DECIDERS, last_deciders
 from dealer_node.scene import page_of
-from games.bulls import CODE_LENGTH
 from protocol.frames import (
     GUESS_FORMAT,
     GUESS_SIZE,
@@ -55,7 +54,7 @@ def draw_bulls(canvas: Canvas, page: int, table: Table, race: Race) -> None:
         elif turns:
             guess, answer = unpack(GUESS_FORMAT, race.guesses[number][-GUESS_SIZE:])
             pegs = BULL_GLYPH * (answer // 10) + COW_GLYPH * (answer % 10) + MISS_GLYPH * 4
-            canvas.ends(name, "%d) %d %s" % (turns, guess, pegs[:CODE_LENGTH]))
+            canvas.ends(name, "%d) %d %s" % (turns, guess, pegs[: table.digits]))
         else:
             canvas.ends(name, "thinking")
 

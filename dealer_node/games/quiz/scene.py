@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from boardkit.buttons import BOTH_BUTTONS, BUTTON_A
 from boardkit.signs import TICK_ICON, YOUR_GUESS_ICON, number_pictures
 from dealer_node.games.quiz.screens import bars_picture, draw_first_question, draw_tally
-from dealer_node.generic_game import GenericGame
+from dealer_node.picking import PickingGame
 from protocol.frames import (
     OUTCOME_LOST,
     OUTCOME_NONE,
@@ -31,11 +31,12 @@ NEW_STEP_MS = 700  # a press this soon was meant for the step before, or is a do
 CHOICE_SHOWN_MS = 1500
 
 
-class QuizGame(GenericGame):
+class QuizGame(PickingGame):
     def __init__(self, table: Table) -> None:
         self.waits_for_teacher = True
         self.next_options = MOST_ANSWERS  # 0 once there are no more questions
         self.right = 0  # 0 for a vote
+        self.also_right: tuple[int, ...] = ()
         self._tally = b""
         self._reason = self._chosen_until = 0
         self._step_at = table.now
@@ -44,6 +45,15 @@ class QuizGame(GenericGame):
     def ask(self) -> None:
         self.table.start_next_round()
         self.table.deadline = self.table.clock
+
+    def ask_aloud(self, options: int) -> None:
+        self.next_options = options
+        self.ask()
+
+    def queue_question(self, options: int) -> None:
+        """The next is asked without waiting for the teacher. With 0, there are no more."""
+        self.waits_for_teacher = False
+        self.next_options = options
 
     def start_round(self, seats: list[Seat]) -> None:
         table = self.table
@@ -73,14 +83,21 @@ class QuizGame(GenericGame):
     def mark(self, right: int) -> None:
         table = self.table
         self.right, self._step_at, self._chosen_until = right, table.now, 0
-        self.show_tally(self.options, right, self._tally)
+        self.show_tally(self.options, right, self._tally + bytes(self.also_right))
         waits = self.waits_for_teacher and not 0 < table.rounds_to_play <= table.rounds_played + 1
         self.settle(self._reason, 0 if waits else ANSWER_SHOWN_MS)
+
+    def mark_several(self, right: tuple[int, ...]) -> None:
+        """Any one of them scores. With none, it was a vote."""
+        self.also_right = right[1:]
+        self.mark(right[0] if right else 0)
+        self.also_right = ()
 
     def judge(self, pick: int) -> tuple[int, int]:
         if not self.right:
             return OUTCOME_NONE, 0
-        return (OUTCOME_WON, 1) if pick == self.right else (OUTCOME_LOST, 0)
+        is_right = pick == self.right or pick in self.also_right
+        return (OUTCOME_WON, 1) if is_right else (OUTCOME_LOST, 0)
 
     def press(self, button: int, down_at: int) -> None:
         table = self.table

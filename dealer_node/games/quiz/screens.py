@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from protocol.frames import WANT_PICK
-
 if TYPE_CHECKING:
     from dealer_node.display.canvas import Canvas
     from dealer_node.table import Table
@@ -21,9 +19,6 @@ def draw_first_question(canvas: Canvas, page: int, table: Table) -> None:
         canvas.large("QUIZ", page - 1)
     elif page == 4:
         canvas.centred("Ask a question aloud" if table.heard_seats() else "Waiting for players")
-    elif page == 5:
-        old = [seat for seat in table.heard_seats() if not table.link.knows(seat, WANT_PICK)]
-        canvas.centred("Old boards, out: %d" % len(old) if old else "")
 
 
 def draw_tally(canvas: Canvas, page: int, tally: bytes, right: int, is_marked: bool) -> None:

@@ -60,7 +60,7 @@ class Thermometer(Peripheral):
 
 
 class Adc(Peripheral):
-    """Not modelled. Saying so is better than leaving the firmware to wait for ever."""
+    """The V1's is not modelled. Saying so is better than leaving the firmware to wait for ever."""
 
     def __init__(self, cpu: Cpu) -> None:
         super().__init__(cpu, 0x40007000)
@@ -68,6 +68,24 @@ class Adc(Peripheral):
 
     def _refuse(self) -> None:
         raise Fault("analog input (read_analog, microphone) is not modelled")
+
+
+class Saadc(Peripheral):
+    """The V2's. MakeCode's runtime starts it and waits for one sample, which here is always 0."""
+
+    _STARTED, _END, _CALIBRATED, _STOPPED, _RESULT_POINTER = 0x100, 0x104, 0x110, 0x114, 0x62C
+
+    def __init__(self, cpu: Cpu) -> None:
+        super().__init__(cpu, 0x40007000)
+        self.tasks = {
+            0x000: self._start,
+            0x008: lambda: self.signal(self._END, self._STOPPED),
+            0x00C: lambda: self.signal(self._CALIBRATED),
+        }
+
+    def _start(self) -> None:
+        self.cpu.dma_write(self[self._RESULT_POINTER], bytes(2))
+        self.signal(self._STARTED)
 
 
 def factory_data(device_id: int, model: Model) -> bytearray:

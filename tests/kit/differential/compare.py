@@ -7,8 +7,8 @@ from itertools import zip_longest
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bittable.kit.build import build_entry
-from bittable.kit.linker.program import LinkError
+from bittable.build.hex_files import build_entry
+from bittable.build.linker.program import LinkError
 from tests.kit.linking import DEFAULTS, on_cpython, output
 
 from .programs import SUPPORT, generate

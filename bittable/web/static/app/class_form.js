@@ -2,17 +2,19 @@
 
 import { byId, html, setText } from "../common/dom.js";
 import { brokerAddress } from "./broker.js";
+import { classNamed, findClass, isAtHand } from "./classes.js";
+import { canKeepFiles } from "./disk.js";
 import { chooseGames, chosenGames, gameChoice } from "./games.js";
-import { keyControl, keyDigits } from "./key.js";
+import { keyControl, makeSureKeyIsKept, requireKey } from "./key.js";
 import { runLesson } from "./lesson.js";
-import { chooseLogs } from "./logs.js";
 import { drawSaved } from "./saved_lists.js";
 import { choosePort, serialTrouble } from "./serial.js";
 import { tableOptions } from "./setup.js";
-import { fillForm, onSubmit, readForm, recall, remember, showScreen } from "./shell.js";
+import { fillForm, onSubmit, readForm, recall, showScreen } from "./shell.js";
 
 const FIELDS = ["name", "table", "dealer", "lock", "publish", "broker", "user", "site"];
 const form = byId("class-form");
+let classes = [];
 let isSavedClass = false;
 
 function showTrouble(reason) {
@@ -45,12 +47,48 @@ function drawChoices() {
   broker.required = publish.checked;
 }
 
-async function start(visit) {
+const typedName = () => form.elements.name.value.trim();
+
+function whereabouts(known) {
+  if (!known) return `A class that is new here.${canKeepFiles() ? " You will be asked for its file." : ""}`;
+  if (!known.file) return `${known.name} carries on, from this browser.`;
+  return `${known.name} carries on, from ${known.file}.${isAtHand(known) ? "" : " You will be asked to open that file."}`;
+}
+
+function fillFromClass() {
+  const known = findClass(classes, typedName());
+  const { games, ...rest } = known?.choices ?? {};
+  isSavedClass = Boolean(known);
+  setText(byId("class-place"), typedName() ? whereabouts(known) : "");
+  fillForm(form, rest);
+  chooseGames(games);
+  drawChoices();
+}
+
+/** Its file may have come from another laptop. */
+function fillFromFile({ name, boards }) {
+  fillForm(form, { name });
+  fillFromClass();
+  if (boards) fillForm(form, { table: boards.table, lock: boards.lock, dealer: boards.laptop_deals ? "laptop" : "board" });
+  drawChoices();
+}
+
+async function start(visit, drawList) {
   const { name, ...choices } = { ...readForm(form, FIELDS), games: chosenGames() };
-  if (choices.lock && !keyDigits()) throw new Error("Load the key file that these boards were set up with");
+  const key = choices.lock ? requireKey() : "";
   if (choices.publish) choices.broker = brokerAddress(choices.broker);
   else choices.broker = ""; // it has not been checked, and might hold a password
   showTrouble("");
+  const expected = findClass(classes, name);
+  const opened = await classNamed(name);
+  if (!opened) return;
+  const isStranger = "boards" in opened && !(expected?.choices && expected.name === opened.name);
+  // The list of ports needs a recent click, which choosing a file may have outlasted.
+  if (isStranger || navigator.userActivation?.isActive === false) {
+    await drawList();
+    if (isStranger) fillFromFile(opened);
+    return setText(byId("class-place"), `${opened.name} is ready. Check the choices, and connect the bridge.`);
+  }
   let port;
   try {
     port = await choosePort();
@@ -59,30 +97,32 @@ async function start(visit) {
     showTrouble(error.message);
     return byId("no-serial").scrollIntoView({ block: "nearest" });
   }
-  remember("class", name);
-  await runLesson(visit, port, name, choices, { key: choices.lock ? keyDigits() : "", password: form.elements.password.value });
+  if (key) makeSureKeyIsKept();
+  await runLesson(visit, port, opened, choices, { key, password: form.elements.password.value });
 }
 
-export async function openClass(visit) {
+export async function openClass(visit, query, actions) {
+  function onDraw(known) {
+    classes = known;
+    byId("class-names").replaceChildren(...classes.map(({ name }) => html("option", { value: name })));
+    setText(byId("class-place"), whereabouts(findClass(classes, typedName())));
+  }
+
+  // The file will fill in the form, so the form must not start some other class meanwhile.
+  const whileOpening = (isOpening) => (form.inert = isOpening);
+  const drawList = () => drawSaved(byId("saved-classes"), { ...actions, onDraw, whileOpening, onOpen: form.hidden ? actions.openMarkbook : fillFromFile });
   showScreen("class", "Run a class");
   showTrouble(serialTrouble());
   form.hidden = Boolean(serialTrouble());
-  onSubmit(form, () => start(visit));
+  onSubmit(form, () => start(visit, drawList));
   fillForm(form, { name: recall("class") ?? "My class" });
   useSetup();
-  const classes = await drawSaved(byId("saved-classes"), chooseLogs);
-  byId("class-names").replaceChildren(...classes.map(({ name }) => html("option", { value: name })));
-  form.elements.name.oninput = () => {
-    const saved = classes.find(({ name }) => name === form.elements.name.value.trim());
-    const { games, ...rest } = saved?.choices ?? {};
-    isSavedClass = Boolean(saved);
-    fillForm(form, rest);
-    if (games) chooseGames(games);
-    drawChoices();
-  };
-  form.elements.name.oninput();
+  visit.onLeave(() => chooseGames());
+  await drawList();
+  if (!visit.isOver) fillFromClass();
 }
 
+form.elements.name.oninput = fillFromClass;
 form.elements.table.append(...tableOptions());
 gameChoice(byId("class-games"));
 form.onchange = drawChoices;

@@ -1,16 +1,18 @@
 // Shows the installed command's own pages, in a frame or a window, and connects them to the Worker.
 
 import { byId, html, setText } from "../common/dom.js";
-import { call, news, tell } from "./python.js";
+import { call, callWithFiles, news, tell } from "./python.js";
 import { attempt, showScreen } from "./shell.js";
 
 const PAGES = {
   "/table": { name: "play/play", title: "Virtual micro:bits" },
   "/console": { name: "play/console", title: "Console" },
   "/projector": { name: "play/projector", title: "Projector" },
+  "/markbook": { name: "markbook/markbook", title: "Markbook" },
   "/watch": { name: "watch/watch", title: "Spectator" },
 };
 const BLOCKED = "The browser blocked the new window. Allow pop-ups for this page, and try again.";
+const MOST_LIST_BYTES = 10 << 20;
 const RELOAD_CHECK_MS = 500;
 const RELOADED = `<!doctype html><title>bittable</title>
 <body style="margin: 15vh 10vw; background: #0c1215; color: white; font: 2rem system-ui">
@@ -21,7 +23,7 @@ const reloadedPage = URL.createObjectURL(new Blob([RELOADED], { type: "text/html
 const connections = new Map();
 const windows = new Map();
 let lastNumber = 0;
-let questions = null; // a file that waits for a console
+const waitingFiles = new Map(); // for a console, by the event that gives it each
 
 news.pages = (batches) => {
   tell("pages_delivered");
@@ -30,6 +32,11 @@ news.pages = (batches) => {
 
 function disconnect(number) {
   if (connections.delete(number)) tell("close_page", number);
+}
+
+/** To a new table, as a page does when its server has restarted. */
+export function reconnectPages() {
+  for (const [number, { path }] of connections) tell("open_page", number, path);
 }
 
 function disconnectFrame(frame) {
@@ -41,17 +48,17 @@ function followLink(event) {
   const link = event.target.closest?.("a[href^='/'], a[href='#build']");
   if (!link) return;
   event.preventDefault();
-  const path = link.getAttribute("href").split("?")[0];
+  const path = link.getAttribute("href");
   if (!PAGES[path]) location.hash = "#setup";
   else attempt(() => (link.target ? openWindow(path) : showPage(path)))();
 }
 
 /** common/socket.js looks for `openConnection` on the frame that its page is in. */
 function makeFrame(owner, title, page) {
-  const frame = Object.assign(owner.createElement("iframe"), { title, srcdoc: page });
+  const frame = Object.assign(owner.createElement("iframe"), { title, srcdoc: page, allowFullscreen: true });
   frame.openConnection = (path, receive) => {
     const number = ++lastNumber;
-    connections.set(number, { frame, receive });
+    connections.set(number, { frame, path, receive });
     tell("open_page", number, path);
     return { send: (text) => tell("page_text", number, text), close: () => disconnect(number) };
   };
@@ -83,31 +90,38 @@ export async function showPage(path) {
   const { name, title } = PAGES[path];
   const frame = pageFrame(title, await call("page", name));
   frame.dataset.path = path;
-  frame.addEventListener("ready", () => (path === "/console" ? passQuestions(frame) : takeDrops(frame.contentWindow)));
+  frame.addEventListener("ready", () => {
+    takeDrops(frame.contentWindow);
+    if (path === "/console") passFiles(frame);
+  });
   if (document.body.dataset.screen === "stage") showOnStage(frame);
   return frame;
 }
 
-function passQuestions(frame) {
-  if (questions) frame.contentWindow.dispatchEvent(new CustomEvent("questions", { detail: questions }));
-  questions = null;
+function passFiles(frame) {
+  for (const [kind, detail] of waitingFiles) frame.contentWindow.dispatchEvent(new CustomEvent(kind, { detail }));
+  waitingFiles.clear();
 }
 
+/** Before the console's own, which would take any file for questions. Its roll call takes only lists. */
 function takeDrops(page) {
-  page.addEventListener("dragover", (event) => event.preventDefault());
+  page.addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
   page.addEventListener("drop", (event) => {
+    if (!event.dataTransfer.files.length || event.target.closest?.("#roll-dialog, #preview")) return;
     event.preventDefault();
-    if (event.dataTransfer.files.length) offerQuestions(event.dataTransfer.files[0]);
-  });
+    event.stopPropagation();
+    offerSheet(event.dataTransfer.files[0]);
+  }, { capture: true });
 }
 
-/** Gives the file to the console of the table that is running, or else of the next to start. */
-export const offerQuestions = (file) => attempt(async () => {
-  questions = file;
+/** Gives a class list or questions to the console of the table that is running, or else of the next to start. */
+export const offerSheet = (file) => attempt(async () => {
+  const isList = file.size <= MOST_LIST_BYTES && (await callWithFiles([[file.name, await file.arrayBuffer()]], "is_class_list", `./${file.name}`));
+  waitingFiles.set(isList ? "class_list" : "questions", file);
   const frame = byId("stage-screen").querySelector("iframe[data-path]");
-  if (frame?.dataset.path === "/console") passQuestions(frame);
-  else if (frame && frame.dataset.path !== "/watch") await showPage("/console");
-  else throw new Error(`${file.name} is kept for a quiz. Start a class or a virtual table, and its console will open the file`);
+  if (frame?.dataset.path === "/console") passFiles(frame);
+  else if (["/table", "/projector"].includes(frame?.dataset.path)) await showPage("/console");
+  else throw new Error(`${file.name} is kept ${isList ? "as the class list" : "for a quiz"}. Start a class or a virtual table, and its console will open the file`);
 })();
 
 /** Null if it is closed, or out of reach, as Chrome puts a file's window that has been reloaded. */

@@ -8,6 +8,7 @@ const ALL = facts.games.map(({ name }) => name);
 // Every file:// page may share one storage, and a choice made in another copy must not undo a kit's.
 const MEMORY = ["games", ...facts.first_games].join(".");
 const boxes = [];
+let usual = [recall(MEMORY), facts.first_games].find(Array.isArray);
 let chosen;
 let fixed = [];
 
@@ -20,8 +21,11 @@ export function fixGames(names) {
   document.body.classList.toggle("fixed-games", fixed.length > 0);
 }
 
-export function chooseGames(names) {
-  const known = ALL.filter((name) => names?.includes(name));
+export const areGamesFixed = () => fixed.length > 0;
+
+/** A class's own games show only while it is chosen: with no `names`, the usual ones are back. */
+export function chooseGames(names = usual) {
+  const known = ALL.filter((name) => names.includes(name));
   chosen = known.length ? known : ALL;
   for (const box of boxes) {
     box.checked = chosen.includes(box.value);
@@ -32,11 +36,11 @@ export function chooseGames(names) {
 export function gameChoice(place) {
   function onchange({ target }) {
     chooseGames(target.checked ? [...chosen, target.value] : chosen.filter((name) => name !== target.value));
-    remember(MEMORY, chosenGames());
+    remember(MEMORY, (usual = chosenGames()));
   }
   place.append(...facts.games.map(({ name, title }) => {
     boxes.push(html("input", { type: "checkbox", name: "games", value: name, onchange }));
     return html("label", {}, boxes.at(-1), title);
   }));
-  chooseGames(chosen ?? recall(MEMORY) ?? facts.first_games);
+  chooseGames(chosen);
 }

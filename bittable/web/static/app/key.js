@@ -1,65 +1,105 @@
-// A locked table's key. The browser remembers it, and the teacher keeps it as bittable.key.
+// A locked table's key, which the teacher keeps as bittable.key.
+//
+// A hosted app remembers it. All pages that come from files share their storage, so an app from a
+// file holds it only in this tab, and remembers a digest by which to know the right file.
 
 import { html } from "../common/dom.js";
+import { chooseOne } from "./disk.js";
 import { call, callWithFiles } from "./python.js";
 import { ask, attempt, button, download, recall, remember } from "./shell.js";
 
 const MOST_BYTES = 4096;
+const SHARES_STORAGE = location.protocol === "file:";
 const controls = [];
-let key = recall("key");
+
+/** One that release 1.1 left in shared storage stays there until its file has been saved again. */
+function storedKey() {
+  const stored = recall("key");
+  return stored && SHARES_STORAGE ? { digits: stored.digits, file: stored.file, isExposed: true } : stored;
+}
+
+let key = storedKey();
 
 export const keyDigits = () => key?.digits ?? "";
+const hasHadKey = () => Boolean(key ?? recall("key_digest"));
+
+async function digestOf({ digits }) {
+  const bytes = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(digits));
+  return btoa(String.fromCharCode(...new Uint8Array(bytes)));
+}
+
+const isInUse = async (other) => (key ? other.digits === key.digits : !hasHadKey() || (await digestOf(other)) === recall("key_digest"));
 
 function showKey(chosen) {
   key = chosen;
   for (const draw of controls) draw();
 }
 
-function setKey(chosen) {
-  remember("key", chosen);
+async function setKey(chosen) {
   showKey(chosen);
+  if (!SHARES_STORAGE) return remember("key", chosen);
+  if (!chosen.isKept) return;
+  remember("key_digest", await digestOf(chosen));
+  remember("key", null);
 }
 
-// All of a browser's tabs have one key.
-addEventListener("storage", (event) => event.key === "bittable.app.key" && showKey(recall("key") ?? key));
+// No two of a browser's tabs have different keys.
+addEventListener("storage", async (event) => {
+  if (event.key === "bittable.app.key") showKey(storedKey() ?? key);
+  if (event.key === "bittable.app.key_digest") showKey(key && (await digestOf(key)) === recall("key_digest") ? key : null);
+});
 
 function saveKey() {
   download("bittable.key", key.file);
-  setKey({ ...key, isKept: true });
+  return setKey({ ...key, isKept: true });
 }
 
-const mayReplace = async () => !key || ask("Replace this browser's key?",
-  `Boards that were set up with the present key will not play with the new one.${key.isKept ? "" : " You have not saved the present key."}`, "Replace it");
+const mayReplace = () => ask("Replace the key?",
+  `Boards that were set up with the present key will not play with the new one.${key && !key.isKept ? " You have not saved the present key." : ""}`, "Replace it");
 
-/** The first hex file of a new key brings the key's own file with it, so that it cannot be lost. */
+async function loadKey(file) {
+  const loaded = await callWithFiles([[file.name, await file.slice(0, MOST_BYTES).arrayBuffer()]], "load_key", `./${file.name}`);
+  if ((await isInUse(loaded)) || (await mayReplace())) await setKey({ ...loaded, isKept: true, from: file.name });
+}
+
+export function requireKey() {
+  if (!key) throw new Error("Load the key file that these boards were set up with");
+  return key.digits;
+}
+
+/** For what can also be done without it. */
+export async function offerToLoadKey() {
+  const isWanted = !key && (await ask("Check it with the key?", "This lesson's table was locked.", "Load the key file", "Without the key"));
+  const file = isWanted && (await chooseOne(""));
+  if (file) await loadKey(file);
+}
+
+/** The first use of a new key brings the key's own file with it, so that it cannot be lost. */
 export function makeSureKeyIsKept() {
   if (!key.isKept) saveKey();
 }
 
 export async function makeKeyIfNone() {
-  if (key) return;
+  if (hasHadKey()) return;
   const made = await call("new_key");
-  setKey(key ?? recall("key") ?? made); // one may have come meanwhile, here or in another tab
+  if (!hasHadKey()) await setKey(storedKey() ?? made); // one may have come meanwhile, here or in another tab
+}
+
+function state() {
+  if (!key) return hasHadKey() ? "Load bittable.key again. The browser does not keep it, because other pages could read it." : "This browser has no key yet.";
+  if (key.from) return `Using the key from ${key.from}.`;
+  if (key.isKept) return "Using the key that you saved as bittable.key.";
+  return key.isExposed ? "Save the key. It then leaves this browser, where other pages can read it." : "A new key is ready. Save it: you need it to add boards later.";
 }
 
 /** Fills `place` with the key's state and buttons. Only Set up `canMake` a key. */
 export function keyControl(place, { canMake = false, onChange = () => {} } = {}) {
   const chooser = html("input", { type: "file", hidden: true, "aria-label": "Key file" });
-  chooser.onchange = attempt(async () => {
-    const [file] = chooser.files;
-    const bytes = await file.slice(0, MOST_BYTES).arrayBuffer();
-    chooser.value = "";
-    const loaded = await callWithFiles([[file.name, bytes]], "load_key", `./${file.name}`);
-    if (loaded.digits === keyDigits() || (await mayReplace())) setKey({ ...loaded, isKept: true, from: file.name });
-  });
-  const draw = () => {
-    const state = !key ? "This browser has no key yet." : key.from ? `Using the key from ${key.from}.`
-      : key.isKept ? "Using the key that you saved as bittable.key." : "A new key is ready. Save it: you need it to add boards later.";
-    place.replaceChildren(html("p", { role: "status" }, state), html(".row", {}, chooser,
-      key && button("Save the key", saveKey, key.isKept ? ".small" : ".small.main"),
-      button("Load a key file", () => chooser.click(), ".small"),
-      canMake && key && button("New key", async () => (await mayReplace()) && setKey(await call("new_key")), ".small")));
-  };
+  chooser.onchange = attempt(() => loadKey(chooser.files[0]).finally(() => (chooser.value = "")));
+  const draw = () => place.replaceChildren(html("p", { role: "status" }, state()), html(".row", {}, chooser,
+    key && button("Save the key", saveKey, key.isKept ? ".small" : ".small.main"),
+    button("Load a key file", () => chooser.click(), key ? ".small" : ".small.main"),
+    canMake && hasHadKey() && button("New key", async () => (await mayReplace()) && setKey(await call("new_key")), ".small")));
   controls.push(draw, onChange);
   draw();
 }

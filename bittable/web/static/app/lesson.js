@@ -1,12 +1,17 @@
-// A class in play: the bridge, the browser's storage and the broker, each joined to the Worker.
+// A class in play: the bridge, its saving and the broker, each joined to the Worker.
 
+import { stayAwake } from "../common/awake.js";
 import { html, setText } from "../common/dom.js";
-import { connectBroker, watchLink } from "./broker.js";
-import { showPage, showWaiting } from "./frames.js";
+import { connectBroker, publishBatch, watchLink } from "./broker.js";
+import { callWithClass, classNamed, holdClass, knownClasses } from "./classes.js";
+import { reconnectPages, showPage, showWaiting } from "./frames.js";
+import { areGamesFixed } from "./games.js";
 import { call, news, tell } from "./python.js";
+import { startSaving } from "./saving.js";
 import { choosePort, openBridge } from "./serial.js";
-import { button, download, recall, remember, setTools } from "./shell.js";
-import { claimClass, savedClass, storeLesson } from "./store.js";
+import { chosenPace, paceChangedSince } from "./setup.js";
+import { attempt, button, download, recall, remember, setTools } from "./shell.js";
+import { noteClass, storeLog } from "./store.js";
 import { shareLink } from "./watch.js";
 
 const GOODBYE_MS = 3000;
@@ -34,8 +39,8 @@ async function startPublishing(login, onEnd) {
     state.show(isUp, isUp ? "Publishing" : "No broker");
     tell("broker_state", isUp);
   });
-  const publish = (batch) => Promise.allSettled(batch.map(({ topic, payload, ...options }) => client.publishAsync(topic, payload, options)));
-  news.publish = (batch) => publish(batch).then(() => news.publish && tell("published"));
+  const publish = (batch) => publishBatch(client, batch);
+  news.publish = (batch) => publish(batch).then((count) => news.publish && tell("published", count));
   onEnd(async () => {
     news.publish = null;
     if (client.connected) {
@@ -46,50 +51,7 @@ async function startPublishing(login, onEnd) {
   return state;
 }
 
-function startSaving(lesson, visit, onEnd) {
-  const kept = "The standings and the log are saved in this browser. The players' boards will wait for a dealer.";
-  visit.warning = lesson.choices.dealer === "laptop" ? kept : "The log is saved in this browser. The dealer board plays on.";
-  const usual = visit.warning;
-  news.store = async (unstored) => {
-    const trouble = await storeLesson(lesson, unstored).then(() => "", (error) => (error.name === "QuotaExceededError" ? "its storage is full" : error.message));
-    if (visit.warning) visit.warning = trouble ? "This browser has not saved the class. Download the log first, or it will be lost." : usual;
-    if (news.store) tell("stored", trouble);
-  };
-  tell("start_storing");
-  onEnd(async () => {
-    news.store = null;
-    const unstored = await call("unstored");
-    if (unstored) await storeLesson(lesson, unstored);
-  });
-}
-
-/** The screen must not sleep in a lesson: that would stop the laptop's dealer. */
-function stayAwake(onEnd) {
-  let held;
-  const hold = () => document.hidden || navigator.wakeLock?.request("screen").then((lock) => (held = lock), () => {});
-  hold();
-  document.addEventListener("visibilitychange", hold);
-  onEnd(() => {
-    document.removeEventListener("visibilitychange", hold);
-    held?.release();
-  });
-}
-
-async function start(visit, port, name, choices, { key, password }, onEnd) {
-  onEnd(await claimClass(name));
-  const bridge = await openBridge(port);
-  onEnd(bridge.close);
-  const laptopDeals = choices.dealer === "laptop";
-  const options = { number: choices.table, games: laptopDeals ? choices.games : [], dealer: laptopDeals, key, site: choices.publish ? choices.site : "local" };
-  const earlier = await savedClass(name).catch(() => null);
-  if (visit.isOver) return;
-  await call("start_class", options, earlier?.saved ?? null, choices.publish ? gatewayId() : null);
-  const publishing = choices.publish && (await startPublishing({ ...choices, password }, onEnd));
-  const file = await call("log_name");
-  if (visit.isOver) return;
-  startSaving({ name, choices, file, started: Date.now() }, visit, onEnd);
-  stayAwake(onEnd);
-
+function watchBridge(bridge, onEnd) {
   const state = lamp();
   const chooseAgain = button("Choose the bridge again", async () => bridge.switchTo(await choosePort()), ".small");
   let restarting;
@@ -102,14 +64,45 @@ async function start(visit, port, name, choices, { key, password }, onEnd) {
     chooseAgain.hidden = !trouble;
     clearInterval(restarting);
     if (!silent) return;
-    bridge.restart();
-    restarting = setInterval(bridge.restart, RESTART_MS);
+    bridge.moveOn();
+    restarting = setInterval(bridge.moveOn, RESTART_MS);
   };
   news.bridge({});
+  return [chooseAgain, state];
+}
+
+/** One class's part of the lesson, which has a radio log of its own. */
+async function startClass(visit, bridge, held, choices, { key, password }, onEnd) {
+  const { name } = held;
+  const classes = await knownClasses();
+  const before = classes.find((each) => each.name === name)?.choices;
+  const laptopDeals = choices.dealer === "laptop";
+  // A lesson's games and settings end with it.
+  const keepsSettings = !areGamesFixed();
+  const options = {
+    number: choices.table, games: laptopDeals ? choices.games : [], dealer: laptopDeals, key,
+    site: choices.publish ? choices.site : "local", settings: paceChangedSince(before?.pace), keeps_settings: keepsSettings,
+  };
+  if (visit.isOver) return;
+  await callWithClass("start_class", held, held.bytes, options, choices.publish ? gatewayId() : null);
+  tell("other_classes", classes.map((each) => each.name).filter((other) => other !== name));
+  const publishing = choices.publish && (await startPublishing({ ...choices, password }, onEnd));
+  const file = await call("log_name");
+  if (visit.isOver) return;
+  const kept = { ...choices, games: keepsSettings ? choices.games : before?.games, pace: keepsSettings && laptopDeals ? chosenPace() : before?.pace };
+  noteClass(name, { choices: kept }).catch(() => {}); // the console says so if the log cannot be stored either
+  remember("class", name);
+
+  const saved = `The class is saved in ${held.place.file ? "its file" : "this browser"}.`;
+  const usual = (visit.warning = `${saved} ${laptopDeals ? "The players' boards will wait for a dealer." : "The dealer board plays on."}`);
+  const log = { class: name, file, started: Date.now(), locked: Boolean(key) };
+  const rescues = startSaving(held, { storeLog: (at, text) => storeLog(log, at, text), warn: (warning) => (visit.warning = warning ?? usual), onEnd });
+  const bridgeTools = watchBridge(bridge, onEnd);
   bridge.serve();
   showWaiting(name, "Starting the table…");
+  reconnectPages();
   const pages = { "/console": "Console", "/projector": "Projector" };
-  setTools(chooseAgain, state, publishing,
+  setTools(...rescues, ...bridgeTools, publishing,
     ...(laptopDeals ? [] : Object.entries(pages).map(([path, label]) => button(label, () => showPage(path), ".small"))),
     publishing && button("Link to watch", () => shareLink(watchLink(choices.broker, `${choices.site}/${choices.table}`)), ".small"),
     button("Download the log", async () => download(file, await call("whole_log")), ".small"),
@@ -118,14 +111,34 @@ async function start(visit, port, name, choices, { key, password }, onEnd) {
 }
 
 /** If any step fails, those before it are undone, and the form is still there to correct. */
-export async function runLesson(visit, port, name, choices, secrets) {
-  const part = visit.part();
-  try {
-    await start(visit, port, name, choices, secrets, (undo) => part.onLeave(undo));
-  } catch (error) {
-    visit.warning = null;
-    await part.end();
-    if (!visit.isOver) tell("stop");
-    throw error;
+export async function runLesson(visit, port, first, choices, secrets) {
+  const whole = visit.part();
+  let bridge, current;
+
+  async function take(opened) {
+    const held = await holdClass(opened); // if it is refused, the class that is open plays on
+    const last = current;
+    await last?.part.end();
+    const part = whole.part();
+    current = { name: held.name, part };
+    part.onLeave(held.release);
+    try {
+      if (!bridge) whole.onLeave((bridge = await openBridge(port)).close);
+      await startClass(visit, bridge, held, choices, secrets, (undo) => part.onLeave(undo));
+    } catch (error) {
+      visit.warning = null;
+      await whole.end();
+      if (!visit.isOver) await (last ? visit.again() : tell("stop"));
+      throw error;
+    }
   }
+
+  await take(first);
+  whole.onLeave(stayAwake());
+  let switching = Promise.resolve();
+  news.switch_class = (typed) => (switching = switching.then(attempt(async () => {
+    const opened = await classNamed(typed.trim());
+    if (opened && opened.name !== current.name && !visit.isOver) await take(opened);
+  })));
+  whole.onLeave(() => (news.switch_class = null));
 }

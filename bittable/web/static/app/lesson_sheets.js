@@ -23,12 +23,12 @@ export async function openLessons(visit, query) {
     showScreen("lessons", "Lessons");
     throw new Error(`The lessons have no file named ${name}`);
   }
-  const { title, page, source } = files[name];
+  const { title, page, source, project } = files[name];
   const frame = html("iframe", { title, srcdoc: page });
   showScreen("stage", title);
   showOnStage(frame);
   setTools(
-    source ? button("Copy", (event) => copyProgram(frame, event), ".small.main") : button("Print", () => frame.contentWindow.print(), ".small.main"),
-    button("Save", () => download(name, source ?? page), ".small"),
+    ...(project ? [] : [source ? button("Copy", (event) => copyProgram(frame, event), ".small.main") : button("Print", () => frame.contentWindow.print(), ".small.main")]),
+    button("Save", () => download(name, project ?? source ?? page), project ? ".small.main" : ".small"),
     html("a.button.small", { href: "#lessons" }, "All lessons"));
 }

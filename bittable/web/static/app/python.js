@@ -2,7 +2,7 @@
 
 import { packedPart, partAsScript } from "./parts.js";
 
-const PARTS = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json", "python_stdlib.zip", "python.zip"];
+const PARTS = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json", "python_stdlib.zip", "python.zip", "hex-files.json"];
 const CANNOT_START = "This browser cannot run bittable. It needs a recent Chrome, Edge, Firefox or Safari, with WebAssembly allowed.";
 
 const waiting = new Map();
@@ -30,8 +30,8 @@ async function start() {
   const parts = Object.fromEntries(await Promise.all(PARTS.map(async (name) => [name, await packedPart(name)])));
   if (!globalThis.WebAssembly || !globalThis.DecompressionStream) throw new Error(CANNOT_START);
   const started = new Worker(await partAsScript("worker.js"), { type: "module" });
-  started.onmessage = ({ data }) => {
-    const [kind, body] = JSON.parse(data);
+  started.onmessage = ({ data: { text, bytes } }) => {
+    const [kind, body] = JSON.parse(text, bytes && ((_, value) => (value?.attached ? bytes : value)));
     news[kind]?.(body);
   };
   started.onerror = () => {

@@ -1,44 +1,69 @@
-// Lists the classes and logs that this browser has saved.
+// Lists the classes that this browser knows of, and the radio logs of their lessons.
 
 import { html } from "../common/dom.js";
+import { classNamed, downloadClass, forgetFile, inBrowser, knownClasses, moveToFile, openClassFile } from "./classes.js";
+import { canKeepFiles } from "./disk.js";
 import { ask, button, download } from "./shell.js";
-import { claimClass, deleteClass, deleteLog, logFile, savedClasses, savedLogs } from "./store.js";
-
-const DOWNLOADS = "For a spreadsheet, open a lesson and press Download results. The JSON file moves a class to the installed command, bittable play --state. This page cannot load it.";
+import { deleteClass, deleteLog, deleteOlderCopy, logFile, olderCopy, savedLogs, unlessInPlay } from "./store.js";
 
 const when = (ms) => new Date(ms).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 const minutes = ({ started, ended }) => `${Math.max(1, Math.round((ended - started) / 60_000))} min`;
 
-async function unlessInPlay(name, work) {
-  const release = await claimClass(name);
-  await work().finally(release);
-}
+/** `actions` has `openLesson(file, known, isLocked)` and `openMarkbook(opened)`. Its `onOpen` is
+ *  given a class whose file has been opened, and its `onDraw` all the classes. Its `whileOpening`
+ *  is told when the reading of a file starts and ends. */
+export async function drawSaved(place, actions) {
+  const { openLesson, openMarkbook, onOpen, onDraw, whileOpening } = actions;
+  const again = () => drawSaved(place, actions);
+  let trouble;
+  const [classes, logs = []] = await Promise.all([knownClasses(), savedLogs().catch((error) => void (trouble = error.message))]);
 
-/** Returns the classes. `openLog` is given a log's file. */
-export async function drawSaved(place, openLog) {
-  let classes, logs;
-  try {
-    [classes, logs] = await Promise.all([savedClasses(), savedLogs()]);
-  } catch (error) {
-    place.replaceChildren(html("p.notice", {}, `This browser will not let the page save anything (${error.message}). A class can still play: download its log before you stop.`));
-    return [];
-  }
-  const remove = (name, question, detail, work) => button("Delete", async () => {
-    if (!(await ask(question, `${detail} This cannot be undone.`, "Delete"))) return;
+  const small = (label, work) => button(label, work, ".small");
+  const remove = (label, name, question, detail, work) => small(label, async () => {
+    if (!(await ask(question, `${detail} This cannot be undone.`, label))) return;
     await unlessInPlay(name, work);
-    await drawSaved(place, openLog);
-  }, ".small");
-  const logRow = (log) => html("li", {},
+    await again();
+  });
+  const logRow = (known) => (log) => html("li.log", {},
     html("span", {}, when(log.started), html("span.soft", {}, ` · ${minutes(log)}`)),
-    button("Open", async () => openLog([await logFile(log)]), ".small"),
-    button("Download", async () => download(log.file, await logFile(log)), ".small"),
-    remove(log.class, "Delete this log?", "The class keeps its standings.", () => deleteLog(log)));
-  const classBlock = ({ name, saved }) => html("section.saved-class", {},
-    html("header", {}, html("h3", {}, name),
-      button("Download as JSON", () => download(`${name}.json`, JSON.stringify(saved, null, 1)), ".small"),
-      remove(name, `Delete ${name}?`, "Its standings, its names and all its logs go from this browser.", () => deleteClass(name))),
-    html("ul", {}, logs.filter((log) => log.class === name).reverse().map(logRow)));
-  place.replaceChildren(...(classes.length ? [...classes.map(classBlock), html("p.help", {}, DOWNLOADS)]
-    : [html("p.soft", {}, "Nothing yet. A class's standings and radio log are saved here as it plays.")]));
-  return classes;
+    small("Open", async () => openLesson(await logFile(log), known, log.locked ?? known.wasLocked)),
+    small("Download", async () => download(log.file, await logFile(log))),
+    remove("Delete", log.class, "Delete this log?", "The class keeps its marks.", () => deleteLog(log)));
+  const olderRow = (name) => html("li", {},
+    html("span.soft", {}, "This browser also has an older copy, with names."),
+    small("Download it", () => downloadClass({ name, place: { read: () => olderCopy(name) } })),
+    remove("Delete it", name, `Delete the older copy of ${name}?`, "The class itself is not changed.", () => deleteOlderCopy(name)));
+  const keptInFile = (name) => remove("Forget", name, `Forget ${name}?`, "Its logs and any older copy go from this browser. Its file is not changed.",
+    () => deleteClass(name).then(() => forgetFile(name)));
+  const keptInBrowser = (name) => [
+    canKeepFiles() && small("Move to a file", async () => (await moveToFile(name)) && again()),
+    small("Download the class", () => downloadClass({ name, place: inBrowser(name) })),
+    remove("Delete", name, `Delete ${name}?`, "Its names, its marks and all its logs go from this browser.", () => deleteClass(name)),
+  ];
+  const classBlock = (known) => html("section.saved-class", {},
+    html("header", {},
+      html("div", {}, html("h3", { dir: "auto" }, known.name), html("p.help", {}, known.file ?? "Only in this browser")),
+      small("Markbook", async () => {
+        const opened = await classNamed(known.name);
+        if (opened) openMarkbook(opened);
+      }),
+      (known.file ? keptInFile : keptInBrowser)(known.name)),
+    html("ul", {}, known.hasOlderCopy && olderRow(known.name), logs.filter((log) => log.class === known.name).reverse().map(logRow(known))));
+
+  async function openFile() {
+    const opened = await openClassFile();
+    if (!opened) return;
+    await again();
+    onOpen?.(opened);
+  }
+
+  place.replaceChildren(
+    button("Open a class file", () => {
+      whileOpening?.(true);
+      return openFile().finally(() => whileOpening?.(false));
+    }),
+    ...classes.map(classBlock),
+    trouble ? html("p.notice", {}, `This browser will not let the page store anything (${trouble}). A class can still play: keep it in a file, and download its log before you stop.`)
+      : classes.length ? "" : html("p.soft", {}, "Nothing yet. Each class that you run is listed here, with the radio logs of its lessons."));
+  onDraw?.(classes);
 }

@@ -5,7 +5,7 @@ import { news, tell } from "./python.js";
 
 const RETRY_MS = 500;
 const BUFFER_BYTES = 65536; // five seconds of the line, in case the page is held up
-const BUSY = "The bridge's port could not be opened. Close any other tab or program that is using the micro:bit, such as MakeCode, and try again";
+const BUSY = "The bridge's port could not be opened. Close whatever has it open, such as another bittable tab or a serial monitor, and try again";
 const NOT_CHOSEN = "Try again: no bridge was chosen. If the list was empty, plug the bridge in with a cable that carries data. If no list appeared, your school has blocked Web Serial.";
 const BLOCKED = "Web Serial is blocked here, most likely by your school's policy for this browser.";
 
@@ -35,7 +35,9 @@ const openPort = (port) => port.open({ baudRate: facts.serial.baud, bufferSize: 
 export async function openBridge(chosen) {
   await openPort(chosen).catch(() => Promise.reject(new Error(BUSY)));
   const others = new Set((await navigator.serial.getPorts()).filter((each) => each !== chosen));
+  const silentAt = new WeakMap();
   let port = chosen;
+  let wanted = chosen; // it is tried first, unless it has been silent since it was opened
   let reader;
   let serving;
   let wake;
@@ -48,10 +50,14 @@ export async function openBridge(chosen) {
     isPluggedIn = isNow;
   }
 
+  const restart = () => reader?.cancel().catch(() => {});
+
   /** A damaged byte ends one stream, and the port then has another. Unplugged, it has none. */
   async function pump() {
     const writer = port.writable.getWriter();
-    news.serial = (bytes) => writer.write(new Uint8Array(bytes)).catch(() => {});
+    // One failure ends a writer for good. The relay sends again what was not acknowledged.
+    const write = (bytes) => writer.write(new Uint8Array(bytes)).catch(() => news.serial === write && restart());
+    news.serial = write;
     setPluggedIn(true);
     for (let isDone = false; port.readable && !isDone && !isClosed; reader.releaseLock()) {
       reader = port.readable.getReader();
@@ -68,15 +74,20 @@ export async function openBridge(chosen) {
     writer.releaseLock();
   }
 
-  /** A board that is plugged in again comes back as a new port. Other boards are left alone. */
+  /** A board that is plugged in again is a new port, so each new one has a turn. Boards that were there are left alone. */
+  async function candidates() {
+    const rank = (each) => (each === wanted ? -1 : silentAt.get(each) ?? 0);
+    return (await navigator.serial.getPorts()).filter((each) => !others.has(each)).sort((a, b) => rank(a) - rank(b));
+  }
+
   async function reopen() {
     while (!isClosed) {
       await new Promise((resolve) => {
         wake = navigator.serial.onconnect = resolve; // a hidden tab's timers may wait a minute
         setTimeout(resolve, RETRY_MS);
       });
-      for (const each of await navigator.serial.getPorts()) {
-        if (!isClosed && !others.has(each) && (await openPort(each).then(() => true, () => false))) return each;
+      for (const each of await candidates()) {
+        if (!isClosed && (await openPort(each).then(() => true, () => false))) return each;
       }
       if (!isClosed) setPluggedIn(false);
     }
@@ -87,17 +98,26 @@ export async function openBridge(chosen) {
     while (port) {
       if (port.writable) await pump();
       await port.close().catch(() => {});
-      port = await reopen();
+      port = wanted = await reopen();
     }
   }
 
-  const restart = () => reader?.cancel().catch(() => {});
   return {
-    serve: () => void (serving = serve()),
-    restart,
+    /** Once for each table that it serves. */
+    serve() {
+      if (isPluggedIn) tell("plug_in");
+      serving ??= serve();
+    },
+    /** From a port that is silent: to the next that may be the bridge, or else to the same one afresh. */
+    moveOn() {
+      if (port) silentAt.set(port, performance.now());
+      if (wanted === port) wanted = null;
+      restart();
+    },
     /** After the user has picked a port again, which may be another board's. */
     switchTo(picked) {
       others.add(port).delete(picked);
+      wanted = picked;
       restart();
     },
     async close() {

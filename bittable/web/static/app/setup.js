@@ -2,31 +2,44 @@
 
 import { byId, html, range } from "../common/dom.js";
 import { chosenGames, gameChoice } from "./games.js";
-import { keyControl, keyDigits, makeKeyIfNone, makeSureKeyIsKept } from "./key.js";
+import { unpackHex } from "./hex_lines.js";
+import { keyControl, makeKeyIfNone, makeSureKeyIsKept, requireKey } from "./key.js";
 import { facts, partText } from "./parts.js";
 import { call } from "./python.js";
 import { attempt, download, fillForm, readForm, recall, remember, showScreen } from "./shell.js";
 
 const { defaults, ranges } = facts.choices;
 const FIELDS = Object.keys(defaults).filter((name) => !["key", "games"].includes(name));
+const PACE = ["turn_seconds", "rounds"];
+const HOUSE_RULES = ["ties", "blackjack_pays", "digits"];
 const form = byId("setup-form");
 const downloads = [...document.querySelectorAll("[data-hex]")];
 
 export const tableOptions = () => range(ranges.table[1]).map((index) => html("option", {}, index + 1));
+
+/** The seconds for a turn, the rounds and the house rules, for when this laptop deals. */
+export function chosenPace() {
+  const valid = (name) => (form.elements[name].validity.valid ? Number(form.elements[name].value) : defaults[name]);
+  return { ...Object.fromEntries(PACE.map((name) => [name, valid(name)])), ...readForm(form, HOUSE_RULES) };
+}
+
+/** A class keeps what its console was given, until Set up is changed. */
+export const paceChangedSince = (before = defaults) =>
+  Object.fromEntries(Object.entries(chosenPace()).filter(([name, value]) => value !== (before[name] ?? defaults[name])));
 
 async function choices() {
   if (!form.checkValidity()) byId("more-choices").open = true;
   if (!form.reportValidity()) throw new Error("One of the choices needs correcting first");
   const isLocked = form.elements.lock.checked;
   if (isLocked) await makeKeyIfNone();
-  return { ...readForm(form, FIELDS), games: chosenGames(), key: isLocked ? keyDigits() : "" };
+  return { ...readForm(form, FIELDS), games: chosenGames(), key: isLocked ? requireKey() : "" };
 }
 
 const areDefault = (chosen) => Object.keys(defaults).every((name) => String(chosen[name]) === String(defaults[name]));
 
 async function defaultHex(role) {
-  const { lines, runs } = JSON.parse(await partText("hex-files.json"));
-  return runs[role].flatMap(([start, end]) => lines.slice(start, end)).join("");
+  const { records, defaults: runs } = JSON.parse(await partText("hex-files.json"));
+  return unpackHex(records, runs[role]);
 }
 
 async function downloadHex(place) {
@@ -73,7 +86,7 @@ export function openSetup() {
 }
 
 form.elements.table.append(...tableOptions());
-for (const name of ["turn_seconds", "rounds"]) [form.elements[name].min, form.elements[name].max] = ranges[name];
+for (const name of PACE) [form.elements[name].min, form.elements[name].max] = ranges[name];
 fillForm(form, { ...defaults, ...recall("setup") });
 gameChoice(byId("setup-games"));
 byId("setup-key").hidden = !form.elements.lock.checked;

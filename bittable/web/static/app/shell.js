@@ -46,18 +46,24 @@ export function showScreen(id, title) {
   scrollTo(0, 0);
 }
 
-/** Not `confirm`, which would hold up the bridge's bytes for as long as it was open. */
-export function ask(question, detail, yes) {
+let asking = Promise.resolve();
+
+/** Resolves to the key of one of `choices`, or to "". It is not `confirm`, which would hold up the bridge's bytes. */
+export const choose = (question, detail, choices, no = "Cancel") => (asking = asking.then(() => {
+  const dialog = byId("question");
+  const buttons = Object.entries({ "": no, ...choices }).map(([value, label]) =>
+    html("button.button", { autofocus: !value, onclick: () => dialog.close(value) }, label));
+  buttons.at(-1).classList.add("main");
   setText(byId("question-title"), question);
   setText(byId("question-detail"), detail);
-  setText(byId("question-yes"), yes);
-  const dialog = byId("question");
+  byId("question-choices").replaceChildren(...buttons);
   dialog.returnValue = "";
   dialog.showModal();
-  return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue === "yes")));
-}
+  return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue)));
+}));
 
-for (const choice of byId("question").querySelectorAll("button")) choice.onclick = () => byId("question").close(choice.value);
+export const ask = async (question, detail, yes, no) => Boolean(await choose(question, detail, { yes }, no));
+
 byId("problem-close").onclick = () => complain(null);
 
 export function download(name, ...pieces) {

@@ -4,6 +4,7 @@ import { byId } from "../common/dom.js";
 import { closePages, showPage, showWaiting } from "./frames.js";
 import { chosenGames, gameChoice } from "./games.js";
 import { call } from "./python.js";
+import { paceChangedSince } from "./setup.js";
 import { attempt, button, setTools } from "./shell.js";
 
 const BOTS = 2;
@@ -14,7 +15,7 @@ export async function openVirtualTable(visit, query) {
   async function start() {
     closePages();
     showWaiting("Try it now", "Switching the virtual micro:bits on…");
-    await call("start_table", { bots, games: chosenGames() });
+    await call("start_table", { bots, games: chosenGames(), settings: paceChangedSince() });
     if (visit.isOver) return;
     visit.warning = "A virtual table's scores are not kept.";
     setTools(button("Choose the games", () => dialog.showModal(), ".small.choose-games"));

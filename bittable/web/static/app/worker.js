@@ -15,23 +15,30 @@ async function unpacked(name, base64) {
   return new Response(bytes, { headers: { "Content-Type": TYPES[name.split(".").pop()] ?? "text/plain" } });
 }
 
+function post(text, attached) {
+  const bytes = attached?.toJs();
+  postMessage({ text, bytes }, bytes ? [bytes.buffer] : []);
+}
+
 async function start(parts) {
   const files = new Map(Object.entries(parts).map(([name, base64]) => [name, unpacked(name, base64)]));
   const load = async (name) => import(`data:text/javascript,${encodeURIComponent(await (await files.get(name)).text())}`);
   self.fetch = (address) => files.get(String(address).split("/").pop());
   const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all(["pyodide.mjs", "pyodide.asm.mjs"].map(load));
   pyodide = await loadPyodide({ indexURL: NOWHERE, createPyodideModule });
-  pyodide.unpackArchive(await (await files.get("python.zip")).arrayBuffer(), "zip", { extractDir: pyodide.runPython("import site; site.getsitepackages()[0]") });
+  const packages = pyodide.runPython("import site; site.getsitepackages()[0]");
+  pyodide.unpackArchive(await (await files.get("python.zip")).arrayBuffer(), "zip", { extractDir: packages });
+  pyodide.FS.writeFile(`${packages}/hex-files.json`, new Uint8Array(await (await files.get("hex-files.json")).arrayBuffer()), { canOwn: true });
   pyodide.FS.mkdir(GIVEN_FILES);
   pyodide.FS.chdir(GIVEN_FILES);
   // A file that the user opens must never be imported, whatever its name.
   pyodide.runPython("import sys; sys.path[:] = filter(None, sys.path); sys.dont_write_bytecode = True");
-  const made = pyodide.pyimport("bittable.app.worker.calls").Calls((text) => postMessage(text));
+  const made = pyodide.pyimport("bittable.app.worker.calls").Calls(post);
   calls = { receive: made.receive.copy(), tick: made.tick.copy() };
 }
 
 function crash(error, id) {
-  postMessage(JSON.stringify(["crash", { id, text: String(error?.message ?? error) }]));
+  post(JSON.stringify(["crash", { id, text: String(error?.message ?? error) }]));
 }
 
 /** A browser slows the timers of a hidden page, but not those of its Worker. */

@@ -35,12 +35,13 @@ export function setText(element, text) {
 
 const drawn = new WeakMap();
 
-/** Replaces the children only when `data` has changed, which keeps focus and animations. */
+/** Replaces the children only when `data` has changed, which keeps focus and animations. Returns whether it did. */
 export function redraw(element, data, draw) {
   const signature = JSON.stringify(data);
-  if (drawn.get(element) === signature) return;
+  if (drawn.get(element) === signature) return false;
   drawn.set(element, signature);
   element.replaceChildren(...present([draw(data)]));
+  return true;
 }
 
 /** Keeps one part, { element, update }, for each item. Returns the function that takes the items. */

@@ -1,18 +1,20 @@
 // The host's console: runs the game, and shows who is at the table and who is holding it up.
 
 import { byId, clock, html, plural, redraw, setText } from "../common/dom.js";
+import { download, toast } from "../common/host.js";
 import { drawingOf } from "../table/games.js";
 import { gameName, phaseName, roundName, seatName } from "../table/seats.js";
+import { classPanel } from "./class_panel.js";
 import { drawInvitation } from "./invitation.js";
 import { playerList } from "./player_list.js";
+import { previewDialog } from "./preview.js";
 import { quizPanel } from "./quiz_panel.js";
 import { rollCall } from "./roll_call.js";
-import { openSession, passKeyOn } from "./session.js";
+import { openSession } from "./session.js";
 
 const FACES = "A 2 3 4 5 6 7 8 9 10 J Q K".split(" ");
 const NAMED_DECIDERS = 3;
 const NAMED_MISTAKES = 3;
-const TOAST_MS = 6000;
 const SECOND_TAP_MS = 600;
 // In each phase the same buttons stay in the same places, greyed while they cannot be used.
 const COMMANDS = { lobby: ["start"], starting: ["start"], podium: ["lobby"] };
@@ -20,10 +22,9 @@ const COMMANDS = { lobby: ["start"], starting: ["start"], podium: ["lobby"] };
 let host = null;
 let table = null;
 let bridgeTrouble = "";
-let toastTimer;
 let justCommanded = false;
 
-const send = openSession(`/console/socket${location.search}`, {
+const send = openSession("/console/socket", {
   console(message) {
     host = message;
     draw();
@@ -45,38 +46,18 @@ const send = openSession(`/console/socket${location.search}`, {
     toast(reason);
     if (host?.dealer) drawNumbers(host.dealer.settings, null);
   },
-  questions: ({ faults }) => quiz.showFaults(faults),
+  preview: (message) => preview.answer(message),
   roll_call: (message) => roll.update(message),
-  class_list: ({ fault }) => roll.showFault(fault),
   connection: (up) => up && roll.reconnect(),
-  file: ({ name, csv }) => download(name, csv),
-  results({ csv }) {
-    download(`table${host.table}-results.csv`, csv);
-    if (host.results_cut) toast(`These are the latest ${host.results} results. The radio logs have the rest.`);
-  },
+  class: (message) => classes.update(message),
+  classes: ({ names }) => classes.offer(names),
+  file: download,
 });
 
-const quiz = quizPanel(send);
-const roll = rollCall(send);
-
-function download(name, csv) {
-  const href = URL.createObjectURL(new Blob([csv], { type: "text/csv" }));
-  html("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
-/** Only a game of picks asks what such a board does not know. */
-function outdatedBoards({ seats }) {
-  const old = seats.filter(({ outdated }) => outdated);
-  if (!old.length || !drawingOf(table.game).picks) return "";
-  return `${old.map(seatName).join(", ")}: an older program, which sits this game out. It needs flashing again, with a new player.hex.`;
-}
-
-function toast(text) {
-  setText(byId("toast"), text);
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => setText(byId("toast"), ""), TOAST_MS);
-}
+const preview = previewDialog(send);
+const quiz = quizPanel(send, preview);
+const roll = rollCall(send, preview);
+const classes = classPanel(send);
 
 const showPlayers = playerList(byId("players"), {
   rename: ({ board }, name) => send({ do: "rename", board, name }),
@@ -87,16 +68,17 @@ const showPlayers = playerList(byId("players"), {
   },
 });
 
+const countPresent = (seats) => seats.filter(({ signal }) => signal !== "gone").length;
+
 function status({ dealer, seats, heard }) {
   if (!heard) return "Listening for the dealer…";
   const deciding = seats.filter((seat) => seat.deciding);
-  const present = seats.filter(({ signal }) => signal !== "gone").length;
+  const present = countPresent(seats);
   if (table.phase === "lobby") return present ? `In the lobby, with ${plural(present, "player")}` : "Waiting for players";
   if (table.phase === "podium") return "The podium is showing";
   if (table.phase === "waiting") return phaseName(table);
-  const rounds = dealer?.settings.rounds;
-  const inPlay = ["playing", "dealer"].includes(table.phase);
-  const round = rounds ? `Round ${dealer.rounds_played + inPlay} of ${rounds}` : roundName(table);
+  const rounds = dealer?.rounds_to_play;
+  const round = roundName(table) + (rounds && !table.question ? ` of ${rounds}` : "");
   if (table.paused || table.phase !== "playing" || !deciding.length) return `${round} · ${phaseName(table)}`;
   if (deciding.length > NAMED_DECIDERS) return `${round} · ${deciding.length} still deciding`;
   return `${round} · Waiting for ${deciding.map(seatName).join(", ")}`;
@@ -108,7 +90,7 @@ function drawNumbers(settings, beingTyped) {
   }
 }
 
-function drawControls({ allowed, phase, games, game, settings, has_bets }) {
+function drawControls({ allowed, phase, games, game, settings }) {
   const inGame = [allowed.resume ? "resume" : "pause", allowed.next_round ? "next_round" : "end_round", "podium"];
   for (const button of byId("commands").children) {
     button.hidden = !(COMMANDS[phase ?? "starting"] ?? inGame).includes(button.dataset.do);
@@ -122,8 +104,10 @@ function drawControls({ allowed, phase, games, game, settings, has_bets }) {
   }
   drawNumbers(settings, document.activeElement);
   redraw(byId("waits"), settings.waits, (waits) => void (byId("waits").checked = waits));
-  byId("open-bets").hidden = !has_bets;
-  byId("open-bets").disabled = !allowed.bets;
+  const rules = [...byId("bets-form").querySelectorAll("[data-game]")];
+  for (const rule of rules) rule.hidden = !games.some(({ name }) => name === rule.dataset.game);
+  byId("open-bets").hidden = rules.every(({ hidden }) => hidden);
+  byId("open-bets").disabled = !allowed.rules;
   byId("open-afresh").disabled = !allowed.afresh;
 }
 
@@ -134,21 +118,28 @@ function stoppedBots({ bot_mistakes: mistakes }) {
   return `${plural(mistakes.length, "bot")} stopped. ${named.join(" ")}${rest}`;
 }
 
+function seatless({ waiting, boards_waiting: boards }) {
+  const count = waiting.length + boards;
+  return [`${count} ${count === 1 ? "has" : "have"} no seat`, boards ? [...waiting, plural(boards, "board")] : waiting];
+}
+
 function draw() {
   if (!host || !table) return;
   const { dealer, seats, removed } = host;
   const { figure } = drawingOf(table.game);
   setText(byId("title"), `Table ${host.table} · ${dealer ? "Console" : "A dealer board runs the game"}`);
-  setText(byId("trouble"), [bridgeTrouble, dealer?.warning, host.saving_trouble, outdatedBoards(host), stoppedBots(host)].filter(Boolean).join(" "));
+  setText(byId("trouble"), [bridgeTrouble, dealer?.warning, host.saving_trouble, stoppedBots(host)].filter(Boolean).join(" "));
+  byId("unsaved").hidden = !host.has_unsaved_files;
   setText(byId("game"), gameName(table));
   setText(byId("status"), status(host));
   setText(byId("timer"), table.phase === "playing" && table.seconds_left ? clock(table.seconds_left) : "");
-  setText(byId("players-title"), plural(seats.length, "player"));
+  const present = countPresent(seats);
+  setText(byId("players-title"), plural(present, "player") + (present < seats.length ? `, ${seats.length - present} away` : ""));
   for (const part of document.querySelectorAll("[data-dealing]")) part.hidden = !dealer;
   byId("nobody").hidden = seats.length > 0;
-  setText(byId("waiting"), host.waiting.length ? `Waiting for a seat: ${host.waiting.join(", ")}` : "");
+  setText(byId("waiting"), [seatless(host), ["Not back yet", host.not_back]]
+    .filter(([, names]) => names.length).map(([what, names]) => `${what}: ${names.join(", ")}.`).join(" "));
   byId("add-bot").disabled = host.full;
-  byId("download").disabled = !host.results;
   if (dealer) drawControls(dealer);
   quiz.update(host, table);
   showPlayers(seats.map((seat) => ({ ...seat, score: seat.score === null ? "" : figure(seat.score) })));
@@ -186,27 +177,24 @@ function command(name) {
   setTimeout(rest, SECOND_TAP_MS, false);
 }
 
-passKeyOn();
 for (const button of byId("commands").children) {
   button.hidden = true;
-  button.onclick = () => command(button.dataset.do);
-}
-for (const button of document.querySelectorAll("[data-close]")) {
-  button.addEventListener("click", () => button.closest("dialog").close());
+  const obey = () => command(button.dataset.do);
+  button.onclick = button.dataset.do === "start" ? () => classes.beforeStart(obey) : obey;
 }
 changeNumber("rounds", "rounds");
 changeNumber("turn", "turn_seconds");
 byId("waits").onchange = ({ target }) => change({ waits: target.checked });
 byId("joining").onchange = ({ target }) => send({ do: "joining", open: target.checked });
 byId("add-bot").onclick = () => send({ do: "add_bot" });
-byId("download").onclick = () => send({ do: "results" });
+byId("download").onclick = () => send({ do: "download", what: "results" });
 byId("open-afresh").onclick = () => byId("afresh-dialog").showModal();
-byId("clear").onclick = () => send({ do: "afresh", new_class: false });
-byId("new-class").onclick = () => send({ do: "afresh", new_class: true });
+byId("clear").onclick = () => send({ do: "clear_scores" });
 byId("open-bets").onclick = () => {
   byId("bets").replaceChildren(...host.dealer.settings.bets.map((value, index) =>
     html("label", {}, FACES[index], html("input", { type: "number", min: 0, max: 999, required: true, value }))));
   showCommonBet();
+  for (const choice of byId("bets-form").querySelectorAll("select")) choice.value = host.dealer.settings[choice.name];
   byId("bets-dialog").showModal();
 };
 byId("bets").oninput = showCommonBet;
@@ -215,6 +203,7 @@ byId("every-bet").oninput = ({ target }) => {
 };
 byId("bets-form").onsubmit = (event) => {
   event.preventDefault();
-  change({ bets: betBoxes().map(({ value }) => Number(value)) });
+  const { ties, blackjack_pays, digits } = Object.fromEntries(new FormData(event.target));
+  change({ bets: betBoxes().map(({ value }) => Number(value)), ties, blackjack_pays, digits: Number(digits) });
   byId("bets-dialog").close();
 };

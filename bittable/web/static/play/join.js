@@ -1,21 +1,52 @@
-// A phone takes a seat. It keeps the token, which is its board's identity from week to week.
+// A phone takes a seat, for a child of the class or a new one. It keeps the token, which is its board.
 
-import { byId, setText } from "../common/dom.js";
+import { byId, html, keyedList, setText } from "../common/dom.js";
 import { memory, openSession } from "./session.js";
 
+const CODE_DIGITS = 5;
 const codeInLink = new URLSearchParams(location.search).get("code") ?? "";
+const asked = new URLSearchParams(location.hash.slice(1));
 // A second player in one browser gets a new token, and the browser goes on remembering the first.
-const isGuest = location.hash === `#not=${memory.get("token")}`;
+const isGuest = asked.get("not") === memory.get("token");
 const own = isGuest ? { get: () => "", set() {} } : memory;
-let hasCode = Boolean(codeInLink);
-let needsCode = true;
+const handedOn = asked.get("seat"); // the token of a seat that another child is taking over
+const token = () => handedOn ?? own.get("token");
+const code = () => byId("code").value.replace(/\s/g, "");
 
-const showCodeField = () => (byId("code-field").hidden = !needsCode || hasCode);
+let mayHaveCode = Boolean(codeInLink || handedOn); // until it is refused
+let needsCode = true;
+let children = [];
+let isJoining = false;
+
+const showCodeField = () => (byId("code-field").hidden = !needsCode || mayHaveCode);
+const askForNames = () => send({ do: "names", code: code(), token: token() });
+
+const showNames = keyedList(byId("names"), ({ pupil }) => pupil, ({ pupil }) => {
+  const element = html("button.big", { type: "button", dir: "auto", onclick: () => join({ pupil }) });
+  return {
+    element,
+    update({ name, isFree }) {
+      setText(element, name);
+      element.disabled = isJoining || !isFree;
+    },
+  };
+});
+
+function setJoining(joining) {
+  isJoining = byId("take").disabled = joining; // a double tap must not take two seats
+  showNames(children);
+}
+
+function join(who) {
+  setText(byId("refusal"), "");
+  setJoining(true);
+  send({ do: "join", name: "", code: code(), token: token(), ...who });
+}
 
 const send = openSession("/join/socket", {
   connection(up) {
-    byId("take").disabled = !up;
-    if (up && own.get("token")) send({ do: "return", token: own.get("token") });
+    setJoining(!up);
+    if (up && !handedOn && token()) send({ do: "return", token: token() });
   },
   joining({ open, needs_code: needed, table }) {
     needsCode = needed;
@@ -23,25 +54,36 @@ const send = openSession("/join/socket", {
     byId("form").hidden = !open;
     byId("closed").hidden = open;
     showCodeField();
+    if (open && (mayHaveCode || !needed || code().length === CODE_DIGITS)) askForNames();
+  },
+  names(message) {
+    children = message.children.map(([pupil, name, isFree]) => ({ pupil, name, isFree })).sort((one, other) => one.name.localeCompare(other.name));
+    byId("children").hidden = !children.length;
+    setText(byId("ask-name"), children.length ? "Not there? Your first name" : "Your first name");
+    byId("take").classList.toggle("go", !children.length);
+    showNames(children);
   },
   refused({ reason }) {
     setText(byId("refusal"), reason);
-    byId("take").disabled = hasCode = false;
+    setJoining(false);
+    mayHaveCode = false;
     showCodeField();
   },
-  seated({ token }) {
-    own.set("token", token);
-    location.replace(`/seat/${token}`);
+  seated(seat) {
+    if (!handedOn) own.set("token", seat.token);
+    location.replace(`/seat/${seat.token}`);
   },
 });
 
-byId("name").value = own.get("name");
 byId("code").value = codeInLink;
+byId("code").oninput = () => {
+  setText(byId("refusal"), "");
+  if (code().length === CODE_DIGITS) askForNames();
+};
 byId("form").onsubmit = (event) => {
   event.preventDefault();
-  const [name, code] = [byId("name").value, byId("code").value];
-  own.set("name", name);
-  setText(byId("refusal"), "");
-  byId("take").disabled = true; // a double tap must not take two seats
-  send({ do: "join", name, code, token: own.get("token") });
+  const name = byId("name").value.trim();
+  const same = children.find((child) => child.isFree && child.name.toLowerCase() === name.toLowerCase());
+  const isThem = same && confirm(`Are you the ${same.name} who is in this class already?`);
+  join(isThem ? { pupil: same.pupil } : { name });
 };

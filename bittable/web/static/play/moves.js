@@ -1,8 +1,9 @@
 // A phone's big buttons for the move at hand. Each presses a key of the phone's virtual board.
 
 import { html, range, redraw } from "../common/dom.js";
+import { worded } from "../table/wording.js";
 
-const CODE_LENGTH = 4;
+const LONG_ANSWER = 48;
 
 /** `tap(key)` presses and lets go. Returns the function that takes the seat's message. */
 export function moveButtons(element, tap) {
@@ -15,9 +16,9 @@ export function moveButtons(element, tap) {
     ],
     return: () => [button("go", "A", "Play the next hand")],
     pick: (options, answers) => range(options).map((index) => button(answers ? "option.worded" : "option", String(index + 1),
-      String(index + 1), answers && html("small", { dir: "auto" }, answers[index]))),
-    guess: () => [
-      html(".typed", { "aria-hidden": "true" }, range(CODE_LENGTH).map(() => html("span"))),
+      String(index + 1), answers && html(answers[index].length > LONG_ANSWER ? "small.long" : "small", {}, worded(answers[index])))),
+    guess: (digits) => [
+      html(".typed", { "aria-hidden": "true" }, range(digits).map(() => html("span"))),
       ...[..."123456789"].map((digit) => button("digit", digit, digit)), button("delete", "C", "Delete"), button("go", "D", "Guess"),
     ],
   };

@@ -5,7 +5,7 @@ import { felt } from "../table/felt.js";
 import { boardSlot, drawLegend } from "./board_slot.js";
 import { frameList } from "./frame_list.js";
 import { keyboard } from "./keyboard.js";
-import { openSession, passKeyOn, showHint } from "./session.js";
+import { openSession, showHint } from "./session.js";
 
 const NO_BOARD = { text: "You have no board here. Add a player, or open the console.", keys: [] };
 
@@ -21,7 +21,7 @@ const player = (wanted) => withRole("player").find(({ id }) => id === wanted);
 const selected = () => player(chosen) ?? player(room.host);
 const hint = () => (selected() ?? withRole("dealer")[0])?.hint ?? NO_BOARD;
 
-const send = openSession(`/boards${location.search}`, {
+const send = openSession("/boards", {
   welcome: ({ signs }) => drawLegend(byId("legend"), signs),
   connection: (up) => up && frames.clear(),
   frames: (message) => frames.add(message),
@@ -82,7 +82,6 @@ function draw() {
   byId("add-bot").disabled = byId("add-player").disabled = room.full;
 }
 
-passKeyOn();
 byId("listeners").prepend(table.element);
 byId("invite-close").onclick = () => byId("invite").close();
 for (const role of ["bot", "player"]) byId(`add-${role}`).onclick = () => send({ do: "add", role });

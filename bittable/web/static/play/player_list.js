@@ -1,17 +1,19 @@
 // The console's list of players: name, what each is doing, signal and score.
 
 import { html, keyedList, setText } from "../common/dom.js";
-import { seatColour, seatName } from "../table/seats.js";
+import { ems, seatColour, seatName } from "../table/seats.js";
 
+const CROWD = 24; // more do not fit below a question at their usual size
 const KINDS = { board: "micro:bit", phone: "phone", bot: "bot", player: "this computer" };
 const SIGNALS = { weak: "weak signal", gone: "no signal" };
 
 /** `host` has rename(seat, name) and remove(seat). Returns the function that takes the seats. */
 export function playerList(element, host) {
-  return keyedList(element, ({ seat, board }) => `${seat} ${board}`, (first) => {
+  const show = keyedList(element, ({ seat, board }) => `${seat} ${board}`, (first) => {
     let latest = first;
     const name = html("input.name", {
-      maxlength: 40, placeholder: `Seat ${first.seat}`, "aria-label": `Name of seat ${first.seat}`, disabled: !first.board,
+      maxlength: 40, list: "children", autocomplete: "off", placeholder: `Seat ${first.seat}`, "aria-label": `Name of seat ${first.seat}`, disabled: !first.board,
+      onfocus: () => name.select(),
       onchange: () => host.rename(latest, name.value),
       onkeydown({ key }) {
         if (key === "Escape") name.value = latest.name ?? "";
@@ -27,14 +29,18 @@ export function playerList(element, host) {
       update(seat) {
         latest = seat;
         if (document.activeElement !== name) name.value = seat.name ?? "";
+        name.style.setProperty("--ems", ems(seatName(seat)));
         remove.ariaLabel = remove.title = `Remove ${seatName(seat)}`;
         row.dataset.signal = seat.signal;
         row.classList.toggle("deciding", seat.deciding);
-        row.classList.toggle("outdated", seat.outdated);
         const activity = seat.deciding ? "deciding" : seat.sitting_out && "sitting out";
-        setText(doing, [activity, SIGNALS[seat.signal], seat.outdated && "old program"].filter(Boolean).join(", ") || KINDS[seat.kind]);
+        setText(doing, [SIGNALS[seat.signal], activity].filter(Boolean).join(", ") || KINDS[seat.kind]);
         setText(score, seat.score ?? "");
       },
     };
   });
+  return (seats) => {
+    element.classList.toggle("crowd", seats.length > CROWD);
+    show(seats);
+  };
 }

@@ -1,17 +1,20 @@
-// What the class sees: how to join and who has, and then the felt. It has no controls.
+// What the class sees: how to join and who has, and then the felt. It has no control over the game.
 
+import { stayAwake } from "../common/awake.js";
 import { byId, html, keyedList, plural, redraw, setText } from "../common/dom.js";
 import { felt } from "../table/felt.js";
 import { drawingOf } from "../table/games.js";
-import { gameName, nameTag, ranked } from "../table/seats.js";
+import { gameName, isTooEarlyToRank, nameTag, ranked } from "../table/seats.js";
+import { drawHowToPick } from "./how_to_pick.js";
 import { drawInvitation } from "./invitation.js";
 import { openSession } from "./session.js";
 
 const LEADERS = 3;
 const MANY_SEATS = 12;
+const CROWD = 32;
 const QUIET = "The dealer cannot be heard. This is the last that it said.";
 
-const table = felt({ listsEveryone: true });
+const table = felt({ standsAlone: () => true });
 let bridgeTrouble = "";
 let isQuiet = false;
 
@@ -21,14 +24,12 @@ const showArrivals = keyedList(byId("arrivals"), ({ seat, name }) => `${seat} ${
 
 /** A place is left out while more share it than there is room to name. */
 export function leaders(state) {
-  // In the first hand only those who are bust have a score, and they must not seem to lead.
-  const isEarly = state.seats.some(({ score, cards }) => score === null && cards.length);
-  const top = ranked(state).filter(({ place, score }) => place && place <= LEADERS && !(isEarly && score < 0));
+  const top = isTooEarlyToRank(state) ? [] : ranked(state).filter(({ place }) => place && place <= LEADERS);
   const named = top.filter(({ place }) => top.findLastIndex((row) => row.place === place) < LEADERS);
   return named.map(({ seat, name, place, score }) => ({ seat, name, place, score: drawingOf(state.game).figure(score) }));
 }
 
-openSession(`/projector/socket${location.search}`, {
+openSession("/projector/socket", {
   joining(message) {
     for (const id of ["invitation", "small-invitation"]) drawInvitation(byId(id), message);
   },
@@ -44,14 +45,21 @@ openSession(`/projector/socket${location.search}`, {
     byId("lobby").hidden = !inLobby;
     byId("strip").hidden = table.element.hidden = inLobby;
     byId("arrivals").classList.toggle("many", present.length > MANY_SEATS);
+    byId("arrivals").classList.toggle("crowd", present.length > CROWD);
     setText(byId("game"), gameName(state));
     setText(byId("count"), present.length ? plural(present.length, "player") : "Waiting for players");
     showArrivals(present);
     table.update(state);
+    drawHowToPick(byId("how-to-pick"), (state.phase === "playing" && (state.tally?.options ?? state.captions?.labels.length)) || 0);
     redraw(byId("leaders"), state.phase === "podium" ? [] : leaders(state), (rows) => rows.map((row) =>
       html("li", {}, html("span.soft", {}, `${row.place}.`), nameTag(row), html("b", {}, row.score))));
   },
 });
 
+const offerFullScreen = () => (byId("full-screen").hidden = !document.fullscreenEnabled || Boolean(document.fullscreenElement));
+byId("full-screen").onclick = () => document.documentElement.requestFullscreen();
+document.onfullscreenchange = offerFullScreen;
+offerFullScreen();
 table.element.hidden = true;
 byId("main").append(table.element);
+stayAwake(); // this window may be hiding the console

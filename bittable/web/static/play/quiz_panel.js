@@ -2,16 +2,13 @@
 
 import { byId, html, range, redraw, setText } from "../common/dom.js";
 import { tallyBoard } from "../table/tally.js";
-import { base64Of } from "./session.js";
 
-const MOST_FILE_BYTES = 1 << 20;
-
-export function quizPanel(send) {
+export function quizPanel(send, preview) {
   const board = tallyBoard();
   const button = (label, command) => html("button.button.main", { type: "button", onclick: () => send(command) }, label);
-  const showFaults = (faults) => redraw(byId("faults"), faults, () => faults.map((fault) => html("p", {}, fault)));
+  const load = (file) => file && preview.open("questions", file);
 
-  // A mark is final, so it takes two steps: choose, and then confirm.
+  // A mark is shown to the class at once, so it takes two steps: choose, and then confirm.
   let chosen, round;
   const choice = (label, right) => html("button.button.choice", { type: "button", value: right, onclick: () => choose(right) }, label);
   const confirm = html("button.button.main", { type: "button", onclick() {
@@ -25,24 +22,12 @@ export function quizPanel(send) {
     for (const each of byId("steps").querySelectorAll(".choice")) each.ariaPressed = String(Number(each.value) === right);
   }
 
-  async function load(file) {
-    if (!file) return;
-    if (file.size > MOST_FILE_BYTES) return showFaults([`${file.name}: it is over 1 MB`]);
-    try {
-      send({ do: "questions", name: file.name, base64: await base64Of(file) });
-    } catch {
-      showFaults([`${file.name} cannot be read`]);
-    }
-  }
-
   byId("asking").append(board.element);
   for (const each of byId("quiz").querySelectorAll("[data-do]")) {
-    each.onclick = () => {
-      showFaults([]);
-      send({ do: each.dataset.do });
-    };
+    each.onclick = () => send({ do: each.dataset.do });
   }
-  byId("sheet").onclick = () => send({ do: "sheet" });
+  byId("sheet").onclick = () => send({ do: "download", what: "answers" });
+  byId("edit-questions").onclick = () => preview.open("questions");
   byId("open-questions").onclick = () => byId("questions-file").click();
   byId("questions-file").onchange = async ({ target }) => {
     await load(target.files[0]);
@@ -56,22 +41,23 @@ export function quizPanel(send) {
     load(event.dataTransfer.files[0]);
   });
 
-  function update({ quiz, dealer, has_blackjack }, table) {
+  function update({ quiz, dealer, has_bets }, table) {
     board.update(table);
     byId("quiz").hidden = byId("sheet").hidden = !quiz;
-    byId("sheet").classList.toggle("main", !has_blackjack);
+    byId("sheet").classList.toggle("main", !has_bets);
     byId("asking").hidden = !table.tally && !quiz?.ask.length;
     if (!quiz) return;
-    const { name, questions, summary, done, running, ask, mark, answered } = quiz;
+    const { name, questions, summary, done, running, ask, mark } = quiz;
     const begun = done > 0 && !running;
+    const place = done < questions ? `going on from ${done + 1}` : "all asked, so Start shows the podium";
     setText(byId("questions"), questions
-      ? `${name}: ${summary}${begun ? `; going on from ${done + 1}` : ""}`
-      : `Ask aloud${dealer ? ", or drop a CSV or .xlsx file on this page" : ""}.`);
+      ? `${name}: ${summary}${begun ? `; ${place}` : ""}`
+      : `Ask aloud${dealer ? ", or drop a file of questions on this page" : ""}.`);
+    setText(byId("edit-questions"), questions ? "Look over them" : "Type a quiz");
     byId("sample").hidden = !dealer || questions > 0;
     byId("no-questions").hidden = !dealer || !questions;
     byId("first-question").hidden = !begun;
     for (const id of ["open-questions", "sample", "no-questions"]) byId(id).disabled = running;
-    byId("sheet").disabled = !answered;
     if (!mark || table.round !== round) choose(null);
     round = table.round;
     redraw(byId("steps"), { ask, mark }, () => [
@@ -82,5 +68,5 @@ export function quizPanel(send) {
     ]);
   }
 
-  return { update, showFaults };
+  return { update };
 }

@@ -1,49 +1,35 @@
 // The console's roll call: the host goes down the class list, and each child presses a button.
 
 import { byId, html, redraw, setText } from "../common/dom.js";
-import { base64Of } from "./session.js";
 
-const MOST_FILE_BYTES = 100 << 10;
-
-export function rollCall(send) {
+export function rollCall(send, preview) {
   const dialog = byId("roll-dialog");
   const step = (fields) => send({ do: "roll_call", ...fields });
   let roll = null;
   let isChoosing = false;
 
-  function showFault(fault) {
-    setText(byId("roll-fault"), fault);
-    isChoosing = Boolean(fault);
+  const load = (file) => file && preview.open("names", file, () => {
+    isChoosing = false;
     if (roll) update(roll);
-  }
-
-  async function load(file) {
-    if (!file) return;
-    if (file.size > MOST_FILE_BYTES) return showFault(`${file.name} is over 100 KB, too big for a list of names.`);
-    try {
-      step({ name: file.name, base64: await base64Of(file) });
-    } catch {
-      showFault(`${file.name} cannot be read.`);
-    }
-  }
+  });
 
   function update(latest) {
     roll = latest;
-    const { pupils, turn, news, unanswered, can_undo: canUndo, can_save: canSave } = roll;
+    const { pupils, turn, news, unanswered, can_undo: canUndo } = roll;
     const called = pupils[turn]?.name;
-    const seated = pupils.filter(({ seats }) => seats.length).length;
+    const seated = pupils.filter(({ answered }) => answered).length;
     byId("roll-list").hidden = pupils.length > 0 && !isChoosing;
     byId("roll-calling").hidden = byId("roll-other").hidden = !byId("roll-list").hidden;
-    setText(byId("roll-called"), called ?? `${seated} of ${pupils.length} have a seat`);
-    setText(byId("roll-asked"), called ? "Press A and B together, or tap your name on your phone." : "Save the names, to use them next time.");
+    setText(byId("roll-called"), called ?? `${seated} of ${pupils.length} have answered`);
+    setText(byId("roll-asked"), called ? "Press A and B together, or tap your name on your phone." : "The class list is remembered for next time.");
     setText(byId("roll-news"), news);
     byId("roll-skip").disabled = !called;
     byId("roll-undo").disabled = !canUndo;
-    byId("roll-save").disabled = !canSave;
+    byId("roll-save").hidden = !pupils.length;
     byId("roll-by-seat").hidden = !called || !unanswered.length;
-    redraw(byId("roll-pupils"), { pupils, turn }, () => pupils.map(({ name, seats }, index) =>
+    redraw(byId("roll-pupils"), { pupils, turn }, () => pupils.map(({ name, seat, answered }, index) =>
       html("button.button", { type: "button", "aria-pressed": String(index === turn), onclick: () => step({ turn: index }) },
-        html("span.name", {}, name), seats.length > 0 && html("b", {}, `✓ ${seats.join(", ")}`))));
+        html("span.name", {}, name), seat && html(answered ? "b" : "span.earlier", {}, answered ? `✓ ${seat}` : `was ${seat}`))));
     redraw(byId("roll-seats"), unanswered, () => unanswered.map(({ seat, board }) =>
       html("button.button.small", { type: "button", "aria-label": `Seat ${seat}`, onclick: () => step({ board }) }, seat)));
   }
@@ -52,6 +38,10 @@ export function rollCall(send) {
     step({ open: true });
     dialog.showModal();
   };
+  addEventListener("class_list", ({ detail }) => { // from the app, around this page
+    if (!dialog.open) byId("open-roll").click();
+    load(detail);
+  });
   dialog.onclose = () => step({ open: false });
   dialog.ondrop = (event) => { // anywhere else, a file is one of questions
     if (!event.dataTransfer.files.length) return;
@@ -69,8 +59,8 @@ export function rollCall(send) {
     isChoosing = true;
     update(roll);
   };
-  byId("roll-skip").onclick = () => step({ turn: roll.turn + 1 });
+  byId("roll-skip").onclick = () => step({ absent: true });
   byId("roll-undo").onclick = () => step({ undo: true });
   byId("roll-save").onclick = () => step({ save: true });
-  return { update, showFault, reconnect: () => dialog.open && step({ open: true }) };
+  return { update, reconnect: () => dialog.open && step({ open: true }) };
 }

@@ -8,6 +8,9 @@ import { boardSlot, drawLegend } from "./board_slot.js";
 import { keyboard } from "./keyboard.js";
 import { moveButtons } from "./moves.js";
 import { memory, openSession, showHint } from "./session.js";
+import { fitted, pictured, rightAnswers, worded } from "../table/wording.js";
+
+const SMALLEST_QUESTION = 0.66; // of its usual size; below that, it scrolls
 
 const page = Math.random().toString(36).slice(2);
 
@@ -33,10 +36,12 @@ const send = openSession(`${location.pathname}/boards`, {
     table = state;
     draw();
   },
-});
+}, `${location.pathname}/live`);
 const press = keyboard(send, () => ({ player: own?.board.id }));
 const showMoves = moveButtons(byId("moves"), (key) => [true, false].forEach((down) => press(own.board.id, key, down)));
 const showBoard = keyedList(byId("slots"), ({ id }) => id, ({ id }) => boardSlot({ id, role: "player" }, { press, send }));
+
+const fitQuestion = fitted(byId("question"), SMALLEST_QUESTION);
 
 function heldCards(element, label) {
   const [cards, sum] = [hand(), html("span.total")];
@@ -56,23 +61,33 @@ function guessRow({ turn, guess, bulls, cows }) {
       html("span.bulls", {}, `${bulls}B`), ` ${cows}C`));
 }
 
+/** A quiz's, or else what a game's captions make of one. */
+function questionAt({ question, captions }) {
+  if (question || !captions) return question;
+  return { text: captions.reveal || captions.prompt, answers: captions.labels.length ? captions.labels : null };
+}
+
 function drawTable() {
   const row = ranked(table).find(({ seat }) => seat === own.board.seat);
   const drawing = drawingOf(table.game);
-  const inRound = table.round && !["lobby", "waiting", "podium"].includes(table.phase);
+  const inRound = table.game_round && !["lobby", "waiting", "podium"].includes(table.phase);
+  byId("not-me").hidden = table.phase !== "lobby";
   byId("own").dataset.game = table.game;
   setText(byId("points"), row ? drawing.figure(own.score ?? 0) : "");
-  setText(byId("unit"), row ? drawing.standings : "");
+  setText(byId("unit"), row ? (Math.abs(own.score) === 1 ? drawing.unit : drawing.standings) : "");
   setText(byId("round"), gameName(table) + (inRound ? ` · ${roundName(table)}` : ""));
   setText(byId("place"), row?.place ? `${ordinal(row.place)} of ${table.seats.length}` : "");
   setText(byId("timer"), table.phase === "playing" && table.seconds_left ? clock(table.seconds_left) : "");
   showDealersHand(table.dealer.cards, table.dealer.total);
-  const { question, tally } = table;
-  redraw(byId("question"), [question, tally?.right], () => question && [
-    html("span", {}, question.text),
-    tally.right && html("b", {}, `✓ ${question.answers[tally.right - 1]}`),
+  const { tally } = table;
+  const question = questionAt(table);
+  const isNew = redraw(byId("question"), [question, tally?.right], () => question && [
+    ...rightAnswers(tally ?? {}).map((right) => html("b", {}, "✓", worded(question.answers[right - 1]))),
+    ...worded(question.text),
+    pictured(question),
   ]);
-  setText(byId("idle"), question || own.cards || own.guesses?.length ? "" : own.move === "guess" ? "? ? ? ?" : phaseName(table));
+  if (isNew) fitQuestion();
+  setText(byId("idle"), question || own.cards || own.guesses?.length ? "" : own.move === "guess" ? "? ".repeat(own.options).trim() : phaseName(table));
 }
 
 function draw() {
@@ -83,7 +98,7 @@ function draw() {
   showOwnHand(own.cards, own.total);
   byId("guesses").hidden = !guesses.length;
   redraw(byId("guesses"), guesses, () => guesses.toReversed().map(guessRow));
-  showMoves(own, table?.phase === "playing" ? table.question?.answers : null);
+  showMoves(own, table?.phase === "playing" ? questionAt(table)?.answers : null);
   showBoard([board], { selected: board.id, suggested: hint.keys });
   byId("answer").hidden = !own.called;
   setText(byId("answer"), `I am ${own.called}`);
@@ -100,7 +115,9 @@ const fromMenu = (id, act = () => {}) => (byId(id).onclick = () => {
   act();
   byId("menu").close();
 });
-byId("another").hash = `not=${location.pathname.split("/").at(-1)}`;
+const token = location.pathname.split("/").at(-1);
+byId("another").hash = `not=${token}`;
+byId("someone-else").hash = byId("not-me").hash = `seat=${token}`;
 byId("answer").onclick = () => send({ do: "answer", name: own.called });
 byId("open-menu").onclick = () => byId("menu").showModal();
 byId("take-back").onclick = () => send({ do: "hold", page, insist: true });

@@ -12,8 +12,8 @@ export function showHint(text) {
     text.split(/\[(.+?)\]/).map((part, index) => (index % 2 ? html("kbd", {}, part) : part))));
 }
 
-/** `handlers` are as for `connect`. `handlers.table` gets what a spectator's page would. */
-export function openSession(path, handlers) {
+/** `handlers` are as for `connect`. `handlers.table` gets what a spectator's page would, from `livePath`. */
+export function openSession(path, handlers, livePath) {
   let feed;
   return connect(path, {
     ...handlers,
@@ -25,14 +25,9 @@ export function openSession(path, handlers) {
     welcome(message) {
       handlers.welcome?.(message);
       feed?.close();
-      if (handlers.table) feed = follow(message.table, (view) => view.state && handlers.table(view));
+      if (handlers.table) feed = follow(message.table, (view) => view.state && handlers.table(view), {}, livePath);
     },
   }).send;
-}
-
-/** Away from the host's own computer, each of the host's pages needs the key in this one's address. */
-export function passKeyOn() {
-  for (const link of document.querySelectorAll("a[data-host]")) link.search = location.search;
 }
 
 /** A browser may forbid storage, and then nothing is remembered. */

@@ -14,10 +14,11 @@ function matches(player, search) {
   return seat ? player.hands.some((hand) => hand.seat === Number(seat[1])) : plain(seatName(player)).includes(search);
 }
 
-/** `goTo(hand)` shows a hand. `changed()` is called when another player, or none, is chosen. */
-export function handFinder({ goTo, changed }) {
+/** `goTo(hand)` shows a hand, and `load(track)` a table. `changed()` is called when another player, or none, is chosen. */
+export function handFinder({ goTo, load, changed }) {
   const [panel, search, list] = ["hands", "search", "hands-list"].map(byId);
-  let players = [];
+  let players = []; // of every table
+  let shown = null; // the track
   let chosen = null;
 
   function open(title, rows) {
@@ -31,7 +32,7 @@ export function handFinder({ goTo, changed }) {
     chosen = player;
     open(`${seatName(player)}${player.name ? `, seat ${player.seat}` : ""}: ${plural(player.hands.length, "round")}`, player.hands.map((hand) =>
       html("button.entry", { type: "button", "data-round": hand.round.id, onclick: () => goTo(hand) },
-        html("b", {}, `Round ${hand.round.round}: ${hand.round.title}`),
+        html("b", {}, `Round ${hand.round.game_round}: ${hand.round.title}`),
         html("time.soft", {}, `${shortDay(hand.round.ms)}, ${timeOfDay(hand.round.ms)}`),
         hand.moves && html("span", {}, withSuits(hand.moves)) || null,
         html("span", {}, hand.result))));
@@ -39,6 +40,7 @@ export function handFinder({ goTo, changed }) {
   }
 
   function choose(player) {
+    if (player.track !== shown) load(player.track);
     show(player);
     list.querySelector("button").focus({ preventScroll: true });
   }
@@ -48,10 +50,11 @@ export function handFinder({ goTo, changed }) {
   function showFound() {
     const some = found();
     const hint = players.some(({ name }) => name) ? "Nobody has that name or seat" : "This replay has no names: type a seat's number";
+    const where = ({ track }) => (players.some((other) => other.track !== track) ? `${track.title}, ` : "");
     chosen = null;
     open(some.length ? "Choose a player" : players.length ? hint : "Nobody played a round", some.map((player) =>
       html("button.entry.player", { type: "button", onclick: () => choose(player) }, nameTag(player),
-        html("span.soft", {}, `${plural(player.hands.length, "round")}, ${shortDay(player.hands[0].round.ms)}`))));
+        html("span.soft", {}, `${where(player)}${plural(player.hands.length, "round")}, ${shortDay(player.hands[0].round.ms)}`))));
     changed();
   }
 
@@ -64,7 +67,7 @@ export function handFinder({ goTo, changed }) {
   function chooseSeat(seat, round) {
     const distance = ({ hands }) => hands.reduce((least, hand) =>
       (hand.seat === seat && hand.round.session === round.session ? Math.min(least, Math.abs(hand.round.index - round.index)) : least), Infinity);
-    const [nearest] = players.filter((player) => distance(player) < Infinity).sort((one, other) => distance(one) - distance(other));
+    const [nearest] = players.filter((player) => player.track === shown && distance(player) < Infinity).sort((one, other) => distance(one) - distance(other));
     if (nearest) return show(nearest);
     chosen = null;
     open(`Seat ${seat} played no round here`, []);
@@ -81,8 +84,11 @@ export function handFinder({ goTo, changed }) {
 
   return {
     chooseSeat,
-    setPlayers(all) {
-      [players, chosen, panel.hidden, search.value] = [all, null, true, ""];
+    setTracks(tracks) {
+      players = tracks.flatMap((track) => track.players.map((player) => ({ ...player, track })));
+    },
+    setShown(track) {
+      [shown, chosen, panel.hidden, search.value] = [track, null, true, ""];
     },
     /** Marks the round in the list. Returns the seat that the chosen player had in it, if any. */
     mark(round) {

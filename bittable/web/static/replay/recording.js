@@ -8,15 +8,14 @@ export async function unpack(base64) {
   const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
   const lines = (await new Response(stream).text()).trimEnd().split("\n");
-  const { players, ...about } = JSON.parse(lines.pop());
-  const rounds = new Map();
+  const { tracks, ...about } = JSON.parse(lines.pop());
+  const rounds = tracks.map(() => []);
   for (let at = 0; at < lines.length; at += 2) {
     const round = { ...JSON.parse(lines[at]), packed: lines[at + 1] };
-    if (!rounds.has(round.table)) rounds.set(round.table, []);
-    rounds.get(round.table).push(round);
+    rounds[round.track].push(round);
   }
-  const tables = [...rounds.keys()].sort((one, other) => one - other);
-  return { ...about, tracks: tables.map((table) => makeTrack(table, rounds.get(table), players[table])) };
+  const played = tracks.flatMap((table, at) => (rounds[at].length ? makeTrack(table, rounds[at]) : []));
+  return { ...about, tracks: played.sort((one, other) => one.site.localeCompare(other.site) || one.table - other.table) };
 }
 
 /** A step holds only what changed. The page states share the rest. */
@@ -44,7 +43,7 @@ function unpackRound({ packed, start, index }) {
   };
 }
 
-function makeTrack(table, rounds, people) {
+function makeTrack({ people, ...about }, rounds) {
   const uses = new Map();
   let length = 0;
   rounds.forEach((round, index) => {
@@ -68,7 +67,7 @@ function makeTrack(table, rounds, people) {
   const near = (ms, side) => [momentsOf(roundAt(ms)), momentsOf(rounds[roundAt(ms).index + side])].flat().sort((one, other) => one - other);
 
   return {
-    table,
+    ...about,
     rounds,
     length,
     players: playersOf(rounds, people),

@@ -13,7 +13,7 @@ const OTHER_LINK = "That link names a round which is not in this replay.";
 
 const table = stage();
 const scrubber = byId("scrubber");
-const finder = handFinder({ goTo, changed: () => draw(true) });
+const finder = handFinder({ goTo, load, changed: () => draw(true) });
 const hasAddress = location.protocol !== "about:"; // in the one-file app, it is a frame
 let tracks;
 let track;
@@ -25,10 +25,11 @@ let linkTimer = null;
 
 function draw(hushed) {
   const { round, step } = shown;
+  setText(byId("trouble"), "");
   shown.seat = finder.mark(round);
   table.update({ ...track.pageState(round, step), followed: shown.seat }, hushed);
   byId("rounds").value = round.index;
-  setText(byId("title"), `Table ${track.table}, ${day(round.ms + step.after)}, ${timeOfDay(round.ms + step.after)}`);
+  setText(byId("title"), `${track.title}, ${day(round.ms + step.after)}, ${timeOfDay(round.ms + step.after)}`);
   if (!playing) keepLink();
   else linkTimer ??= setTimeout(keepLink, LINK_EVERY_MS);
 }
@@ -68,12 +69,13 @@ function keepLink() {
 
 function followLink(hash) {
   const link = new URLSearchParams(hash.slice(1));
-  if (!link.has("round")) return;
-  const index = tracks.findIndex((each) => each.table === Number(link.get("table")));
-  const round = tracks[index]?.rounds.find(({ id }) => id === link.get("round"));
-  setText(byId("trouble"), round ? "" : OTHER_LINK);
-  if (!round) return;
-  load(index);
+  // Two sites' tables may have one number, but they have no round in common.
+  const isNamed = ({ id }) => id === link.get("round");
+  const named = tracks.find((each) => each.table === Number(link.get("table")) && each.rounds.some(isNamed));
+  setText(byId("trouble"), link.has("round") && !named ? OTHER_LINK : "");
+  if (!named) return;
+  const round = named.rounds.find(isNamed);
+  load(named);
   if (link.has("seat")) finder.chooseSeat(Number(link.get("seat")), round);
   goTo({ round, after: Number(link.get("after")) || 0, seat: Number(link.get("seat")) });
 }
@@ -114,25 +116,25 @@ function roundGroups() {
     if (!before || !round.round || day(before.ms) !== day(round.ms)) {
       groups.push(html("optgroup", { label: day(round.ms) + (round.restarted ? ": the dealer started again" : "") }));
     }
-    const name = round.round ? `${round.round}: ${round.title}` : "Start";
-    groups.at(-1).append(html("option", { value: round.index }, `${name}, ${timeOfDay(round.ms)}`));
+    const name = round.round ? `${round.game_round}: ${round.title}` : "Start";
+    groups.at(-1).append(html("option", { value: round.index }, `${name}, ${timeOfDay(round.ms)}${round.corrected ? ", scores corrected" : ""}`));
   });
   return groups;
 }
 
-function load(index) {
-  track = tracks[index];
+function load(wanted) {
+  track = wanted;
   shown = {};
-  byId("table").selectedIndex = index;
+  byId("table").selectedIndex = tracks.indexOf(track);
   scrubber.max = Math.ceil(track.length / 1000);
   byId("rounds").replaceChildren(...roundGroups());
-  finder.setPlayers(track.players);
+  finder.setShown(track);
   jump(track.rounds.find(({ round }) => round)?.start ?? 0);
 }
 
 /** They do the same whichever control was used last. Enter presses a button, and ↑ and ↓ work a list. */
 function takeKey(event) {
-  if (event.target === byId("search") || event.altKey || event.metaKey || event.ctrlKey) return;
+  if (event.target === byId("search") || byId("remarks").open || event.altKey || event.metaKey || event.ctrlKey) return;
   if (![" ", "ArrowLeft", "ArrowRight"].includes(event.key)) return;
   event.preventDefault();
   if (event.type === "keyup") return;
@@ -140,14 +142,18 @@ function takeKey(event) {
   else if (!event.repeat) setPlaying(!playing);
 }
 
-function start({ notes, speed, ...recording }) {
+function start({ warnings, remarks, speed, ...recording }) {
   const { hash } = location;
   ({ tracks } = recording);
   byId("main").replaceChildren(table.element);
   byId("controls").hidden = false;
-  byId("notes").hidden = !notes.length;
-  setText(byId("notes-count"), `${plural(notes.length, "note")} on what is missing or repeated`);
-  byId("notes-list").append(...notes.map((note) => html("li", {}, note)));
+  finder.setTracks(tracks);
+  byId("notes").hidden = !warnings.length;
+  setText(byId("notes-count"), `${plural(warnings.length, "warning")} about this log`);
+  byId("notes-list").append(...warnings.map((note) => html("li", {}, note)));
+  byId("about").hidden = !remarks.length;
+  byId("about").onclick = () => byId("remarks").showModal();
+  byId("remarks-list").append(...remarks.map((note) => html("li", {}, note)));
   byId("link").hidden = !hasAddress;
   byId("link").onclick = copyLink;
   byId("play").onclick = () => setPlaying(!playing);
@@ -155,8 +161,8 @@ function start({ notes, speed, ...recording }) {
   byId("forward").onclick = () => step(true);
   scrubber.oninput = () => jump(1000 * scrubber.value);
   byId("rounds").onchange = ({ target }) => jump(track.rounds[target.value].start);
-  byId("table").onchange = ({ target }) => load(target.selectedIndex);
-  byId("table").append(...tracks.map((each) => html("option", {}, `Table ${each.table}`)));
+  byId("table").onchange = ({ target }) => load(tracks[target.selectedIndex]);
+  byId("table").append(...tracks.map((each) => html("option", {}, each.title)));
   byId("choose-table").hidden = tracks.length < 2;
   table.element.onclick = ({ target }) => {
     const seat = target.closest("[data-seat]")?.dataset.seat;
@@ -171,7 +177,7 @@ function start({ notes, speed, ...recording }) {
     byId("speed").append(html("option", { value: speed }, `${speed}×`));
   }
   byId("speed").value = speed;
-  load(0);
+  load(tracks[0]);
   followLink(hash);
 }
 

@@ -1,26 +1,28 @@
 // The green table: the dealer, the timer and every seat's place. It draws what it is given.
 
-import { hand } from "./cards.js";
 import { clock, html, keyedList, oncePerFrame, plural, redraw, rem, setText } from "../common/dom.js";
 import { drawingOf } from "./games.js";
-import { gameName, nameTag, ordinal, phaseName, raceWinners, ranked, roundName, seatName } from "./seats.js";
+import { gameName, isTooEarlyToRank, nameTag, ordinal, phaseName, ranked, roundName, seatName } from "./seats.js";
 import { tallyBoard } from "./tally.js";
 
 const NAMED_DECIDERS = 2;
 const STEPS = 3;
 const TIMED_PHASES = ["playing", "results"];
-const GUESS_ROWS = [0, 10, 5, 4, 4]; // at most, by the number of rows of seats
-const FEWEST_GUESS_ROWS = 4;
-const NAMED_WINNERS = 4;
 // In rem, and as in felt.css.
 const NARROW = 32;
+const STANDING_HEIGHT = [0, 1.6, 1.6, 1.6, 0.9]; // by the usual number of rows
 const LEAST_WIDTH = { narrow: 8.4, wide: 7.2 }; // of a place and its gap
-const GUESS_HEIGHT = 1.05;
-const BESIDE_GUESSES = 4.1;
 const LOSSES = {
   scores: "The dealer has restarted, and scores from before are lost.",
   seats: "Some boards may have changed seats.",
 };
+
+/** `round` is the one that it cut short, if any. */
+export const restartNews = ({ round, lost }) => [
+  lost.includes("scores") ? LOSSES.scores : "The dealer has restarted.",
+  round && `Round ${round} was not finished.`,
+  lost.includes("seats") && LOSSES.seats,
+].filter(Boolean).join(" ");
 
 const usualRows = (seats) => (seats <= 5 ? 1 : seats <= 12 ? 2 : seats <= 21 ? 3 : 4);
 
@@ -32,11 +34,6 @@ function gridFor(seats, width) {
 }
 
 function progress(table) {
-  const winners = raceWinners(table);
-  if (winners.length && !table.paused) {
-    const who = winners.length > NAMED_WINNERS ? `${winners.length} marked ★` : winners.map(seatName).join(", ");
-    return `${who} ${winners.length > 1 ? "win" : "wins"}, in ${plural(winners[0].turns, "turn")}`;
-  }
   const deciding = table.seats.filter(({ state }) => state === "playing");
   if (table.paused || table.phase !== "playing" || !deciding.length) return phaseName(table);
   if (deciding.length <= NAMED_DECIDERS) return `Waiting for ${deciding.map(seatName).join(", ")}`;
@@ -66,20 +63,13 @@ function placings({ game, rest }) {
     html("span.rank", {}, seat.place ? ordinal(seat.place) : "–"), nameTag(seat), html("b", {}, drawingOf(game).figure(seat.score ?? 0))));
 }
 
-/** `listsEveryone` puts the other seats below the podium, for a page that has no standings of its own. */
-export function felt({ listsEveryone = false } = {}) {
+/** Where `standsAlone(table)`, no standings are in view beside it. So each place has its score, and the podium lists everyone. */
+export function felt({ standsAlone = () => false } = {}) {
   const title = html("h2");
   const round = html("p.round");
   const doing = html("p.doing", { role: "status" });
   const timer = html("p.timer", { role: "timer" });
-  const dealerCards = hand();
-  const dealerTotal = html("span.total");
-  const houseRule = html("span.rule");
-  const dealer = html(".house", { role: "group", "aria-label": "Dealer's hand" },
-    dealerCards.element, html("p.verdict", {}, dealerTotal, houseRule));
-  const key = html("ul.peg-key", {},
-    html("li", {}, html("i.bull"), html("b", {}, "Bull"), " right digit, right place"),
-    html("li", {}, html("i.cow"), html("b", {}, "Cow"), " right digit, wrong place"));
+  const centre = html(".slot");
   const loss = html("p.loss", { role: "status" });
   const board = tallyBoard();
   const places = html("ul.places");
@@ -87,8 +77,9 @@ export function felt({ listsEveryone = false } = {}) {
   const tied = html("p.tied");
   const others = html("ol.placings", { "aria-label": "The other places" });
   const element = html("section.felt", { "aria-label": "The table" },
-    html("header", {}, html(".game", {}, title, round), dealer, key, html(".progress", {}, timer, doing)),
+    html("header", {}, html(".game", {}, title, round), centre, html(".progress", {}, timer, doing)),
     loss, board.element, places, winners, tied, others);
+  const showCentre = keyedList(centre, ({ game }) => game, ({ game }) => drawingOf(game).centre());
   const showPlaces = keyedList(places, ({ seat, game }) => `${game} ${seat}`,
     ({ game }) => drawingOf(game).place());
 
@@ -109,31 +100,26 @@ export function felt({ listsEveryone = false } = {}) {
     Object.assign(element.dataset, { game, phase, rows: usualRows(seats.length) });
     element.style.setProperty("--rows", rows);
     element.style.setProperty("--columns", columns);
-    const longest = Math.max(FEWEST_GUESS_ROWS, ...seats.map(({ guesses }) => guesses.length));
-    const fitting = Math.max(1, Math.floor((room.height / rows - BESIDE_GUESSES) / GUESS_HEIGHT));
-    const guessRows = Math.min(GUESS_ROWS[element.dataset.rows], longest, fitting);
-    element.style.setProperty("--guess-rows", guessRows);
+    const showsScores = standsAlone(table) && !table.private;
+    const height = room.height - (showsScores ? rows * STANDING_HEIGHT[usualRows(seats.length)] : 0);
+    const context = drawingOf(game).context?.(table, { rows, usualRows: usualRows(seats.length), height });
     setText(title, gameName(table));
-    setText(round, table.round && phase !== "lobby" && (table.tally || !table.private) ? roundName(table) : plural(table.seats.length, "player"));
+    setText(round, table.game_round && phase !== "lobby" && (table.tally || !table.private) ? roundName(table) : plural(seats.filter(({ present }) => present).length, "player"));
     setText(loss, table.lost.map((word) => LOSSES[word]).join(" "));
     loss.hidden = !table.lost.length;
-    setText(doing, progress(table));
+    setText(doing, (!table.paused && context?.news) || progress(table));
     setText(timer, table.seconds_left && TIMED_PHASES.includes(phase) ? clock(table.seconds_left) : "");
-    dealer.hidden = !drawingOf(game).cards || phase === "podium";
-    key.hidden = !drawingOf(game).pegs || phase === "podium";
-    dealerCards.update(table.dealer.cards);
-    setText(dealerTotal, table.dealer.total ?? "");
-    setText(houseRule, table.stick_total ? `Dealer sticks at ${table.stick_total}` : "Dealer");
+    showCentre(drawingOf(game).centre && phase !== "podium" ? [table] : []);
     element.classList.toggle("private", Boolean(table.private));
     board.update(table);
     winners.hidden = tied.hidden = others.hidden = phase !== "podium";
     places.hidden = phase === "podium" || Boolean(table.private && table.tally?.counts);
-    showPlaces(seats.map((seat) => ({ ...seat, game })), { guessRows, followed, dealer: table.dealer, winners: raceWinners(table).map(({ seat }) => seat) });
+    showPlaces(seats.map((seat) => ({ ...seat, game })), { ...context, followed, dealer: table.dealer, figure: showsScores ? drawingOf(game).figure : null, isRanked: !isTooEarlyToRank(table) });
     if (!winners.hidden) {
       const order = ranked(table);
       const top = order.filter(({ place }) => place && place <= STEPS);
       const onSteps = top.slice(0, STEPS);
-      const rest = listsEveryone && !table.private && top.length ? order.slice(onSteps.length) : [];
+      const rest = showsScores && top.length ? order.slice(onSteps.length) : [];
       redraw(winners, { game, top: onSteps }, podium);
       redraw(others, { game, rest }, placings);
       setText(tied, rest.length ? "" : besidePodium(game, top));

@@ -1,16 +1,11 @@
-// How each game is drawn. A game that has no entry here is drawn as a generic one.
+// The list of games that the pages draw. One that has no entry here is drawn as a generic one.
+// `place`, `centre` and `chart` each make a part, { element, update }, and only the first is needed.
+// `context` gives what the places share, and any `news` for the top of the felt.
 
-import { plural, signed } from "../common/dom.js";
-import { handPlace, pickPlace, racePlace } from "./places.js";
+import { blackjack } from "../games/blackjack.js";
+import { bulls } from "../games/bulls.js";
+import { generic } from "../games/generic.js";
 
-const GENERIC = {
-  place: pickPlace, doing: "deciding", standings: "points", figure: String, podium: (score) => plural(score, "point"), picks: true,
-};
-const DRAWINGS = new Map([
-  ["blackjack", { place: handPlace, doing: "deciding", standings: "points", figure: signed, podium: signed, cards: true }],
-  ["bulls", {
-    place: racePlace, doing: "guessing", standings: "rounds won", figure: String, podium: (score) => plural(score, "win"), pegs: true,
-  }],
-]);
+const DRAWINGS = new Map(Object.entries({ blackjack, bulls }));
 
-export const drawingOf = (game) => DRAWINGS.get(game) ?? GENERIC;
+export const drawingOf = (game) => DRAWINGS.get(game) ?? generic;

@@ -9,7 +9,10 @@ export const COMMENTS_KEPT = 40;
 export function follow(table, draw, handlers = {}, path = "/live") {
   const pageState = { state: null, history: { rounds: [], balances: {} }, comments: [] };
   let following = true;
-  const changed = oncePerFrame(() => following && draw(pageState));
+  const changed = oncePerFrame(() => {
+    if (pageState.state?.question) pageState.state.question.picture = pageState.picture;
+    if (following) draw(pageState);
+  });
   const take = (change) => (message) => {
     Object.assign(pageState, change(message));
     changed();
@@ -17,6 +20,7 @@ export function follow(table, draw, handlers = {}, path = "/live") {
   const socket = connect(`${path}?table=${encodeURIComponent(table)}`, {
     ...handlers,
     state: take(({ state }) => ({ state })),
+    picture: take(({ picture }) => ({ picture })),
     history: take(({ history }) => ({ history })),
     comments: take(({ comments }) => ({ comments })),
     comment: take(({ comment }) => ({ comments: [...pageState.comments, comment].slice(-COMMENTS_KEPT) })),

@@ -3,7 +3,7 @@
 import { html } from "../common/dom.js";
 
 const COLOURS = ["#5ad1ff", "#ffb454", "#ff8fc7", "#9be564", "#c3a6ff", "#ffe666", "#5eead4", "#ff9580"];
-const ALWAYS_WHOLE = 10; // letters
+const ALWAYS_WHOLE = 24; // letters, which take at most two lines
 const PHASES = {
   starting: "Starting",
   lobby: "In the lobby",
@@ -17,7 +17,7 @@ const PHASES = {
 export const seatColour = (seat) => (seat ? COLOURS[(seat - 1) % COLOURS.length] : "#8fa1aa");
 export const seatName = ({ seat, name }) => name ?? `Seat ${seat}`;
 export const gameName = ({ game_title }) => game_title ?? "bittable";
-export const roundName = ({ round, question }) => (question ? `Question ${question.number} of ${question.of}` : `Round ${round}`);
+export const roundName = ({ game_round, question }) => (question ? `Question ${question.number} of ${question.of}` : `Round ${game_round}`);
 
 export function phaseName({ paused, phase, tally, seconds_left, seats }) {
   if (paused) return "Paused";
@@ -29,7 +29,7 @@ export function phaseName({ paused, phase, tally, seconds_left, seats }) {
 const ruler = document.createElement("canvas").getContext("2d");
 
 /** A name's width in ems, by which the style sheet sizes it to fit. */
-function ems(text) {
+export function ems(text) {
   ruler.font = `700 100px ${getComputedStyle(document.body).fontFamily}`;
   return (ruler.measureText(text).width / 98).toFixed(2);
 }
@@ -46,25 +46,11 @@ export function nameTag(seat) {
 const ordinals = new Intl.PluralRules("en", { type: "ordinal" });
 export const ordinal = (number) => number + ({ one: "st", two: "nd", few: "rd" }[ordinals.select(number)] ?? "th");
 
-/** Of a round of Bulls and Cows that is over: those who needed the fewest turns. */
-export function raceWinners({ phase, seats }) {
-  const solved = phase === "results" ? seats.filter(({ result }) => result?.solved) : [];
-  return solved.filter(({ turns }) => solved.every((other) => turns <= other.turns));
-}
+/** The seats in order of the places that they were sent with. Those with none come last. */
+export const ranked = ({ seats }) => seats.toSorted((one, other) => (one.place || Infinity) - (other.place || Infinity) || one.seat - other.seat);
 
-/** Best first, each with its `place`. Equal scores share a place, and those with no score have none. */
-export function ranked({ seats, phase }) {
-  if (phase === "podium" && seats.every(({ place }) => place !== null)) { // the dealer has said
-    return seats.map((seat) => ({ ...seat, place: seat.place || null }))
-      .sort((one, other) => (one.place ?? Infinity) - (other.place ?? Infinity) || one.seat - other.seat);
-  }
-  const scored = seats.filter(({ score }) => score !== null);
-  scored.sort((one, other) => other.score - one.score || one.seat - other.seat);
-  return [
-    ...scored.map((seat) => ({ ...seat, place: 1 + scored.findIndex(({ score }) => score === seat.score) })),
-    ...seats.filter(({ score }) => score === null).map((seat) => ({ ...seat, place: null })),
-  ];
-}
+/** In the first hand only those who are bust have a score, and they must not seem to lead. */
+export const isTooEarlyToRank = ({ seats }) => seats.some(({ score, cards }) => score === null && cards.length) && seats.every(({ score }) => !(score > 0));
 
 const UNACCENTED = { ł: "l", ø: "o", đ: "d", ð: "d", ħ: "h", ı: "i", ß: "ss", æ: "ae", œ: "oe", þ: "th", ʼ: "", ʻ: "" };
 

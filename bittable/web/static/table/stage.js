@@ -1,6 +1,5 @@
 // One table as a spectator sees it, live or replayed: felt, standings and commentary.
 
-import { chart } from "./chart.js";
 import { html, keyedList, redraw, setText } from "../common/dom.js";
 import { felt } from "./felt.js";
 import { drawingOf } from "./games.js";
@@ -8,6 +7,8 @@ import { nameTag, ranked } from "./seats.js";
 
 const MANY_SEATS = 8;
 const CROWD = 16;
+
+const isCrowded = ({ seats }) => seats.length > CROWD;
 
 function standingsRows(rows) {
   return rows.map((row) => html(row.followed ? "li.followed" : "li", { "data-seat": row.seat },
@@ -24,13 +25,14 @@ function commentary() {
 }
 
 export function stage() {
-  const table = felt();
+  const table = felt({ standsAlone: isCrowded });
   const heading = html("h2");
   const standings = html("ol.standings");
-  const balances = chart();
+  const chart = html(".slot");
+  const showChart = keyedList(chart, ({ game }) => game, ({ game }) => drawingOf(game).chart());
   const lines = commentary();
   const element = html(".stage", {}, table.element, html("aside", {},
-    html("section.panel", {}, heading, standings, balances.element),
+    html("section.panel", {}, heading, standings, chart),
     html("section.panel.talk", {}, html("h2", {}, "Commentary"), lines.element)));
   return {
     element,
@@ -39,14 +41,13 @@ export function stage() {
       lines.element.ariaLive = hushed || state.seats.length > MANY_SEATS ? "off" : "polite";
       const drawing = drawingOf(state.game);
       table.update(state, followed);
-      element.classList.toggle("crowded", state.seats.length > CROWD);
+      element.classList.toggle("crowded", isCrowded(state));
       setText(heading, state.private && state.phase !== "podium" ? "The leaders are shown at the end" : `Standings: ${drawing.standings}`);
       standings.classList.toggle("long", state.seats.length > MANY_SEATS);
       const rows = ranked(state).filter(({ place }) => place || !state.private).map(({ seat, name, place, score }) =>
-        ({ seat, name, followed: seat === followed, place: place ?? "–", score: drawing.figure(score ?? 0) }));
+        ({ seat, name, followed: seat === followed, place: place || "–", score: drawing.figure(score ?? 0) }));
       redraw(standings, rows, standingsRows);
-      balances.element.hidden = !drawing.cards;
-      balances.update(history, state.seats);
+      showChart(drawing.chart ? [state] : [], history);
       lines.update(comments);
     },
   };

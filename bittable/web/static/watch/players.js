@@ -8,31 +8,73 @@ const MOST_FOUND = 12;
 
 const siteOf = (table) => table.slice(0, table.lastIndexOf("/"));
 
-/** Calls `take` with every named player, whenever they change. */
+const CUT_OFF = {
+  server: "The connection has dropped, so it is not known who is playing.",
+  broker: "The MQTT broker cannot be reached, so it is not known who is playing at its tables.",
+};
+
+/** What a link needs beside a name to mean one person, from a link's query or from the server. */
+export const termsOf = (query) => String(new URLSearchParams([...new URLSearchParams(query)].filter(([term]) => ["seat", "board", "of"].includes(term))));
+
+/**
+ * Calls `take` with every named player whenever they change, with whether names are kept from this visitor,
+ * and with why the list may be out of date, if it may.
+ */
 export function watchPlayers(path, take, handlers = {}) {
+  const isUp = { server: true, broker: true };
+  let latest = null;
+  function tell() {
+    const down = Object.keys(isUp).find((part) => !isUp[part]);
+    if (!latest && isUp.server) return;
+    take((latest?.tables ?? []).flatMap(({ id, title, live, own, seats }) => seats.map(([name, present, seat, terms]) => ({
+      name, seat, terms: termsOf(terms), table: id, title, isPlaying: live && present, isKnown: isUp.server && (own || isUp.broker),
+    }))), latest?.hidden ?? false, CUT_OFF[down] ?? "");
+  }
   return connect(`${path}?table=players`, {
     ...handlers,
-    players: ({ tables }) => take(tables.flatMap(({ id, title, live, seats }) =>
-      seats.map(([name, present, seat, byBoard]) => ({ name, seat, byBoard, table: id, title, isPlaying: live && present })))),
+    connection(server) {
+      handlers.connection?.(server);
+      isUp.server = server;
+      tell();
+    },
+    broker(message) {
+      handlers.broker?.(message);
+      isUp.broker = message.connected;
+      tell();
+    },
+    players(message) {
+      latest = message;
+      tell();
+    },
   });
 }
 
-/** Whom a link means, or null. A name that goes by seat is another person at any other seat. */
-export function linkedPlayer(players, { name, table, seat }) {
-  const namesakes = players.filter((player) => player.name.toLowerCase() === name.toLowerCase()
-    && (player.byBoard && !seat ? siteOf(player.table) === siteOf(table) : player.table === table && (!seat || player.seat === seat)));
-  const exact = namesakes.filter((player) => player.name === name);
-  const all = exact.length ? exact : namesakes;
-  const playing = all.filter(({ isPlaying, byBoard }) => isPlaying && byBoard);
-  const likely = playing.length ? playing : all;
-  return likely.find((player) => player.table === table) ?? (likely.length === 1 ? likely[0] : null);
+/** A board is one person's at any table of its site. A seat, or a place in a class, is so only at its own table. */
+function isMeant(player, { table, terms }) {
+  const roams = !player.terms || player.terms.startsWith("board");
+  return player.terms === terms && (roams ? siteOf(player.table) === siteOf(table) : player.table === table);
 }
 
-const linkTo = ({ name, table, seat, byBoard }) =>
-  `#/${encodeURI(table)}?player=${encodeURIComponent(name)}${byBoard ? "" : `&seat=${seat}`}`;
+/** Whom a link means, or null. */
+export function linkedPlayer(players, link) {
+  const alike = players.filter(({ name }) => name.toLowerCase() === link.name.toLowerCase());
+  const meant = alike.filter((player) => isMeant(player, link));
+  if (!meant.length) {
+    // A link that was typed, or made from an earlier names file, says less. It must leave no doubt.
+    const there = alike.filter(({ table, seat }) => table === link.table && !link.isExact && ["", `seat=${seat}`].includes(link.terms));
+    const exact = there.filter(({ name }) => name === link.name);
+    return [there, exact].find((some) => some.length === 1)?.[0] ?? null;
+  }
+  const playing = meant.filter(({ isPlaying }) => isPlaying);
+  const likely = playing.length ? playing : meant;
+  return likely.find(({ table }) => table === link.table) ?? likely[0];
+}
+
+const linkTo = ({ name, table, terms }) => `#/${encodeURI(table)}?player=${encodeURIComponent(name)}${terms && `&${terms}`}`;
 
 export function setUpFinder(path) {
   let players = [];
+  let doubt = "";
   let feed;
 
   function draw() {
@@ -41,14 +83,14 @@ export function setUpFinder(path) {
     found.sort((one, other) => other.isPlaying - one.isPlaying);
     redraw(byId("found"), found.slice(0, MOST_FOUND), (rows) => rows.map((row) =>
       html("li", {}, html("a", { href: linkTo(row), onclick: () => byId("finder").close() },
-        html("b", {}, row.name), html("span.soft", {}, `${row.title} · seat ${row.seat}${row.isPlaying ? "" : " · not playing now"}`)))));
+        html("b", {}, row.name), html("span.soft", {}, `${row.title} · seat ${row.seat}${!row.isKnown ? " · when last heard" : row.isPlaying ? "" : " · not playing now"}`)))));
     const more = found.length > MOST_FOUND ? `There are ${found.length - MOST_FOUND} more: type more of the name.` : "";
-    setText(byId("found-note"), sought && !found.length ? "Nobody of that name is at a table." : more);
+    setText(byId("found-note"), doubt || (sought && !found.length ? "Nobody of that name is at a table." : more));
   }
 
   byId("find").onclick = () => {
-    feed = watchPlayers(path, (latest) => {
-      players = latest;
+    feed = watchPlayers(path, (latest, _, why) => {
+      [players, doubt] = [latest, why];
       draw();
     });
     byId("finder").showModal();

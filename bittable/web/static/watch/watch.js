@@ -1,18 +1,21 @@
-// The spectator page. "#/" lists the tables, and "#/site/3" shows one. "?player=Otter" follows a player.
+// The spectator page. "#/" lists the tables, and "#/site/3" shows one. "?player=NAME" follows a player.
 
 import { byId, html, keyedList, plural, setText } from "../common/dom.js";
+import { restartNews } from "../table/felt.js";
 import { follow } from "../table/live.js";
 import { drawingOf } from "../table/games.js";
 import { gameName, ordinal, phaseName, ranked } from "../table/seats.js";
 import { connect } from "../common/socket.js";
 import { stage } from "../table/stage.js";
-import { linkedPlayer, setUpFinder, watchPlayers } from "./players.js";
+import { offerNames, setUpCodeForm } from "./names.js";
+import { linkedPlayer, setUpFinder, termsOf, watchPlayers } from "./players.js";
 
 const LIVE = "live"; // relative, so that a proxy can serve the page from any folder
 const TROUBLE = {
   server: ["Offline", "The connection has dropped. Trying again…"],
   broker: ["Offline", "The MQTT broker cannot be reached. Trying again…"],
   gateway: ["Quiet", "This table's gateway has gone quiet. This is the last that it reported."],
+  outdated: ["Waiting", "The broker is back, and has no news of this table yet. This is the last that was heard."],
   absent: ["Waiting", ""],
   ended: ["Quiet", "This replay has ended."],
   unheard: ["Quiet", "The gateway is listening, but has not heard this table's dealer yet."],
@@ -20,8 +23,13 @@ const TROUBLE = {
 };
 const TWO_ROOMS = "Two rooms are using this site and table number, and this is one of them. Give the other its own --site or --table.";
 
-const health = { server: true, broker: true, quiet: null, replay: false, twoRooms: false };
+const UNKNOWN = "It is not known who is playing";
+
+const health = { server: true, broker: true, quiet: null, replay: false, news: "" };
 let feed;
+let onHealth = null;
+
+const outage = () => (!health.server ? "server" : !health.broker ? "broker" : null);
 
 function setBadge(badge, trouble, replay) {
   setText(badge, replay ? "Replay" : TROUBLE[trouble]?.[0] ?? "Live");
@@ -30,15 +38,17 @@ function setBadge(badge, trouble, replay) {
 
 function report(change) {
   Object.assign(health, change);
-  const trouble = !health.server ? "server" : !health.broker ? "broker" : health.quiet;
+  const trouble = outage() ?? health.quiet;
   setBadge(byId("badge"), trouble, health.replay);
-  setText(byId("notice"), TROUBLE[trouble]?.[1] ?? (health.twoRooms ? TWO_ROOMS : ""));
+  setText(byId("notice"), TROUBLE[trouble]?.[1] ?? health.news);
   byId("main").classList.toggle("stale", Boolean(trouble));
+  onHealth?.();
 }
 
 const connection = {
   connection: (server) => report({ server }),
   broker: ({ connected }) => report({ broker: connected }),
+  names: offerNames,
 };
 
 function setTitle(title) {
@@ -53,11 +63,12 @@ function tableLink({ id }) {
     element: html("li", {}, link),
     update(table) {
       link.dataset.game = table.game;
-      link.classList.toggle("stale", Boolean(table.quiet));
+      const trouble = (table.own && health.server ? null : outage()) ?? table.quiet;
+      link.classList.toggle("stale", Boolean(trouble));
       setText(title, table.title);
-      setBadge(badge, table.quiet, table.replay);
+      setBadge(badge, trouble, table.replay);
       setText(game, gameName(table));
-      const round = table.round ? [`Round ${table.round}`] : [];
+      const round = table.game_round ? [`Round ${table.game_round}`] : [];
       setText(detail, [plural(table.players, "player"), ...round, phaseName(table)].join(" · "));
     },
   };
@@ -66,6 +77,14 @@ function tableLink({ id }) {
 const showLinks = keyedList(byId("tables"), ({ id }) => id, tableLink);
 
 function listTables() {
+  let listed = null;
+  onHealth = () => {
+    if (!listed && !outage()) return;
+    if (listed?.length) showMissing("");
+    else if (outage()) showMissing(UNKNOWN, "The tables appear here when the connection is back.");
+    else showMissing("No table heard yet");
+    showLinks(listed ?? []);
+  };
   setTitle("Tables");
   return connect(LIVE, {
     ...connection,
@@ -75,8 +94,8 @@ function listTables() {
       if (!location.hash && heard.length === 1) return location.replace(`#/${encodeURI(heard[0].id)}`);
       byId("tables").hidden = !tables.length;
       byId("find").hidden = !tables.some(({ named }) => named);
-      showMissing(tables.length ? "" : "No table heard yet");
-      showLinks(tables);
+      listed = tables;
+      onHealth();
     },
   });
 }
@@ -106,20 +125,25 @@ function showTable(id, player = null) {
   byId("unfollow").href = `#/${encodeURI(id)}`;
   const following = follow(id, (pageState) => {
     const { state } = pageState;
-    const namesakes = state && player ? state.seats.filter(({ name, seat }) => name === player.name && (player.byBoard || seat === player.seat)) : [];
-    const followed = namesakes.find(({ present }) => present) ?? namesakes[0];
+    const followed = player && state?.seats.find(({ name, seat }) => name === player.name && seat === player.seat);
     table.element.hidden = !state;
     byId("following").hidden = !followed;
-    showMissing(state ? "" : `Nothing has been heard from ${id}`);
-    setTitle(state?.title ?? "No such table yet");
-    report({ quiet: state ? silence(state) : "absent", replay: state?.replay, twoRooms: state?.two_rooms });
+    onHealth = () => {
+      if (state) showMissing("");
+      else if (outage()) showMissing(UNKNOWN, `${id} appears here when the connection is back.`);
+      else showMissing(`Nothing has been heard from ${id}`);
+      setTitle(state?.title ?? (outage() ? id : "No such table yet"));
+    };
+    const news = state?.two_rooms ? TWO_ROOMS : state?.restart ? restartNews(state.restart) : "";
+    report({ quiet: state ? silence(state) : "absent", replay: state?.replay, news });
     if (!state) return;
     byId("find").hidden = !state.seats.some(({ name }) => name);
     if (followed) setText(byId("followed"), standingOf(state, followed));
-    table.update({ ...pageState, followed: followed?.seat });
+    table.update({ ...pageState, state: state.restart ? { ...state, lost: [] } : state, followed: followed?.seat });
   }, connection, LIVE);
   return {
     close() {
+      onHealth = null;
       following.close();
       table.element.remove();
       byId("following").hidden = true;
@@ -132,19 +156,21 @@ function followPlayer(link) {
   const { name } = link;
   let shown;
   let table;
-  const players = watchPlayers(LIVE, (all) => {
+  const players = watchPlayers(LIVE, (all, areHidden, doubt) => {
     const player = linkedPlayer(all, link);
-    if (player) link = { name: player.name, table: player.table, seat: player.byBoard ? 0 : player.seat };
-    const now = player && JSON.stringify(link);
+    if (player) link = { name: player.name, table: player.table, terms: player.terms, isExact: true };
+    const now = JSON.stringify(player ? [link, player.seat] : [areHidden, doubt]);
     if (now === shown) return;
     table?.close();
     shown = now;
     table = player && showTable(player.table, player);
     if (player) return;
-    byId("find").hidden = false;
+    byId("find").hidden = areHidden;
     setTitle(name);
-    report({ quiet: "absent", replay: false, twoRooms: false });
-    showMissing(`${name} has not been found at a table`, "This page shows their game as soon as they join one.");
+    report({ quiet: "absent", replay: false, news: "" });
+    if (areHidden) showMissing("Names are only for the class", "Press Show names to follow this player.");
+    else if (doubt) showMissing(`It is not known where ${name} is`, doubt);
+    else showMissing(`${name} has not been found at a table`, "This page shows their game as soon as they join one.");
   }, connection);
   return {
     close() {
@@ -167,12 +193,14 @@ function route() {
   const asked = new URLSearchParams(query);
   const [id, player] = [wantedTable(path), asked.get("player")];
   feed?.close();
-  Object.assign(health, { quiet: null, replay: false, twoRooms: false });
+  onHealth = null;
+  Object.assign(health, { quiet: null, replay: false, news: "" });
   byId("tables").hidden = byId("empty").hidden = true;
   byId("all").hidden = !id;
-  feed = !id ? listTables() : player ? followPlayer({ name: player, table: id, seat: Number(asked.get("seat")) }) : showTable(id);
+  feed = !id ? listTables() : player ? followPlayer({ name: player, table: id, terms: termsOf(asked) }) : showTable(id);
 }
 
 setUpFinder(LIVE);
+setUpCodeForm(route);
 addEventListener("hashchange", route);
 route();

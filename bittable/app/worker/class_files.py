@@ -1,0 +1,68 @@
+"""Opens a class from the bytes that the page read, and makes those of a new one."""
+
+from contextlib import closing, suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Annotated
+
+from bittable.classroom.class_file import ClassFile
+from bittable.classroom.register import clean_name
+from bittable.classroom.saved_table import from_saved_table
+from bittable.classroom.school_class import check_stored
+from bittable.classroom.stored import FAULTS, Within, structured
+from gateway.errors import UserError
+from gateway.words import Json
+from protocol.frames import TABLES
+
+_BOARDS = "app_boards"
+
+
+@dataclass(frozen=True)
+class Boards:
+    """How the class's boards were set up, for the form on a colleague's laptop. It has no key."""
+
+    table: Annotated[int, Within(1, TABLES)]
+    lock: bool
+    laptop_deals: bool
+
+    def store_in(self, file: ClassFile) -> None:
+        file[_BOARDS] = asdict(self)
+
+
+def open_class(path: str, name: str = "") -> ClassFile:
+    """A class file or a saved table, in memory. The latter has no name, so it is given `name`."""
+    given = Path(path)
+    data = given.read_bytes()
+    try:
+        if _is_saved_table(data):
+            return from_saved_table(data, name or given.stem)
+        file = ClassFile.from_bytes(data)
+        check_stored(file)
+    except UserError as error:
+        raise UserError(
+            f"cannot open the class {given.name}: {error}. It has not been changed."
+        ) from None
+    return file
+
+
+def read_class(path: str, name: str) -> Json:
+    """What the page needs to know of it, and its bytes as a class file."""
+    with closing(open_class(path, name)) as file:
+        boards = None
+        with suppress(*FAULTS):
+            boards = asdict(structured(file[_BOARDS], Boards))
+        return {
+            "name": clean_name(str(file["name"] or "")) or Path(path).stem,
+            "boards": boards,
+            "is_saved_table": _is_saved_table(Path(path).read_bytes()),
+            "bytes": file.to_bytes(),
+        }
+
+
+def new_class(name: str) -> bytes:
+    with closing(ClassFile.new(name)) as file:
+        return file.to_bytes()
+
+
+def _is_saved_table(data: bytes) -> bool:
+    return data.lstrip().startswith(b"{")

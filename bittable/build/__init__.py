@@ -1,0 +1,1 @@
+"""Makes the hex files: the settings, the linker and the stock firmware."""

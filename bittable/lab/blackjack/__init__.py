@@ -1,0 +1,1 @@
+"""The lab's Blackjack: exact odds, simulation and scoring."""

@@ -1,0 +1,1 @@
+"""The replay page: a radio log, as steps to play back."""

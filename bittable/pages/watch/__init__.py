@@ -1,0 +1,1 @@
+"""The spectator page: any number of tables, to look at only."""

@@ -1,0 +1,1 @@
+"""Spreadsheets: class lists and questions are read, and results are written."""

@@ -1,0 +1,1 @@
+"""A teacher's questions. docs/files.md describes the files."""

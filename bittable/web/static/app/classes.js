@@ -1,0 +1,139 @@
+// Finds a class by its name or its file. A class is `{ name, place }`, and its place, which is a
+// file or this browser, can `read` and `write` its bytes.
+
+import { SUFFIX, canKeepFiles, chooseCopy, chooseFile, chooseNewFile } from "./disk.js";
+import { call, callWithFiles } from "./python.js";
+import { ask, choose, download } from "./shell.js";
+import { claimClass, classBytes, noteClass, savedClasses, storeClassBytes, unlessInPlay } from "./store.js";
+
+const files = new Map(); // the places on disk that this tab has been given, by class
+
+const letters = (name) => name.toLowerCase().normalize().replace(/[^\p{L}\p{M}\p{N}]/gu, "") || name;
+
+/** However its name is spaced or capitalised. */
+export const findClass = (classes, typed) =>
+  classes.find(({ name }) => name === typed) ?? classes.find(({ name }) => letters(name) === letters(typed));
+
+/** Those in the browser's storage, if it has any, and those whose files are open. */
+export async function knownClasses() {
+  const saved = await savedClasses().catch(() => []);
+  const others = [...files].filter(([name]) => !saved.some((each) => each.name === name));
+  return [...saved, ...others.map(([name, { file }]) => ({ name, file }))];
+}
+
+export const isAtHand = ({ name, file }) => !file || files.has(name);
+
+/** If the storage cannot be read, a class can still play, but must not replace what may be there. */
+export function inBrowser(name) {
+  let failure;
+  return {
+    read: async () => (await classBytes(name).catch((error) => void (failure = error))) ?? call("new_class", name),
+    write: (bytes) => (failure ? Promise.reject(failure) : storeClassBytes(name, bytes)),
+  };
+}
+
+/** Has Python call `job` with a class's bytes as a file, and its name. */
+export function callWithClass(job, { name, place }, bytes, ...args) {
+  const file = (place.file ?? name).replaceAll("/", " ");
+  return callWithFiles([[file, bytes.slice().buffer]], job, `./${file}`, name, ...args);
+}
+
+/** Its `bytes` as a class file, even if it is a saved table. A damaged one is refused. */
+export const readClass = async (opened) => callWithClass("read_class", opened, await opened.place.read());
+
+/** One that is damaged is given as it is, for someone to mend. */
+export async function downloadClass(opened) {
+  const stored = await opened.place.read();
+  try {
+    download(opened.name + SUFFIX, (await callWithClass("read_class", opened, stored)).bytes);
+  } catch (error) {
+    download(`${opened.name}.damaged`, stored);
+    throw error;
+  }
+}
+
+/** No other tab can have it until `release`. It is read only then, so that it is the latest. */
+export async function holdClass(opened) {
+  const release = await claimClass(opened.name);
+  try {
+    const { bytes } = await readClass(opened);
+    return { ...opened, bytes, release };
+  } catch (error) {
+    release();
+    throw error;
+  }
+}
+
+async function adopt(name, place, { dropsBytes = false } = {}) {
+  files.set(name, place);
+  await noteClass(name, { file: place.file }, dropsBytes).catch(() => {}); // the file has all that matters
+  return { name, place };
+}
+
+/** Asks for a new file, which then has the class in place of the browser or its last file. */
+export async function saveAs(name, makeBytes, options) {
+  const place = await chooseNewFile(name);
+  if (!place) return null;
+  await place.write(await makeBytes());
+  return adopt(name, place, options);
+}
+
+export const moveToFile = (name) => unlessInPlay(name, () =>
+  saveAs(name, async () => (await readClass({ name, place: inBrowser(name) })).bytes, { dropsBytes: true }));
+
+const IN_BROWSER = "In this browser, it is lost if the browser's data is cleared, and other pages that are opened from files can read its names.";
+
+/** Makes the browser its place. One that is there already is downloaded first. */
+async function copyIntoBrowser(name, bytes) {
+  const opened = { name, place: inBrowser(name) };
+  if ((await savedClasses()).some((each) => each.name === name && each.isInBrowser)) {
+    if (!(await ask(`Replace ${name}?`, `This browser has a class called ${name}. It will be downloaded, and the file's class will take its place.`, "Replace it"))) return null;
+    await downloadClass(opened);
+  }
+  await unlessInPlay(name, async () => {
+    await opened.place.write(bytes);
+    await noteClass(name, { file: null });
+  });
+  files.delete(name);
+  return opened;
+}
+
+const pickFile = () => (canKeepFiles() ? chooseFile().catch((error) => (error.isBlocked ? chooseCopy() : Promise.reject(error))) : chooseCopy());
+
+/** A class to read, which is not remembered. Null, here and below, if the teacher cancels. */
+export async function borrowClassFile() {
+  const place = await pickFile();
+  return place ? { name: "", place } : null;
+}
+
+/** It also has `boards`, which is how they were last set up, if its file says. */
+export async function openClassFile(given) {
+  const place = given ?? (await pickFile());
+  if (!place) return null;
+  const mayWrite = !/\.json$/i.test(place.file) && (await place.mayWrite());
+  const { name, boards, bytes, is_saved_table: isSavedTable } = await readClass({ name: "", place });
+  if (mayWrite && !isSavedTable) return { ...(await unlessInPlay(name, () => adopt(name, place))), boards };
+  const why = isSavedTable ? "is a saved table, which is left as it is" : "cannot be changed by this page";
+  const where = !canKeepFiles() ? "browser" : await choose(`Where shall ${name} be kept?`, `${place.file} ${why}. ${IN_BROWSER}`,
+    { browser: "Keep it in this browser", file: "Make a class file" });
+  const opened = await (where === "file" ? unlessInPlay(name, () => saveAs(name, () => bytes)) : where && copyIntoBrowser(name, bytes));
+  return opened ? { ...opened, boards } : null;
+}
+
+/** The class of that name, or else a new one. The teacher may open the file of another. */
+export async function classNamed(typed) {
+  const known = findClass(await knownClasses(), typed);
+  const name = known?.name ?? typed;
+  if (files.has(name)) return { name, place: files.get(name) };
+  if (known?.file) return openClassFile();
+  const where = known || !canKeepFiles() ? "browser" : await choose(`Where is ${name} kept?`, `A class file has its names and marks, and opens on any computer. ${IN_BROWSER}`,
+    { browser: "Keep it in this browser", open: "Open its file", file: "Make a class file" });
+  if (where === "open") return openClassFile();
+  if (where === "file") return saveAs(name, () => call("new_class", name));
+  if (!where) return null;
+  if (!known) await noteClass(name, {}).catch(() => {}); // so that it is not asked about again
+  return { name, place: inBrowser(name) };
+}
+
+/** For when its file has gone. */
+export const forgetFile = (name) => files.delete(name);

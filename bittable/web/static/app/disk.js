@@ -1,0 +1,94 @@
+// A class's file on the teacher's disk, by the File System Access API.
+//
+// No handle is ever stored. All pages that come from files share their storage and their
+// permissions, so a stored handle would let any of them read the names.
+
+export const SUFFIX = ".bittable";
+const MOST_MEGABYTES = 500;
+const PICKER = { id: "bittable-classes" }; // the browser starts in the folder that was used last
+const types = (...suffixes) => [{ description: "bittable class", accept: { "application/x-bittable": suffixes } }];
+const CAUSES = {
+  NotFoundError: "it has been moved or deleted, or its drive is out",
+  QuotaExceededError: "the disk is full",
+  NotAllowedError: "the browser is not allowed to change it",
+  NoModificationAllowedError: "it is read-only, or another program is using it",
+};
+
+export const canKeepFiles = () => "showSaveFilePicker" in window;
+
+export const isClassFile = ({ name }) => name.toLowerCase().endsWith(SUFFIX);
+export const isSavedTable = async (file) => file.size < 1e7 && /\.json$/i.test(file.name) && (await file.text()).includes('"bittable-table"');
+
+const stamp = ({ size, lastModified }) => `${size} ${lastModified}`;
+const areSame = (one, other) => one.length === other.length && one.every((byte, at) => byte === other[at]);
+
+async function bytesOf(file) {
+  if (file.size > MOST_MEGABYTES * 1e6) throw new Error(`${file.name} is over ${MOST_MEGABYTES} MB, too big for a class`);
+  return new Uint8Array(await file.arrayBuffer());
+}
+
+/** A write replaces the whole file at once, and only if it is as it was last read or written. */
+function onDisk(handle, known = null) {
+  let knownStamp;
+  const explain = (error) => Promise.reject(new Error(`${handle.name}: ${CAUSES[error.name] ?? error.message.replace(/\.$/, "")}`));
+
+  async function read() {
+    const file = await handle.getFile();
+    [known, knownStamp] = [await bytesOf(file), stamp(file)];
+    return known;
+  }
+
+  async function write(bytes) {
+    const file = await handle.getFile();
+    // A program that syncs the folder may touch a file without changing it.
+    if (stamp(file) !== knownStamp && !areSame(await bytesOf(file), known)) {
+      throw new Error("something else has changed it, so it is left as it is");
+    }
+    const draft = await handle.createWritable();
+    try {
+      await draft.write(bytes);
+      await draft.close();
+    } catch (error) {
+      await draft.abort().catch(() => {});
+      throw error;
+    }
+    known = bytes;
+    knownStamp = await handle.getFile().then(stamp, () => null);
+  }
+
+  return {
+    file: handle.name,
+    read: () => read().catch(explain),
+    write: (bytes) => write(bytes).catch(explain),
+    /** It may ask the teacher, so it needs a recent click. */
+    mayWrite: () => handle.requestPermission({ mode: "readwrite" }).then((state) => state === "granted", () => false),
+  };
+}
+
+function unlessCancelled(error) {
+  if (error.name !== "AbortError") throw Object.assign(new Error("This browser will not let the page keep a file"), { isBlocked: true });
+}
+
+/** The browser empties a file that is chosen here, so the name is one that no older class has. */
+export async function chooseNewFile(name) {
+  const suggestedName = `${name} (from ${new Date().toLocaleDateString("sv")})${SUFFIX}`;
+  const handle = await showSaveFilePicker({ ...PICKER, suggestedName, types: types(SUFFIX) }).catch(unlessCancelled);
+  return handle && onDisk(handle, new Uint8Array());
+}
+
+export async function chooseFile() {
+  const handles = await showOpenFilePicker({ ...PICKER, types: types(SUFFIX, ".json") }).catch(unlessCancelled);
+  return handles && onDisk(handles[0]);
+}
+
+export const readOnly = (file) => ({ file: file.name, read: () => bytesOf(file), mayWrite: async () => false });
+
+/** Any file, to read. */
+export function chooseOne(accept) {
+  const chooser = Object.assign(document.createElement("input"), { type: "file", accept });
+  chooser.click();
+  return new Promise((resolve) => (chooser.oncancel = chooser.onchange = () => resolve(chooser.files[0])));
+}
+
+/** For a browser that can read a class's file, but not keep it. */
+export const chooseCopy = () => chooseOne(`${SUFFIX},.json`).then((file) => file && readOnly(file));
