@@ -6,5 +6,6 @@
 
 @micropython.asm_thumb
 def wait_for_interrupt():
-    # On a V2 this lasts a millisecond at most, since the logo's touch sensor interrupts.
-    wfi()
+    # On a V2 this lasts a millisecond at most, since the logo's touch sensor interrupts. It is WFE,
+    # which the assembler lacks. WFI would sleep on past a frame that came during the step.
+    data(2, 0xBF20)

@@ -118,7 +118,7 @@ class PickingGame(Game):
         table = self.table
         table.enter(PHASE_DEALER, 0)
         for seat in table.link.seats:
-            if seat.play != NO_BLOCK and not self.picks[seat.number]:
+            if not self.picks[seat.number] and seat.play != NO_BLOCK:
                 score = seat.scores.get(table.game, 0)
                 seat.play = generic_play_block(table.game, STATE_TIMED_OUT, table.round, score)
                 table.ask(seat, WANT_NOTHING, SIGN_WAIT, 0)

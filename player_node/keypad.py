@@ -32,10 +32,13 @@ class Keypad:
 
     def new_key(self, now: int) -> int:
         """The character code of a key that has just gone down, or 0."""
+        if self._counted:
+            self._drive_all_rows()
+            return self._scan(now)
         for column in self._columns:
             if column.read_digital():
                 return self._scan(now)
-        return self._scan(now) if self._counted else 0
+        return 0
 
     def _scan(self, now: int) -> int:
         rows, columns = self._rows, self._columns
@@ -55,10 +58,11 @@ class Keypad:
                         doubt += 1
             row.read_digital()
             first += len(columns)
-        self._drive_all_rows()
         if down != self._down:
             self._down = down
             self._settled_at = now + SETTLE_MS
         self._counted = down if now >= self._settled_at else self._counted | down
+        if not self._counted:  # or else the next look does it, so that a move is sent sooner
+            self._drive_all_rows()
         # One new key beside at most one old one: any more, and it might be a ghost.
         return key if doubt < 4 else 0

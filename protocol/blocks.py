@@ -32,6 +32,8 @@ _PAYOUTS = (-2, 2, 0, 3)  # in halves of the bet, by an outcome's two flags
 _CARDS_AT = calcsize(HAND_RESULT_FORMAT)
 _GUESSES_AT = calcsize(BULLS_RESULT_FORMAT)
 _NAME_AT = calcsize(GENERIC_RESULT_FORMAT)
+_GENERIC_PLAY_BLOCK = BLOCK_FORMAT + GENERIC_PLAY_FORMAT[1:]
+_GENERIC_PLAY_LENGTH = calcsize(_GENERIC_PLAY_BLOCK) - 1
 
 
 def seat_block(game: int, state: int, round_number: int, body: bytes) -> bytes:
@@ -135,7 +137,8 @@ def name_block(name: str, private: bool = False) -> bytes:
 
 
 def generic_play_block(game: int, state: int, round_number: int, score: int) -> bytes:
-    return seat_block(game, state, round_number, pack(GENERIC_PLAY_FORMAT, score))
+    """In one `pack`, as a class that picks at once waits for one of these each."""
+    return pack(_GENERIC_PLAY_BLOCK, _GENERIC_PLAY_LENGTH, game << 4 | state, round_number, score)
 
 
 def generic_result_block(

@@ -4,8 +4,8 @@ A SEAT frame for each would take the dealer as long as the moves themselves do, 
 with those still to come.
 """
 
-from protocol.frames import ANSWER_SIZE, ANSWERS_AT, MAX_UNTAGGED, NO_BLOCK, SIGN_TOTAL
-from protocol.seat import VALUE_MASK, Seat
+from protocol.frames import ANSWER_SIZE, ANSWERS_AT, MAX_UNTAGGED, PROMPT_BITS, SIGN_TOTAL
+from protocol.seat import VALUE_BITS, VALUE_MASK, Seat
 
 GAP_MS = 6  # a crowd's moves come closer together than this
 LONGEST_HOLD_MS = 110  # the slots of a full table are over by then
@@ -42,9 +42,9 @@ class Crowd:
         return now >= self._held_at + LONGEST_HOLD_MS
 
 
-def short_answer(seat: Seat, answered: int) -> bytes:
-    """Empty if its player needs more: a result, a new card, or a prompt that is not the next."""
-    is_next, sign, value = seat.prompt - answered & 255 == 1, seat.sign(), seat.shown & VALUE_MASK
-    if is_next and seat.play != NO_BLOCK and sign != SIGN_TOTAL and value < 256:
-        return bytes((seat.number, answered, seat.want() << 4 | sign, value))
-    return b""
+def short_answer(seat: Seat, answered: int) -> tuple[int, ...]:
+    """Its bytes; none if its player needs more: a result, a new card, or not the next prompt."""
+    prompt, sign, value = seat.prompt, seat.shown >> VALUE_BITS, seat.shown & VALUE_MASK
+    if prompt - answered & 255 == 1 and seat.play[0] and sign != SIGN_TOTAL and value < 256:
+        return seat.number, answered, prompt >> PROMPT_BITS << 4 | sign, value
+    return ()

@@ -346,19 +346,20 @@ class DealerLink:
 
     def _crowd_frame(self, is_over: bool, now: int) -> bytes:
         """Each seat that it answers has its SEAT frame later, as the first of the repeats."""
-        waiting, answers = self.crowd.waiting, b""
+        waiting, urgent, rota = self.crowd.waiting, self._urgent, self._rota
+        self.crowd.waiting = waiting[ANSWERS_IN_FRAME:]
+        body = [int(len(waiting) > ANSWERS_IN_FRAME or not is_over)]
         for number in waiting[:ANSWERS_IN_FRAME]:
-            waiting.pop(0)
             answer = short_answer(self.seats[number - 1], self._answered[number])
-            if answer and number in self._urgent:
-                answers += answer
-                self._urgent.remove(number)
-                self._rota.remove(number)
-                self._rota.insert(0, number)
+            if answer and number in urgent:
+                body += answer
+                urgent.remove(number)
+                rota.remove(number)
+                rota.insert(0, number)
                 self._sent_at[number] = -SEAT_EVERY_MS
         self._repeat_at = now + STRAGGLERS_MS
         self._answer_again = 0
-        return self._uncounted_frame(CROWD_FRAME, bytes((bool(waiting) or not is_over,)) + answers)
+        return self._uncounted_frame(CROWD_FRAME, bytes(body))
 
     def _uncounted_frame(self, kind: int, body: bytes) -> bytes:
         self._serial -= 1  # a listener may ignore it, and must not then count it as missed
