@@ -25,10 +25,19 @@ targets = Targets()
 random = Random(1)
 
 
-def shows_answer(bench, player, turn):
-    seat = bench.air.seat_of(player)
-    answered = seat.play and seat.play.turns == turn
-    return answered and player.leds() == spelled(peg_picture(*divmod(seat.value, 10)))
+def answer_time(bench, player, turn):
+    """After a CROWD frame, the LEDs have the answer before a SEAT frame says what it was."""
+    start, first_shown = bench.ms, {}
+
+    def answer_was_shown():
+        first_shown.setdefault(player.leds(), bench.ms - start)
+        return bench.air.seat_of(player).play.turns == turn and answer() in first_shown
+
+    def answer():
+        return spelled(peg_picture(*divmod(bench.air.seat_of(player).value, 10)))
+
+    waited = stopwatch(bench, answer_was_shown)
+    return first_shown[answer()] if answer_was_shown() else waited
 
 
 def guess_times(samples, loss, key=b""):
@@ -48,7 +57,7 @@ def guess_times(samples, loss, key=b""):
         bench.run(random.uniform(0, 20))
         heard.clear()
         player.tap("D", KEY_MS)
-        times.append(stopwatch(bench, lambda turn=turn: shows_answer(bench, player, turn)))
+        times.append(answer_time(bench, player, turn))
         sendings.append([*heard, True].index(True) + 1)
     return times, samples - bench.air.seat_of(player).play.turns, sendings
 
