@@ -1,3 +1,3 @@
 """The `bittable` command and the host tools behind it."""
 
-__version__ = "1.1.0"
+__version__ = "2.0.0"
