@@ -6,7 +6,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from bittable.cli.house_options import BlackjackPays, Digits, Ties, chosen_house
+from bittable.cli.house_options import (
+    BlackjackPays,
+    Digits,
+    Ties,
+    chosen_house,
+    refuse_unused_rules,
+)
 from bittable.cli.options import Games, chosen_games, with_options
 from bittable.messages import say
 from boardkit import settings as defaults
@@ -56,9 +62,7 @@ def _settings(
         str | None, _text("KEYS", 'By rows: "123A 456B 789C *0#D", or "123 456 789 *0#".')
     ] = None,
     no_card: Annotated[bool, _flag("--no-card", "Leave out the code for an SD card.")] = False,
-    card_select: Annotated[str, _text("PIN", "The SD card's select line: P16.")] = (
-        defaults.CARD_SELECT
-    ),
+    card_select: Annotated[str | None, _text("PIN", "The SD card's select line: P16.")] = None,
     sh1106: Annotated[bool, _flag("--sh1106", "The OLED is an SH1106 (most 1.3 inch).")] = False,
     upside_down: Annotated[bool, _flag("--upside-down", "Turn the OLED's picture over.")] = False,
 ) -> "BuildSettings":
@@ -68,16 +72,21 @@ def _settings(
     from bittable.build.pins import parse_pins
     from bittable.build.settings import BuildSettings, parse_keypad
     from bittable.folders import settings_folder
+    from bittable.game_choice import offered
     from gateway.keyfile import read_key
 
+    chosen = chosen_games(games)
+    refuse_unused_rules(offered(chosen), ties, blackjack_pays, digits)
+    if no_card and card_select is not None:
+        raise typer.BadParameter("--no-card leaves out the card", param_hint="--card-select")
     try:
         rows, columns, legend = parse_keypad(keypad_rows, keypad_columns, keypad_layout)
-        select, *extra = parse_pins(card_select)
+        select, *extra = parse_pins(defaults.CARD_SELECT if card_select is None else card_select)
         if extra:
             raise ValueError("--card-select takes one pin")
         settings = BuildSettings(
             table=table,
-            games=chosen_games(games),
+            games=chosen,
             turn_seconds=turn_seconds,
             rounds=rounds or defaults.ROUNDS,
             house=chosen_house(ties, blackjack_pays),

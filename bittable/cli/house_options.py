@@ -1,11 +1,12 @@
 """The house rules, as the commands take them. An option that is not given is None."""
 
+from collections.abc import Collection
 from enum import StrEnum
 from typing import Annotated
 
 import typer
 
-from protocol.results import BLACKJACK_PAYS, TIES
+from protocol.results import BLACKJACK_NAME, BLACKJACK_PAYS, BULLS_NAME, TIES
 
 
 class TieRule(StrEnum):
@@ -33,3 +34,20 @@ def chosen_house(ties: TieRule | None, blackjack_pays: BlackjackRate | None) -> 
     from gateway.words import house_flags
 
     return house_flags(ties or TieRule.dealer, blackjack_pays or BlackjackRate.even)
+
+
+def refuse_unused_rules(
+    games: Collection[str],
+    ties: TieRule | None,
+    blackjack_pays: BlackjackRate | None,
+    digits: int | None,
+) -> None:
+    """`games` are those that can be played."""
+    for option, given, game in (
+        ("--ties", ties, BLACKJACK_NAME),
+        ("--blackjack-pays", blackjack_pays, BLACKJACK_NAME),
+        ("--digits", digits, BULLS_NAME),
+    ):
+        if given and game not in games:
+            why = f"it is a rule of {game}, and this table plays only {' and '.join(games)}"
+            raise typer.BadParameter(why, param_hint=option)

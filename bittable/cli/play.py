@@ -8,7 +8,13 @@ import typer
 
 from bittable.cli import options
 from bittable.cli.check import questions_in
-from bittable.cli.house_options import BlackjackPays, Digits, Ties, chosen_house
+from bittable.cli.house_options import (
+    BlackjackPays,
+    Digits,
+    Ties,
+    chosen_house,
+    refuse_unused_rules,
+)
 from bittable.cli.strategy_options import TimeLimit
 from bittable.messages import say
 from boardkit.settings import DIGITS
@@ -141,6 +147,8 @@ def play(
         game = "quiz"
     if game is not None and game not in on_offer:
         raise typer.BadParameter(f"it is one of {', '.join(on_offer)}", param_hint="--game")
+    playable = [game or on_offer[0]] if headless else on_offer
+    refuse_unused_rules(playable, ties, blackjack_pays, digits)
     if not 0 <= loss <= 1:
         raise typer.BadParameter("it is a chance from 0 to 1, such as 0.3", param_hint="--loss")
     seed = random.randrange(1_000_000) if seed is None else seed
@@ -151,11 +159,11 @@ def play(
     if not strategy:
         options.refuse_if_given(context, ("time_limit",), "it needs --strategy")
 
-    def strategies(free_seats: int, games: list[str]) -> "tuple[Strategy, ...]":
+    def strategies(free_seats: int) -> "tuple[Strategy, ...]":
         if not strategy:
             return ()
         own = _load_strategies(context, strategy, free_seats, seed, time_limit, waits=headless)
-        _tell_of_missing_games(own, games, skill)
+        _tell_of_missing_games(own, playable, skill)
         if digits == 3:
             say(
                 f"A strategy's guess has four digits, so with three the {skill} bot guesses for it."
@@ -171,8 +179,8 @@ def play(
         options.refuse_if_given(
             context, (*_FOR_THE_PAGE, *_FOR_THE_AIR), "it is of no use with --headless"
         )
-        game = game or on_offer[0]
-        own = strategies(SEATS - bots, [game])
+        (game,) = playable
+        own = strategies(SEATS - bots)
         dealer = dealer_with(chosen_house(ties, blackjack_pays), digits or DIGITS)
         play_headless(
             game, bots, rounds or HEADLESS_ROUNDS, loss, seed, log, Skill(skill), own, dealer
@@ -212,7 +220,7 @@ def play(
     classes = context.with_resource(ClassFolder(state, table, say))
     if log:  # the class's own file is known only now
         options.refuse_one_file_twice([("--log", log), ("--state", classes.path)])
-    own = strategies(SEATS - bots - seat, on_offer)
+    own = strategies(SEATS - bots - seat)
     loop.run(
         serve.play(
             TableOptions(

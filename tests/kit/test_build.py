@@ -170,20 +170,18 @@ def test_a_damaged_or_mistyped_key_file_is_never_replaced(choose, tmp_path):
 
 def test_each_option_reaches_its_setting(choose):
     options = "--table 16 --turn-seconds 45 --sound --card-select 9 --sh1106 --upside-down"
-    options += (
-        " --rounds 7 --games quiz,bulls --no-card --ties push --blackjack-pays 3:2 --digits 3"
-    )
+    options += " --rounds 7 --games bulls,blackjack --ties push --blackjack-pays 3:2 --digits 3"
     pins = ["--keypad-rows", "P16, p15, 14, pin13", "--keypad-columns", "8 2 1 0"]
     assert choose(*options.split(), *pins).constants() == {
         "TABLE": 16,
         "KEY": b"",
         "ROUNDS": 7,
-        "GAME_NAMES": ("quiz", "bulls"),
+        "GAME_NAMES": ("bulls", "blackjack"),
         "TURN_SECONDS": 45,
         "SOUND": True,
         "HOUSE": 3,
         "DIGITS": 3,
-        "CARD": False,
+        "CARD": True,
         "KEYPAD_ROWS": ("pin16", "pin15", "pin14", "pin13"),
         "KEYPAD_COLUMNS": ("pin8", "pin2", "pin1", "pin0"),
         "KEYPAD_LEGEND": "123A456B789C*0#D",
@@ -191,6 +189,21 @@ def test_each_option_reaches_its_setting(choose):
         "OLED_SH1106": True,
         "OLED_UPSIDE_DOWN": True,
     }
+    assert choose("--no-card").constants()["CARD"] is False
+
+
+@pytest.mark.parametrize(
+    ("options", "why"),
+    [
+        ("--games quiz,bulls --ties dealer", "--ties: it is a rule of blackjack"),
+        ("--games quiz --blackjack-pays 3:2", "--blackjack-pays: it is a rule of blackjack"),
+        ("--games blackjack --digits 3", "--digits: it is a rule of bulls"),
+        ("--no-card --card-select P16", "--card-select: --no-card leaves out the card"),
+    ],
+)
+def test_an_option_for_what_is_left_out_is_refused(choose, tmp_path, options, why):
+    assert why in choose(*options.split(), "--lock")
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_telephone_keypad_deletes_with_star_and_enters_with_hash(choose):

@@ -147,3 +147,15 @@ def test_the_podium_after_three_digits_and_a_game_of_four_pass_the_audit(in_mid_
 def test_a_wrong_rule_is_refused_in_plain_words(command, tmp_path):
     done = run(tmp_path, *command.split(), "--ties", "draw")
     assert done.returncode == 2 and "'--ties': 'draw' is not one of" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("options", "why"),
+    [
+        ("--games bulls,quiz --ties push", "blackjack, and this table plays only bulls and quiz"),
+        ("--headless --digits 3", "bulls, and this table plays only blackjack"),
+    ],
+)
+def test_play_refuses_a_rule_of_a_game_that_it_will_not_play(options, why, tmp_path):
+    done = run(tmp_path, "play", *options.split())
+    assert done.returncode == 2 and f"it is a rule of {why}" in done.stderr
