@@ -57,7 +57,11 @@ class Universal:
 
 
 def build_entry(
-    entry: str, settings: BuildSettings, roots: Sequence[Path] = (), board: int = 2
+    entry: str,
+    settings: BuildSettings,
+    roots: Sequence[Path] = (),
+    board: int = 2,
+    role: str = "program",
 ) -> Built:
     """Builds any module as a board's program. `roots` are searched before the project."""
     arguments = entry, [*roots, PROJECT], settings.constants() | {"ON_BOARD": True}
@@ -67,7 +71,7 @@ def build_entry(
         firmware, (contents, names) = V2, v2.link(*arguments, _games_left_out(settings))
     room_left = firmware.room_left(contents)
     if room_left < 0:
-        raise TooBig(f"{entry} is {-room_left:,} bytes too big for a micro:bit V{board}")
+        raise TooBig(f"the {role} is {-room_left:,} bytes too big for a micro:bit V{board}")
     return Built(firmware, contents, room_left, names)
 
 
@@ -79,7 +83,7 @@ def _games_left_out(settings: BuildSettings) -> dict[str, set[str]]:
 def build_hex(role: str, settings: BuildSettings, board: int = 2) -> Built:
     entry = "main_v1" if (role, board) == ("dealer", 1) else "main"
     try:
-        return build_entry(f"{role}_node.{entry}", settings, board=board)
+        return build_entry(f"{role}_node.{entry}", settings, board=board, role=role)
     except TooBig as error:
         if role != "dealer":
             raise

@@ -32,7 +32,7 @@ def test_a_quiz_with_no_card_has_none_of_the_other_code_and_plays():
 def test_a_choice_that_does_not_fit_is_refused_with_what_to_leave_out(monkeypatch):
     monkeypatch.setattr("bittable.build.firmware.BLOCKS_KEPT_FREE", 60)
     cure = "bytes too big.* the SD card, with --no-card, or a game, as with --games bulls,quiz"
-    with pytest.raises(UserError, match=cure):
+    with pytest.raises(UserError, match=rf"^the dealer is [\d,]+ {cure}"):
         hex_files.build_hex("dealer", BuildSettings())
 
 
