@@ -18,6 +18,7 @@ class Evidence:
     def __init__(self, table: int, session: int, findings: Findings) -> None:
         self._place = Place(table, session, 0)
         self._findings = findings
+        findings.sessions.add(session)
         self._audits = {game: game.audit(findings) for game in GAMES}
         self._rounds: list[RoundRecord] = []
         self._by_number: dict[int, RoundRecord] = {}

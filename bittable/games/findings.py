@@ -25,11 +25,13 @@ class Place(NamedTuple):
         return self._replace(seat=seat)
 
     def __str__(self) -> str:
-        return f"{self.in_brief()} (table {self.table}, session {self.session})"
+        return f"{self.in_brief(with_session=False)} (table {self.table}, session {self.session})"
 
-    def in_brief(self) -> str:
+    def in_brief(self, with_session: bool) -> str:
+        when = f"round {self.round}" if self.round else "the time before round 1"
+        session = f" of session {self.session}" if with_session else ""
         seat = f", seat {self.seat}" if self.seat else ""
-        return f"round {self.round}{seat}" if self.round else f"the time before round 1{seat}"
+        return when + session + seat
 
 
 class Checked(Enum):
@@ -60,12 +62,6 @@ class Unchecked(Enum):
     LINE = "damaged parts of the log"
 
 
-def _listed(places: Collection[Place]) -> str:
-    shown = [place.in_brief() for place in islice(places, PLACES_SHOWN)]
-    shown += ["and more"] * (len(places) > PLACES_SHOWN)
-    return f" ({'; '.join(shown)})" if shown else ""
-
-
 @dataclass
 class Findings:
     mismatches: dict[tuple[Place, str], None] = field(default_factory=dict)  # an ordered set
@@ -74,6 +70,7 @@ class Findings:
     skipped_at: dict[Unchecked, dict[Place, None]] = field(default_factory=dict)
     corrections: dict[Place, None] = field(default_factory=dict)
     omissions: Omissions = field(default_factory=Omissions)
+    sessions: set[int] = field(default_factory=set)
 
     def mismatch(self, place: Place, what: str) -> None:
         self.mismatches[place, what] = None
@@ -94,10 +91,11 @@ class Findings:
         done = [counted(self.checked[kind], *kind.value) for kind in Checked if self.checked[kind]]
         yield f"Checked {', '.join(done)}." if done else "Nothing to check: the log has no rounds."
         if self.corrections:
-            yield f"The host corrected a mark or handed a board over{_listed(self.corrections)}."
+            where = self._listed(self.corrections)
+            yield f"The host corrected a mark or handed a board over{where}."
         for kind in Unchecked:
             if self.unchecked[kind]:
-                where = _listed(self.skipped_at.get(kind, ()))
+                where = self._listed(self.skipped_at.get(kind, ()))
                 yield f"Not checked: {kind.value}: {self.unchecked[kind]:,}{where}"
         yield from self.omissions.notes()
         if done and not self.mismatches:
@@ -107,6 +105,15 @@ class Findings:
         return not (+self.unchecked or self.omissions.are_any())
 
     def verdict(self) -> str:
-        rounds = list(dict.fromkeys(place.at(0).in_brief() for place, _ in self.mismatches))
+        rounds = list(dict.fromkeys(self._named(place.at(0)) for place, _ in self.mismatches))
         named = ", ".join(rounds[:10])
         return f"the log breaks the rules in {named}{' and more' if len(rounds) > 10 else ''}"
+
+    def _named(self, place: Place) -> str:
+        """Each session counts its rounds from 1, and the time before that has no other name."""
+        return place.in_brief(with_session=len(self.sessions) > 1 or not place.round)
+
+    def _listed(self, places: Collection[Place]) -> str:
+        shown = [self._named(place) for place in islice(places, PLACES_SHOWN)]
+        shown += ["and more"] * (len(places) > PLACES_SHOWN)
+        return f" ({'; '.join(shown)})" if shown else ""

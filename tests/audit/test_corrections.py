@@ -7,7 +7,7 @@ import pytest
 
 from bittable.audit.run import audit_log
 from bittable.classroom.names import Names
-from bittable.games.findings import Unchecked
+from bittable.games.findings import Place, Unchecked
 from bittable.pages.page_state import table_state
 from bittable.pages.replay.recording import make_recording
 from dealer_node.hosted import HostedDealer
@@ -164,3 +164,16 @@ def test_every_form_of_replay_says_that_a_correction_was_made():
     page = gzip.decompress(b"".join(make_recording(watch(lesson.log), Names()))).decode()
     assert all(SAID in text for text in (commentary.getvalue(), summary.getvalue(), page))
     assert '"corrected":true' in page
+
+
+def test_a_place_names_its_session_wherever_that_could_be_in_doubt():
+    first = Lesson(bots=2)
+    first.play(1)
+    second = first.again(bots=2)
+    (one,), (other,) = (audit_log(each.log).sessions for each in (first, second))
+    resumed = f"(the time before round 1 of session {other}, seat 1;"
+    assert resumed in "".join(audit_log(second.log).lines())
+    for log, named in ((first.log, ""), (first.log + second.log, f" of session {one}")):
+        findings = audit_log(log)
+        findings.mismatch(Place(1, one, 1, 2), "it is wrong")
+        assert findings.verdict() == f"the log breaks the rules in round 1{named}"
