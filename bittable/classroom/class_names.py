@@ -6,13 +6,13 @@ from datetime import datetime
 from functools import lru_cache
 from operator import itemgetter
 
-from bittable.classroom.marks import SAME_ROUND_MS
+from bittable.classroom.marks import LESSON_BREAK_MS, SAME_ROUND_MS
 from bittable.classroom.names import Names
 from bittable.classroom.school_class import SchoolClass
 from bittable.sheets.class_list.entries import Entry
 from gateway.view.played_rounds import MOST_OPEN_ROUNDS
 
-LESSON_BREAK_MS = 30 * 60_000
+PACKING_UP_MS = 2 * 60_000  # after a class's last round, too soon for the next to have the boards
 
 
 class ClassNames(Names):
@@ -49,23 +49,30 @@ class ClassNames(Names):
         holdings = self._holdings.get(board, [])
         at = bisect_right(holdings, ms, key=itemgetter(0))
         since, holder = holdings[at - 1] if at else (0, 0)
-        if self._is_after_their_lesson(session, number, ms, since):
+        if not self._is_in_their_lesson(session, number, ms, since):
             return None
         # A result that was moved, and is gone, was a deleted child's.
         return None if (session, number, holder) in self._moved else self._labels.get(holder)
 
-    def _is_after_their_lesson(
+    def _is_in_their_lesson(
         self, session: int | None, number: int | None, ms: int, since: int
     ) -> bool:
-        """Then another class may have the boards, which this one was handed at `since`."""
+        """If not, another class may have the boards, which this one was handed at `since`.
+
+        A dealer board can stay on from one class to the next, so its session proves nothing.
+        """
         at = bisect_right(self._rounds, ms, key=itemgetter(0))
         if not at or self._rounds[at - 1][0] < since:
-            return False
-        return not any(
-            its_session == session
-            and abs(ms - time) < LESSON_BREAK_MS
-            and (time > ms or number in (None, its_number))
+            return True
+        near = [
+            (time, its_number)
             for time, its_session, its_number in self._rounds[at - 1 : at + 1]
+            if its_session == session and abs(ms - time) < LESSON_BREAK_MS
+        ]
+        is_between_rounds = len(near) == 2
+        return is_between_rounds or any(
+            number == its_number if number else ms < time + PACKING_UP_MS
+            for time, its_number in near
         )
 
     def _read_results(

@@ -13,6 +13,7 @@ from gateway.games import view_of
 from gateway.words import Json
 
 SAME_ROUND_MS = 12 * 3_600_000  # a boot's id can come again on another day
+LESSON_BREAK_MS = 30 * 60_000  # rounds that are further apart are of two lessons
 
 
 class GameFacts(NamedTuple):

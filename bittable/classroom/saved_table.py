@@ -13,7 +13,7 @@ from typing import Annotated, Any
 
 from bittable.classroom.board_slot import board_id
 from bittable.classroom.class_file import ClassFile
-from bittable.classroom.marks import GameFacts, Played, RoundFacts
+from bittable.classroom.marks import LESSON_BREAK_MS, GameFacts, Played, RoundFacts
 from bittable.classroom.quizmaster import title_of
 from bittable.classroom.recorder import DETAILS
 from bittable.classroom.school_class import SchoolClass
@@ -42,7 +42,6 @@ from protocol.results import BLACKJACK_NAME, BULLS_NAME, HANDS_COLUMNS
 FORMAT = "bittable-table"
 VERSION = 1
 LARGEST_SAVED_TABLE = 8 * 1024 * 1024
-NEW_GAME_AFTER_MS = 30 * 60_000
 _COLUMNS = (*HANDS_COLUMNS, "table", "time", "board")
 _Rounds = dict[tuple[int, int], list[dict[str, str]]]
 
@@ -156,7 +155,7 @@ def _add_rounds(made: SchoolClass, old: _Results, now: int) -> None:
         results = [_played(row, old) for row in rows]
         question = column.question if column else None
         is_same = before == (before := (game, bool(question), not question and session))
-        if not is_same or question in asked or results[0].time > last_time + NEW_GAME_AFTER_MS:
+        if not is_same or question in asked or results[0].time > last_time + LESSON_BREAK_MS:
             marks.game, asked = None, []
         asked += [question] if question else []
         last_time, facts = results[0].time, RoundFacts(session, number)

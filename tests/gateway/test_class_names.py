@@ -11,9 +11,15 @@ import pytest
 from openpyxl import load_workbook
 from typer.testing import CliRunner
 
+from bittable.classroom.class_file import ClassFile
+from bittable.classroom.class_names import ClassNames
+from bittable.classroom.marks import GameFacts, Played, RoundFacts
+from bittable.classroom.school_class import SchoolClass
 from bittable.cli.app import app
+from gateway.log.record import iso_time
 from gateway.log.writer import LogWriter
 from tests.web.lesson import Lesson
+from tests.web.servers import EVENING
 
 CHILDREN = ["Otter", "Heron", "Sam", "Sam 2"]
 
@@ -137,6 +143,30 @@ def test_another_class_on_the_same_boards_is_not_given_these_names(weeks, tmp_pa
     named = {name: points for name, points in totals().items() if not name.startswith("Board ")}
     assert named == {"Otter": 3, "Heron": 2, "Sam": 1, "Sam 2": 0}
     assert replay().count("Otter picked") == 3
+
+
+@pytest.mark.parametrize(
+    ("minutes", "number", "name"),
+    [
+        (1, None, "Otter"),  # the lobby, as they pack up
+        (10, 3, "Otter"),  # their podium, left on show
+        (10, None, None),
+        (10, 4, None),
+        (50, 8, None),
+        (55, None, "Otter"),  # they come back and join
+        (59, 9, "Otter"),
+        (61, 10, "Otter"),  # a round that is called off
+        (65, None, "Otter"),
+    ],
+)
+def test_a_dealer_board_may_stay_on_while_another_class_has_the_boards(minutes, number, name):
+    opened = SchoolClass(ClassFile.new(), lambda: 0)
+    opened.register.give("ab" * 8, opened.register.add("Otter"))
+    for at, played in ((0, 3), (60, 9), (70, 11)):
+        result = Played(2, "cd" * 8, EVENING + at * 60_000, 1, True, 1, {})
+        opened.marks.record(GameFacts("quiz", "Quiz", 1, {}), RoundFacts(7, played), [result])
+    names = ClassNames(opened).during(7, number, iso_time(EVENING + minutes * 60_000))
+    assert names.of(1, 1, "ab" * 8) == name
 
 
 def test_a_saved_table_names_its_boards(tmp_path):
