@@ -44,6 +44,7 @@ from protocol.messages import (
 QUIET_MS = 5000
 RESULTS_SHOWN = 32
 WAIT_FOR_RESULTS_MS = 3000  # two repeats of every seat, and less than the pause between rounds
+WAIT_FOR_REVEAL_MS = 1000  # it is sent straight after the results, if the game has one
 _CAPTION_STARTS = {
     frames.FRAME_START + bytes((frames.CAPTION_FRAME | lock,)) for lock in (0, frames.LOCKED)
 }
@@ -92,12 +93,16 @@ class _BootView:
             self.rules = message
         if self.losses.are_possible():
             self._note_losses()
-        closing = self.rounds.closing
-        if closing:
-            overdue = ms >= self.rounds.closing_since + WAIT_FOR_RESULTS_MS
-            if overdue or closing.reason == "void" or not self._owes_results(closing):
-                self.rounds.close()
+        if self.rounds.closing:
+            self._close_if_all_told(self.rounds.closing, ms)
         return self.builder.take()
+
+    def _close_if_all_told(self, closing: Round, ms: int) -> None:
+        waited, captions = ms - self.rounds.closing_since, closing.captions
+        may_reveal = captions and "reveal" not in captions and waited < WAIT_FOR_REVEAL_MS
+        may_settle = waited < WAIT_FOR_RESULTS_MS and self._owes_results(closing)
+        if closing.reason == "void" or not (may_reveal or may_settle):
+            self.rounds.close()
 
     def apply_caption(self, caption: CaptionMessage, ms: int) -> list[Event]:
         """It has no serial of its own, so it counts only for the round at hand, and only once."""
@@ -114,6 +119,8 @@ class _BootView:
             of.captions = of.captions | told
             self.builder.ms = ms
             self.builder.add("caption", name, of, None, **told)
+            if self.rounds.closing:
+                self._close_if_all_told(self.rounds.closing, ms)
         return self.builder.take()
 
     def note_boards(self) -> bool:
