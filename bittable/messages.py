@@ -1,5 +1,6 @@
 """Messages for the person at the terminal, who may have `bittable` or only `run.py`."""
 
+import io
 import os
 import re
 import sys
@@ -23,3 +24,9 @@ def as_typed(text: str) -> str:
 
 def say(message: str) -> None:
     print(as_typed(message), file=sys.stderr, flush=True)
+
+
+def print_in_utf_8() -> None:
+    """From now on. Windows writes to a pipe in a code page, which cannot spell every name."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")

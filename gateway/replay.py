@@ -2,14 +2,13 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator
-from datetime import datetime
 from itertools import chain, groupby, islice
 from operator import itemgetter
 from typing import TextIO
 
 from gateway.errors import UserError
 from gateway.log.format import to_json
-from gateway.log.record import iso_time
+from gateway.log.record import iso_time, ms_of
 from gateway.pacing import Pacer
 from gateway.view.omissions import Omissions
 from gateway.view.people import Naming, identified
@@ -89,7 +88,7 @@ def print_commentary(
     def write(played: PlayedRound, when: str, text: str, opens: bool) -> None:
         nonlocal heading
         if when:
-            due = pacer.due(round(datetime.fromisoformat(when).timestamp() * 1000), True)
+            due = pacer.due(ms_of(when), True)
             if (wait := began + due - time.monotonic()) > 0:
                 out.flush()
                 time.sleep(wait)

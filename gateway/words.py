@@ -21,6 +21,7 @@ PHASES = {
     frames.PHASE_RESULTS: "results",
     frames.PHASE_PODIUM: "podium",
 }
+PHASES_IN_PLAY = ("playing", "dealer")
 REASONS = {
     frames.ENDED_FINISHED: "finished",
     frames.ENDED_TIMEOUT: "timeout",

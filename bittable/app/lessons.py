@@ -2,7 +2,6 @@
 
 import re
 from html import escape
-from pathlib import Path
 
 from markdown_it import MarkdownIt
 
@@ -27,24 +26,21 @@ been opened in the editor itself, so try it before the lesson.</p>
 def lesson_files() -> dict[str, dict[str, str]]:
     """By the name that each is saved as: its `title`, its `page`, and any `source` or `project`."""
     lessons, programs = carried("docs/lessons"), carried("examples/my-player")
-    css = _text(lessons / "sheet.css")
+    css = (lessons / "sheet.css").read_text("utf-8")
     files = {}
     for path in sorted(lessons.glob("*.html")):
-        page = _text(path).replace(_STYLESHEET, f"<style>\n{css}</style>")
+        page = path.read_text("utf-8").replace(_STYLESHEET, f"<style>\n{css}</style>")
         files[path.name] = {"title": _heading(page), "page": page}
+    markdown = MarkdownIt("commonmark").enable("table")
     for path in sorted(lessons.glob("*-plan.md")):
-        body = _LINK.sub("", MarkdownIt("commonmark").enable("table").render(_text(path)))
+        body = _LINK.sub("", markdown.render(path.read_text("utf-8")))
         files[f"{path.stem}.html"] = _page(body, css)
     for path in sorted(programs.rglob("*.py")):
-        source = _text(path)
+        source = path.read_text("utf-8")
         body = f"<h1>{path.name}</h1>\n<pre><code>{escape(source)}</code></pre>\n"
         files[path.name] = _page(body, css) | {"source": source}
     files[STARTER_NAME] = _page(_ABOUT_STARTER, css) | {"project": starter_project()}
     return files
-
-
-def _text(path: Path) -> str:
-    return path.read_text(encoding="utf-8")
 
 
 def _heading(page: str) -> str:

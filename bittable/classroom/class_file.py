@@ -59,6 +59,17 @@ CREATE TABLE corrections (
 _DISK_FAULTS = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_BUSY")
 
 
+@contextmanager
+def naming_the_class(path: Path | str) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, UserError) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        raise UserError(
+            f"cannot open the class {path}: {cause}. It has not been changed."
+        ) from None
+
+
 def _connect(place: str = ":memory:") -> sqlite3.Connection:
     database = sqlite3.connect(place, BUSY_SECONDS, isolation_level=None, uri=True)
     database.row_factory = sqlite3.Row

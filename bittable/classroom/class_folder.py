@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from hashlib import sha256
 from itertools import count
 from pathlib import Path
@@ -11,7 +11,7 @@ from typing import Self
 
 from filelock import FileLock, Timeout
 
-from bittable.classroom.class_file import SUFFIX, ClassFile
+from bittable.classroom.class_file import SUFFIX, ClassFile, naming_the_class
 from bittable.classroom.downloads import file_name
 from bittable.classroom.register import clean_name
 from bittable.classroom.saved_table import FORMAT, LARGEST_SAVED_TABLE, from_saved_table
@@ -46,27 +46,16 @@ def class_path(given: Path) -> Path:
     return given
 
 
-@contextmanager
-def _naming_the_file(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except (OSError, UserError) as error:
-        cause = error.strerror if isinstance(error, OSError) else error
-        raise UserError(
-            f"cannot open the class {path}: {cause}. It has not been changed."
-        ) from None
-
-
 def _load(given: Path, opener: Callable[[Path], ClassFile]) -> ClassFile | None:
     """None if there is no such class yet. One from a saved table is only in memory."""
     path = class_path(given)
-    with _naming_the_file(given):
+    with naming_the_class(given):
         old = _start_of(given, LARGEST_SAVED_TABLE + 1) if path != given else None
-        if path == given and given.suffix == SUFFIX and (_start_of(path, 1) or b"") == b"{":
+        if path == given and given.suffix == SUFFIX and _start_of(path, 1) == b"{":
             raise UserError("it is a saved table, so give it a name that ends in .json")
         if _start_of(path, 1) is None:
             return None if old is None else from_saved_table(old, given.stem)
-    with _naming_the_file(path):
+    with naming_the_class(path):
         file = opener(path)
         try:
             check_stored(file)

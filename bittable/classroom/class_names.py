@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from datetime import datetime
 from functools import lru_cache
 from operator import itemgetter
 
@@ -10,6 +9,7 @@ from bittable.classroom.marks import LESSON_BREAK_MS, SAME_ROUND_MS
 from bittable.classroom.names import Names
 from bittable.classroom.school_class import SchoolClass
 from bittable.sheets.class_list.entries import Entry
+from gateway.log.record import ms_of
 from gateway.view.played_rounds import MOST_OPEN_ROUNDS
 
 PACKING_UP_MS = 2 * 60_000  # after a class's last round, too soon for the next to have the boards
@@ -37,7 +37,7 @@ class ClassNames(Names):
         }
 
     def during(self, session: int | None, number: int | None, time: str) -> Names:
-        return _Moment(self, session, number, round(datetime.fromisoformat(time).timestamp() * 1e3))
+        return _Moment(self, session, number, ms_of(time))
 
     def name_at(
         self, session: int | None, number: int | None, ms: int, seat: int, board: str | None

@@ -1,6 +1,5 @@
 """Turns `result` events, the dealer's own or overheard, into a class's rounds and results."""
 
-from datetime import datetime
 from itertools import groupby
 from operator import itemgetter
 
@@ -9,6 +8,7 @@ from bittable.classroom.quizmaster import Quizmaster, title_of
 from dealer_node.reports import RoundReport
 from gateway.events import EventBuilder
 from gateway.games import view_of
+from gateway.log.record import ms_of
 from gateway.view.commentary import game_title
 from gateway.view.rounds import Rounds
 from gateway.view.seat import SeatView
@@ -74,7 +74,7 @@ def _played(result: Event, rules: RulesMessage | None) -> Played:
     return Played(
         result["seat"],
         result["board"],
-        round(datetime.fromisoformat(result["time"]).timestamp() * 1000),
+        ms_of(result["time"]),
         result.get("choice"),
         view.has_won(result),
         0 if view.scores_by_round else view.amount(result),

@@ -42,10 +42,9 @@ class Register:
 
     def __init__(self, file: ClassFile, clock: Callable[[], int]) -> None:
         self._file, self._clock = file, clock
-        self.reload()
+        self._reload()
 
-    def reload(self) -> None:
-        """Reads the tables again, after a change that was not made here."""
+    def _reload(self) -> None:
         rows = self._file.rows("SELECT * FROM pupils ORDER BY position IS NULL, position, id")
         self.pupils = {row["id"]: Pupil(*row) for row in rows}
         self.labels = _labels([pupil for pupil in self.pupils.values() if pupil.name])
@@ -72,19 +71,19 @@ class Register:
 
     def add(self, name: str = "", *, is_bot: bool = False) -> int:
         pupil = self._file.run("INSERT INTO pupils VALUES (NULL, ?, '', '', NULL, ?)", name, is_bot)
-        self.reload()
+        self._reload()
         return pupil
 
     def rename(self, pupil: int, name: str, surname: str | None = None) -> None:
         statement = "UPDATE pupils SET name = ?, surname = coalesce(?, surname) WHERE id = ?"
         self._file.run(statement, name, surname, pupil)
-        self.reload()
+        self._reload()
 
     def delete(self, pupil: int) -> None:
         with self._file.change():
             self._file.run("DELETE FROM pupils WHERE id = ?", pupil)
             self._file["listed_as"] = {row: p for row, p in self._listed_as().items() if p != pupil}
-        self.reload()
+        self._reload()
 
     def give(self, board: str, pupil: int | None) -> None:
         """From now on. The pupil's last board then has no holder."""
@@ -126,7 +125,7 @@ class Register:
                         "INSERT INTO pupils VALUES (NULL, ?, ?, ?, ?, 0)", *fields
                     )
             self._file["listed_as"] = {key: found[row] for row, key in keys.items()}
-        self.reload()
+        self._reload()
         return [found[row] for row in rows]
 
     def find_list(self, entries: Sequence[Entry]) -> list[int | None]:

@@ -36,13 +36,14 @@ from dealer_node.games.quiz.scene import MOST_ANSWERS
 from dealer_node.hosted import player_of
 from gateway.errors import UserError
 from gateway.games import view_of
+from gateway.log.record import ms_of
 from gateway.view.commentary import game_title
-from protocol.results import BLACKJACK_NAME, BULLS_NAME, HANDS_COLUMNS
+from gateway.view.summary import CSV_COLUMNS
+from protocol.results import BLACKJACK_NAME, BULLS_NAME
 
 FORMAT = "bittable-table"
 VERSION = 1
 LARGEST_SAVED_TABLE = 8 * 1024 * 1024
-_COLUMNS = (*HANDS_COLUMNS, "table", "time", "board")
 _Rounds = dict[tuple[int, int], list[dict[str, str]]]
 
 
@@ -110,10 +111,7 @@ def migrate(data: Any, name: str, now: int) -> ClassFile:
     if data.get("version") != VERSION:
         raise UserError(f"its version is not {VERSION}, so a later release may have written it")
     data = {"game": "", "quiz": None} | data  # which may be left out
-    table, old = (
-        StoredTable(**_read(data | {"seats": []}, StoredTable)),
-        _Results(**_read(data, _Results)),
-    )
+    table, old = _read(data | {"seats": []}, StoredTable), _read(data, _Results)
     made = SchoolClass(ClassFile.new(name), lambda: 0)  # each board was held from the start
     try:
         with made.file.change():
@@ -125,14 +123,15 @@ def migrate(data: Any, name: str, now: int) -> ClassFile:
     return made.file
 
 
-def _read(data: Any, kind: Any) -> dict[str, Any]:
+def _read(data: Any, kind: Any) -> Any:
+    """A field at a time, so that the error can name it."""
     found = {}
     for each in fields(kind):
         try:
             found[each.name] = structured(data[each.name], each.type)  # type: ignore[arg-type]
         except FAULTS:
             raise UserError(f'its "{each.name}" is missing or damaged') from None
-    return found
+    return kind(**found)
 
 
 def _add_pupils(made: SchoolClass, table: StoredTable, old: _Results) -> None:
@@ -154,11 +153,11 @@ def _add_rounds(made: SchoolClass, old: _Results, now: int) -> None:
         game, column = rows[0]["game"], quiz.columns.get(f"{session}/{number}")
         results = [_played(row, old) for row in rows]
         question = column.question if column else None
-        is_same = before == (before := (game, bool(question), not question and session))
-        if not is_same or question in asked or results[0].time > last_time + LESSON_BREAK_MS:
+        kind = game, bool(question), not question and session
+        if kind != before or question in asked or results[0].time > last_time + LESSON_BREAK_MS:
             marks.game, asked = None, []
         asked += [question] if question else []
-        last_time, facts = results[0].time, RoundFacts(session, number)
+        before, last_time, facts = kind, results[0].time, RoundFacts(session, number)
         if game == QUIZ_GAME.name:
             right = {column.right} if column else {each.choice for each in results if each.won}
             facts = facts._replace(
@@ -178,7 +177,7 @@ def _add_rounds(made: SchoolClass, old: _Results, now: int) -> None:
 def _rounds(old: _Results, quiz: _Quiz, now: int) -> _Rounds:
     """In the order of play. The sheet of answers can go further back than the rows."""
     rounds: _Rounds = {}
-    for row in csv.DictReader(old.results, _COLUMNS):
+    for row in csv.DictReader(old.results, CSV_COLUMNS):
         rounds.setdefault((int(row["session"]), int(row["round"])), []).append(row)
     first = next(iter(rounds.values()))[0] if rounds else {}
     common = {
@@ -214,7 +213,6 @@ def _rows_of(column: _Column, quiz: _Quiz) -> Iterator[dict[str, str]]:
 
 def _played(row: dict[str, str], old: _Results) -> Played:
     seat, game = int(row["seat"]), row["game"]
-    when = round(datetime.fromisoformat(row["time"]).timestamp() * 1000)
     cells = {
         name: int(row[name]) if re.fullmatch(r"-?\d+", row[name]) else row[name]
         for name in DETAILS
@@ -224,7 +222,7 @@ def _played(row: dict[str, str], old: _Results) -> Played:
     return Played(
         seat,
         row["board"] or old.seats.get(seat),
-        when,
+        ms_of(row["time"]),
         int(row["player"]) if is_pick and row["player"] else None,
         row["winner"] == "player" or row.get("solved") == "1",
         int(row["winnings"] or 0),

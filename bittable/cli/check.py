@@ -1,14 +1,12 @@
 """`bittable check`."""
 
-import io
 import json
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from bittable.messages import say
+from bittable.messages import print_in_utf_8, say
 
 if TYPE_CHECKING:
     from bittable.sheets.quiz.question import Question
@@ -31,8 +29,7 @@ def check(
         data, lines = _class_list(names)
     else:
         raise typer.BadParameter("give one of --questions FILE and --names FILE")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # a code page cannot spell every name
+    print_in_utf_8()
     print(json.dumps(data, ensure_ascii=False, indent=2) if as_json else "\n".join(lines))
 
 

@@ -1,6 +1,5 @@
 """`bittable marks`."""
 
-import io
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -31,8 +30,7 @@ def marks(
 
     if csv and xlsx:
         raise typer.BadParameter("choose one of --csv and --xlsx")
-    if xlsx and xlsx.suffix.lower() != ".xlsx":
-        raise typer.BadParameter("give a name that ends in .xlsx", param_hint="--xlsx")
+    options.check_workbook_name(xlsx)
     if xlsx:
         options.refuse_one_file_twice([("FILE", class_path(file)), ("--xlsx", xlsx)])
     grid = list(marks_grid(read_class(file)))
@@ -43,10 +41,7 @@ def marks(
             write_grids({"Marks": grid}, out)
         say(f"Wrote {xlsx}")
     elif csv:
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            # A code page cannot spell every name.
-            sys.stdout.reconfigure(encoding="utf-8", newline="")
-        sys.stdout.write(as_csv(grid))
+        sys.stdout.buffer.write(as_csv(grid).encode())  # a code page cannot spell every name
     else:
         _print_table(grid)
 

@@ -240,3 +240,8 @@ def refuse_if_given(context: typer.Context, names: Collection[str], why: str) ->
     for option in context.command.params:
         if option.name in names and context.params[option.name] not in (option.default, ()):
             raise typer.BadParameter(why, param_hint=option.opts[0])
+
+
+def check_workbook_name(xlsx: Path | None) -> None:
+    if xlsx and xlsx.suffix.lower() != ".xlsx":
+        raise typer.BadParameter("give a name that ends in .xlsx", param_hint="--xlsx")

@@ -1,7 +1,6 @@
 """`bittable replay`."""
 
 import gc
-import io
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -12,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bittable.cli import options
-from bittable.messages import say
+from bittable.messages import print_in_utf_8, say
 from bittable.notes import Notes
 from bittable.progress import Progress
 from protocol.frames import SEATS
@@ -99,8 +98,7 @@ def replay(
         options.refuse_if_given(context, ["seat"], "it goes alone, or with --json or --csv")
     if json or mqtt:
         options.refuse_if_given(context, ["names"], "events never carry names")
-    if xlsx and xlsx.suffix.lower() != ".xlsx":
-        raise typer.BadParameter("give a name that ends in .xlsx", param_hint="--xlsx")
+    options.check_workbook_name(xlsx)
     if out := html or xlsx:
         check_output(out, force)
     else:
@@ -156,8 +154,7 @@ def replay(
             has_pipe = not all(file.is_file() or file.is_dir() for file in files)
             show.print_json(_of_seat(steps, seat), sys.stdout, has_pipe)
         elif csv:
-            if isinstance(sys.stdout, io.TextIOWrapper):
-                sys.stdout.reconfigure(encoding="utf-8")  # a code page cannot spell every name
+            print_in_utf_8()
             show.print_csv(_of_seat(steps, seat), sys.stdout, people, notes)
         else:
             if summary:

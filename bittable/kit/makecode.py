@@ -1,7 +1,6 @@
 """The MakeCode starter project, as the one file that the editor's Import takes."""
 
 import json
-from pathlib import Path
 
 from bittable.folders import carried
 
@@ -11,12 +10,11 @@ STARTER_NAME = "bittable-starter.mkcd"
 def starter_project(table: int = 1) -> str:
     folder = carried("examples/makecode") / "starter"
     join_block = '<field name="SLIDER">{}</field>'
+    blocks, script = ((folder / name).read_text("utf-8") for name in ("main.blocks", "main.ts"))
     return project(
         {
-            "main.blocks": _text(folder / "main.blocks").replace(
-                join_block.format(1), join_block.format(table)
-            ),
-            "main.ts": _text(folder / "main.ts").replace("join(1)", f"join({table})"),
+            "main.blocks": blocks.replace(join_block.format(1), join_block.format(table)),
+            "main.ts": script.replace("join(1)", f"join({table})"),
         }
     )
 
@@ -24,9 +22,9 @@ def starter_project(table: int = 1) -> str:
 def project(program: dict[str, str]) -> str:
     """The extension's files go in beside the program's, so nothing is fetched from GitHub."""
     folder = carried("examples/makecode")
-    extension = json.loads(_text(folder / "pxt.json"))
+    extension = json.loads((folder / "pxt.json").read_text("utf-8"))
     name, versions = "bittable player", extension["targetVersions"]
-    files = {each: _text(folder / each) for each in extension["files"]} | program
+    files = {each: (folder / each).read_text("utf-8") for each in extension["files"]} | program
     config = {
         "name": name,
         "dependencies": extension["dependencies"],
@@ -37,7 +35,3 @@ def project(program: dict[str, str]) -> str:
     meta = {"cloudId": "pxt/microbit", "editor": "blocksprj", "name": name}
     source = json.dumps(files | {"pxt.json": json.dumps(config, indent=2)})
     return json.dumps({"meta": meta | {"targetVersions": versions}, "source": source})
-
-
-def _text(path: Path) -> str:
-    return path.read_text(encoding="utf-8")

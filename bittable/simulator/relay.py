@@ -114,16 +114,17 @@ class Relay:
     def _pass_on(self, line: FrameLine) -> None:
         if line.table != self._table:
             return
-        if line.frame.startswith(frames.SHORT_START):
-            self._short.take(line.frame)
-        if (frame := line.heard()) is not None:
-            now = self._room.now
-            self._heard_at.append(self._room.ms)
-            self._real_air.receive_frame(frame, self._room.ms)
-            if (token := frame[frames.TOKEN_AT : frames.WANT_AT]) not in self._askers:
-                self._askers.append(token)
-            packet = Packet(NAME, self._tuning, frame, now, now, relayed=True)
-            self._room.ether.hand_over(packet, line.rssi)
+        frame, now = line.frame, self._room.now
+        if frame.startswith(frames.SHORT_START):
+            frame = self._short.take(frame)
+            if frame == line.frame:  # another dealer's copy of a frame that is also heard whole
+                return
+        self._heard_at.append(self._room.ms)
+        self._real_air.receive_frame(frame, self._room.ms)
+        if (token := frame[frames.TOKEN_AT : frames.WANT_AT]) not in self._askers:
+            self._askers.append(token)
+        packet = Packet(NAME, self._tuning, frame, now, now, relayed=True)
+        self._room.ether.hand_over(packet, line.rssi)
 
     def _queue_frame(self, packet: Packet, rssi: int) -> None:
         frame = packet.data

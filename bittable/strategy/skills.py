@@ -49,8 +49,7 @@ def should_twist(skill: Skill, hand: bytes, stick_total: int, house: int = 0) ->
 
 def next_guess(skill: Skill, history: History, random: Random) -> bytes:
     """A valid guess, even when no secret fits `history`."""
-    remembered = history[-_BEGINNER_MEMORY:] if skill == Skill.beginner else history
-    fitting = possible_secrets(remembered)
+    fitting = possible_secrets(_remembered(skill, history))
     if skill == Skill.best and history and fitting:
         return best_guess(history)
     tried = {guess for guess, _, _ in history}
@@ -59,9 +58,12 @@ def next_guess(skill: Skill, history: History, random: Random) -> bytes:
 
 def next_short_guess(skill: Skill, history: History, random: Random) -> bytes:
     """Of three digits: any that fits the answers which it remembers."""
-    remembered = history[-_BEGINNER_MEMORY:] if skill == Skill.beginner else history
     secrets = [bytes(digits) for digits in permutations(CODE_DIGITS, SHORT_CODE_LENGTH)]
     fitting = secrets
-    for guess, *answer in remembered:
+    for guess, *answer in _remembered(skill, history):
         fitting = [secret for secret in fitting if [*bulls_and_cows(secret, guess)] == answer]
     return random.choice(fitting or secrets)
+
+
+def _remembered(skill: Skill, history: History) -> History:
+    return history[-_BEGINNER_MEMORY:] if skill == Skill.beginner else history

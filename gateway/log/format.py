@@ -5,7 +5,7 @@ import re
 from datetime import datetime
 from functools import lru_cache
 
-from gateway.log.record import LogRecord, iso_time
+from gateway.log.record import LogRecord, iso_time, ms_of
 from gateway.words import LOCAL_SITE, Json
 from protocol.frames import TABLES
 
@@ -13,6 +13,7 @@ FORMAT = "bittable-radio-log"
 VERSION = 1
 LONGEST_LINE = 4096
 LONGEST_FRAME = 251  # the most that a micro:bit's radio can carry
+FRAME_LINE_START = b'{"time"'
 _LAST_MS = 32_503_680_000_000  # the year 3000, the last that every system can print
 
 # What `frame_line` usually writes. Matching it is three times as quick as parsing JSON.
@@ -60,7 +61,7 @@ def frame_line(heard: LogRecord) -> str:
 @lru_cache(maxsize=4)  # some forty frames share each
 def parse_second(second: str) -> int:
     """A usual line's time, without its fraction and its Z, as ms since 1970."""
-    return round(datetime.fromisoformat(f"{second}.000Z").timestamp() * 1000)
+    return ms_of(f"{second}.000Z")
 
 
 def parse_usual_line(line: str) -> LogRecord | None:

@@ -17,7 +17,7 @@ from typing import NamedTuple
 from filelock import FileLock, Timeout
 
 from gateway.errors import UserError
-from gateway.log.format import header_line, to_json
+from gateway.log.format import FRAME_LINE_START, header_line, to_json
 from gateway.log.idle import IdleFilter
 from gateway.log.parts import READ_ERRORS, Part, find_parts, parse_line, sync_folder
 from gateway.log.record import LogRecord, iso_time
@@ -133,7 +133,7 @@ def _last_records(part: Part, start: bytes) -> list[LogRecord | Json | None]:
 
 
 def _last_frame_ms(part: Part) -> int:
-    records = _last_records(part, b'{"time"')
+    records = _last_records(part, FRAME_LINE_START)
     return max((record.ms for record in records if isinstance(record, LogRecord)), default=0)
 
 

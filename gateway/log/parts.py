@@ -7,12 +7,11 @@ import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
 from io import BufferedIOBase
 from pathlib import Path
 
 from gateway.log.format import LONGEST_LINE, parse_record, parse_usual_line
-from gateway.log.record import LogRecord
+from gateway.log.record import LogRecord, ms_of
 from gateway.words import Json
 
 READ_ERRORS = (OSError, EOFError, zlib.error)
@@ -96,7 +95,7 @@ def find_parts(folder: Path, journal: str) -> list[Part]:
             with Part(0, plain, 0).open() as file:
                 header = parse_line(file.readline(LONGEST_LINE))
             if isinstance(header, dict) and header["journal"] == journal:
-                started = round(datetime.fromisoformat(header["started"]).timestamp() * 1000)
+                started = ms_of(header["started"])
                 part = Part(int(header["part"]), plain, started, header.get("fresh") is True)
                 known = parts.setdefault(part.number, part)
                 if part.size() > known.size():  # the other is a copy, made before it was finished

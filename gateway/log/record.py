@@ -51,3 +51,8 @@ _FRACTIONS = tuple(f".{ms:03d}Z" for ms in range(1000))
 def iso_time(ms: int) -> str:
     minute, rest = divmod(ms, 60_000)
     return f"{_iso_minute(minute)}{_SECONDS[rest // 1000]}{_FRACTIONS[rest % 1000]}"
+
+
+def ms_of(iso: str) -> int:
+    """The inverse of `iso_time`."""
+    return round(datetime.fromisoformat(iso).timestamp() * 1000)

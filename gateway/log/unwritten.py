@@ -2,8 +2,9 @@
 
 from io import FileIO
 
+from gateway.log.format import FRAME_LINE_START
+
 MOST_UNWRITTEN = 64 * 1024 * 1024  # bytes: over two hours of a full table
-_FRAME_START = b'{"time"'
 
 
 class Unwritten:
@@ -20,7 +21,7 @@ class Unwritten:
         if fits := len(self.lines) + len(line) <= MOST_UNWRITTEN:
             self.lines += line
         else:
-            self.frames_dropped += line.startswith(_FRAME_START)
+            self.frames_dropped += line.startswith(FRAME_LINE_START)
         return fits
 
     def write_to(self, file: FileIO) -> None:
@@ -36,4 +37,4 @@ class Unwritten:
 
     def frames(self) -> list[bytes]:
         lines = bytes(self.lines).splitlines(keepends=True)
-        return [line for line in lines if line.startswith(_FRAME_START)]
+        return [line for line in lines if line.startswith(FRAME_LINE_START)]

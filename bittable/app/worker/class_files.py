@@ -5,12 +5,11 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Annotated
 
-from bittable.classroom.class_file import ClassFile
+from bittable.classroom.class_file import ClassFile, naming_the_class
 from bittable.classroom.register import clean_name
 from bittable.classroom.saved_table import from_saved_table
 from bittable.classroom.school_class import check_stored
 from bittable.classroom.stored import FAULTS, Within, structured
-from gateway.errors import UserError
 from gateway.words import Json
 from protocol.frames import TABLES
 
@@ -33,15 +32,11 @@ def open_class(path: str, name: str = "") -> ClassFile:
     """A class file or a saved table, in memory. The latter has no name, so it is given `name`."""
     given = Path(path)
     data = given.read_bytes()
-    try:
+    with naming_the_class(given.name):
         if _is_saved_table(data):
             return from_saved_table(data, name or given.stem)
         file = ClassFile.from_bytes(data)
         check_stored(file)
-    except UserError as error:
-        raise UserError(
-            f"cannot open the class {given.name}: {error}. It has not been changed."
-        ) from None
     return file
 
 

@@ -25,14 +25,13 @@ from gateway.view.people import Stretch, person
 from gateway.view.played_rounds import PlayedRound, RoundSorter
 from gateway.view.round_commentary import names_in
 from gateway.view.table import Step, TableView
-from gateway.words import Event, Json
+from gateway.words import PHASES_IN_PLAY, Event, Json
 
 SHORTEST_STEP_MS = 100  # frames that come closer together are one step
 LOOK_EVERY_MS = 950  # for what changes without an event, such as the timer
 FASTEST = 1000
 
-_IN_PLAY = ("playing", "dealer")
-_OF_A_ROUND = (*_IN_PLAY, "results", "podium")
+_OF_A_ROUND = (*PHASES_IN_PLAY, "results", "podium")
 _RANKED_BY = itemgetter("score", "place")
 
 _ENCODER = json.JSONEncoder(separators=(",", ":"), check_circular=False)
@@ -187,7 +186,7 @@ class _Track:
             seats = seats | {n: page_state.placed(unplaced[n], self._standings) for n in redone}
         self._is_chart_stale |= bool(changed or gone)
         # Results come a few at a time, and the chart waits for the first step that has no more.
-        is_at_rest = not changed and state["phase"] not in _IN_PLAY
+        is_at_rest = not changed and state["phase"] not in PHASES_IN_PLAY
         if not chart or felt.session != payload["session"] or self._is_chart_stale and is_at_rest:
             chart, self._is_chart_stale = self._next_chart(state["round"]), False
         return Felt(state, seats, unplaced, chart, payload["session"], self._moment, gone | redone)

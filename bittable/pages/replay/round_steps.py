@@ -19,11 +19,11 @@ from gateway.view.round_commentary import (
     seat_name,
     sentence,
 )
-from gateway.words import UNKNOWN, Event, Json
+from gateway.words import PHASES_IN_PLAY, UNKNOWN, Event, Json
 
 LAST_STEP_MS = 1500  # how long the step stands that shows what came late or never
 
-_SHOWS_HANDS = ("playing", "dealer", "results")
+_SHOWS_HANDS = (*PHASES_IN_PLAY, "results")
 _PRIVATE = "The result is private."
 _OUT_OF_THE_ROUND = {"state": "waiting", "result": None} | {
     name: value for game in GAMES for name, value in game.replayed_seat([], None).items()

@@ -4,9 +4,8 @@ A gateway knows only if it ran on meanwhile. Its states, one after the other, al
 """
 
 from gateway.view.losses import SAME_LESSON_MS
-from gateway.words import Json
+from gateway.words import PHASES_IN_PLAY, Json
 
-_IN_PLAY = ("playing", "dealer")
 _ROUND_IS_OVER = ("results", "podium")
 
 
@@ -34,7 +33,7 @@ class Restarts:
             self._before = None
         if payload.get("heard") is True:
             self._heard_at = now
-        self._round_in_play = state["game_round"] if state["phase"] in _IN_PLAY else None
+        self._round_in_play = state["game_round"] if state["phase"] in PHASES_IN_PLAY else None
         scores = {
             (state["game"], boards.get(seat["seat"]) or seat["seat"]): seat["score"]
             for seat in state["seats"]
