@@ -28,9 +28,8 @@ from gateway.words import Event
 
 _EVENTS_IN_A_BATCH = 200
 _BLANK = "\n"
-_Write = Callable[
-    [PlayedRound, str, str, bool], None
-]  # a time, a sentence, and if it opens a round
+# With a time, a sentence, and whether that opens the round.
+_Write = Callable[[PlayedRound, str, str, bool], None]
 
 
 def print_json(steps: Iterable[Step], out: TextIO, may_wait: bool = True) -> None:

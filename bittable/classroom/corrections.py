@@ -21,23 +21,20 @@ class Corrections:
     def set_right(self, number: int, right: list[int]) -> None:
         """With none, the question was a vote."""
         found, right = self._row("round", number), sorted(set(right))
-        if not found["answers"] or not set(right) <= {
-            *range(1, 1 + len(json.loads(found["answers"])))
-        }:
+        answers = json.loads(found["answers"] or "[]")
+        if not answers or not all(1 <= each <= len(answers) for each in right):
             raise UserError("That question has no such answer.")
-        if json.loads(found["right_answers"]) == right:
+        if (before := json.loads(found["right_answers"])) == right:
             return
-        is_right, after = (
-            "coalesce(choice IN (SELECT value FROM json_each(?1)), 0)",
-            json.dumps(right),
-        )
+        after = json.dumps(right)
+        is_right = "coalesce(choice IN (SELECT value FROM json_each(?1)), 0)"
         with self._file.change():
             self._file.run("UPDATE rounds SET right_answers = ? WHERE id = ?", after, number)
             self._file.run(
                 f"UPDATE results SET won = {is_right}, points = {is_right} WHERE round = ?2",
                 *(after, number),
             )
-            self._note(number, "right", json.loads(found["right_answers"]), right)
+            self._note(number, "right", before, right)
         self._add_up()
 
     def set_void(self, number: int, is_void: bool) -> None:
@@ -60,19 +57,15 @@ class Corrections:
             " WHERE pupil = ? AND game = coalesce(?, game)",
             *(source, game),
         )
+        of_both = "FROM results WHERE round = ? AND pupil IN (?, ?)"
+        insert = "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
         with file.change():
             for (number,) in rounds:
-                query = "SELECT * FROM results WHERE round = ? AND pupil IN (?, ?)"
-                both = file.rows(query, number, source, target)
-                file.run(query.replace("SELECT *", "DELETE"), number, source, target)
+                both = file.rows(f"SELECT * {of_both}", number, source, target)
+                file.run(f"DELETE {of_both}", number, source, target)
                 for _, pupil, *rest in both:
                     other = source + target - pupil
-                    file.run(
-                        "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                        number,
-                        other,
-                        *rest,
-                    )
+                    file.run(insert, number, other, *rest)
                     self._note(number, "moved", pupil, other)
             if game is None:
                 file.run("UPDATE carried SET pupil = ? WHERE pupil = ?", target, source)

@@ -46,11 +46,8 @@ def csv_file(school_class: SchoolClass, what: str, game: int = 0) -> tuple[str, 
         "answers": answers_grid(school_class, game),
     }
     columns = markbook_of(school_class).columns if what == "answers" and game else []
-    name = [
-        school_class.name,
-        *(f"{each.date} {each.title}" for each in columns if each.id == game),
-    ]
-    return file_name(" ".join(name), f"-{what}.csv"), as_csv(grids[what])
+    titles = [f"{each.date} {each.title}" for each in columns if each.id == game]
+    return file_name(" ".join([school_class.name, *titles]), f"-{what}.csv"), as_csv(grids[what])
 
 
 def marks_grid(school_class: SchoolClass) -> Iterator[Cells]:
@@ -125,13 +122,9 @@ def answers_grid(school_class: SchoolClass, game: int = 0) -> Iterator[Cells]:
         own = results[pupil]
         picks = [own[q["id"]]["choice"] or "none" if q["id"] in own else "" for q in questions]
         yield [seats[pupil], labels[pupil], sum(each["points"] for each in own.values()), *picks]
-    counts = zip(questions, rights, strict=True)
-    yield [
-        "",
-        "Got it right",
-        "",
-        *("" if r in ("vote", "void") else got[q["id"]] for q, r in counts),
-    ]
+    marked = zip(questions, rights, strict=True)
+    counts: Cells = ["" if right in ("vote", "void") else got[q["id"]] for q, right in marked]
+    yield ["", "Got it right", "", *counts]
 
 
 def _right_answers(question: Row) -> str:

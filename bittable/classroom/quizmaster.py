@@ -39,9 +39,9 @@ class Quizmaster:
         self.given, self.name = quiz, quiz.name
         self.questions = shuffled(quiz.questions, quiz.shuffle) if quiz.shuffle else quiz.questions
         """As they are asked."""
-        self.summary = count_questions(quiz.questions) + ", with the answers shuffled" * (
-            quiz.shuffle > 0
-        )
+        self.summary = count_questions(quiz.questions)
+        if quiz.shuffle:
+            self.summary += ", with the answers shuffled"
 
     def load(self, name: str, questions: list[Question], shuffles: bool = False) -> None:
         """With none, the teacher asks aloud."""
@@ -134,10 +134,9 @@ class Quizmaster:
 
     def _aloud(self, *phases: int) -> QuizGame | None:
         quiz = self._scene
-        running = quiz and not quiz.leaving and not quiz.table.link.flags & frames.PAUSED
-        return (
-            quiz if quiz and running and not self.questions and quiz.table.phase in phases else None
-        )
+        if not quiz or self.questions or quiz.leaving or quiz.table.link.flags & frames.PAUSED:
+            return None
+        return quiz if quiz.table.phase in phases else None
 
     def _may_ask(self) -> bool:
         quiz = self._aloud(frames.PHASE_WAITING, frames.PHASE_RESULTS)

@@ -171,14 +171,15 @@ class Register:
         ]
         for test in tests:
             for row, entry in entries.items():
-                others_ids = [
-                    p for p in free if entry.school_id and p.school_id not in ("", entry.school_id)
-                ]
-                fitting = (p for p in free if p not in others_ids and test(row, entry, p))
+                fitting = (p for p in free if not _ids_differ(entry, p) and test(row, entry, p))
                 if row not in found and (pupil := next(fitting, None)):
                     found[row] = pupil.id
                     free.remove(pupil)
         return found
+
+
+def _ids_differ(entry: Entry, pupil: Pupil) -> bool:
+    return bool(entry.school_id) and pupil.school_id not in ("", entry.school_id)
 
 
 def _one_for_each_child(entries: Sequence[Entry]) -> list[int]:

@@ -162,13 +162,9 @@ class _Row(dict[str, str]):
             solved = _SOLVED.get(self["solved"].lower())
             if solved is None:
                 solved = bool(self._number("solved", 0, 1))
-            turns, secret = (
-                self._number("turns", int(solved), 999),
-                _whole_number(self.get("secret", "")),
-            )
-            return BullsRow(
-                *place, solved, turns, table=table, is_short=100 <= (secret or 0) <= 999
-            )
+            turns = self._number("turns", int(solved), 999)
+            secret = _whole_number(self.get("secret", "")) or 0
+            return BullsRow(*place, solved, turns, table=table, is_short=100 <= secret <= 999)
         if game != "blackjack":
             raise ValueError(f"game is {self['game']!r}, not blackjack or bulls")
         bet = self._number("bet", 0, MOST_BET)

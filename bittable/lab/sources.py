@@ -72,15 +72,9 @@ def _read_log(
             stretches.of(event)
         elif event["type"] == "result" and event["game"] == "bulls":
             place = session, event["round"], event["seat"]
-            stretch = stretches.of(event)
-            yield BullsRow(
-                *place,
-                event["solved"],
-                event["turns"],
-                stretch,
-                stretch.table,
-                len(event["secret"]) < CODE_LENGTH,
-            )
+            stretch, is_short = stretches.of(event), len(event["secret"]) < CODE_LENGTH
+            solved, turns = event["solved"], event["turns"]
+            yield BullsRow(*place, solved, turns, stretch, stretch.table, is_short)
         elif event["type"] == "result" and event["game"] == "blackjack":
             hands[session].append((event, stretches.of(event)))
         elif event["type"] == "result":
@@ -98,11 +92,8 @@ def _read_log(
 
 def nothing_to_study(source: str, remarks: list[str]) -> UserError:
     """The last remark, if there is one, says why."""
-    return UserError(
-        " ".join(
-            [f"{source} holds no finished rounds of Blackjack or Bulls and Cows.", *remarks[-1:]]
-        )
-    )
+    fault = f"{source} holds no finished rounds of Blackjack or Bulls and Cows."
+    return UserError(" ".join([fault, *remarks[-1:]]))
 
 
 def _hand(event: Event, stretch: Stretch, rules: RulesMessage) -> BlackjackRow:

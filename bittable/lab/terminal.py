@@ -96,10 +96,9 @@ def _ranking_notes(result: dict[str, Any], trials: str) -> Iterator[str]:
 
 
 def _house(result: dict[str, Any]) -> str:
-    text = f"Dealer: stick at {result['stick_total']}." + " Ties push." * bool(
-        result.get("ties") == "push"
-    )
-    return text + " Blackjack pays 3:2." * bool(result.get("blackjack_pays") == "3:2")
+    ties = " Ties push." if result.get("ties") == "push" else ""
+    pays = " Blackjack pays 3:2." if result.get("blackjack_pays") == "3:2" else ""
+    return f"Dealer: stick at {result['stick_total']}.{ties}{pays}"
 
 
 def _secrets(result: dict[str, Any]) -> str:

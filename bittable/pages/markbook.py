@@ -33,13 +33,10 @@ class MarkbookClient(Client):
         self._pages.discard(self)
 
     def refresh(self, everything: bool) -> None:
-        now = self._current()
-        if self._drawn and (
-            self._drawn[0] is not now
-            or now.clock() > self._look_at
-            and self._drawn[1] != now.file.changes
-        ):
-            self._draw()
+        if self._drawn:
+            (drawn, changes), now = self._drawn, self._current()
+            if drawn is not now or (now.clock() > self._look_at and changes != now.file.changes):
+                self._draw()
 
     def receive_command(self, command: Any) -> None:
         if self._drawn and self._drawn[0] is not self._current():
@@ -89,8 +86,8 @@ class MarkbookClient(Client):
                     "name": p.name,
                     "surname": p.surname,
                     "marks": marks,
+                    "is_bot": bool(p.is_bot),
                 }
-                | {"is_bot": bool(p.is_bot)}
                 for p, label, marks in rows
             ],
         )

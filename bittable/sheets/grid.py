@@ -118,9 +118,8 @@ def _rows(text: Iterator[str], most_lines: int) -> Iterator[Row]:
             if len(lines) > 1:
                 doubt = _stray_quotes(number, lines, separator, width)
             elif len(cells) == 1 and (typed := _NUMBER_THEN_SEPARATOR.match(first)):
-                cells = next(
-                    _split(lines, typed[1]), cells
-                )  # a list typed by hand mixes its separators
+                # A list typed by hand mixes its separators.
+                cells = next(_split(lines, typed[1]), cells)
             if "'" in first or len(lines) > 1:
                 cells = [_QUOTED_FORMULA.sub("", cell) for cell in cells]
             lines.clear()

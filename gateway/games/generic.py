@@ -38,13 +38,11 @@ class GenericView(GameView):
     def sentence(self, event: Event, who: str) -> str:
         match event:
             case {"type": "caption", "labels": [*labels]}:
-                return (
-                    f"Pick {', '.join(f'{n} for {label:s}' for n, label in enumerate(labels, 1))}."
-                )
-            case {"type": "caption", "prompt": str(text)} | {
-                "type": "caption",
-                "reveal": str(text),
-            }:
+                picks = (f"{number} for {label:s}" for number, label in enumerate(labels, 1))
+                return f"Pick {', '.join(picks)}."
+            case {"type": "caption", "prompt": str(text)}:
+                return text
+            case {"type": "caption", "reveal": str(text)}:
                 return text
         return f"{who} has picked." if event.get("move") == "pick" else ""
 

@@ -180,11 +180,8 @@ class RoundSorter:
         if counts == [missed]:
             # As many results were missed as there were rounds, so the seat was in each.
             for each in self.open:
-                is_between = (
-                    min(rounds_between(before, each.number), rounds_between(each.number, number))
-                    > 0
-                )
-                if each.session == played.session and each.number and is_between:
+                steps = rounds_between(before, each.number), rounds_between(each.number, number)
+                if each.session == played.session and each.number and min(steps) > 0:
                     each.occupants.setdefault(seat, view.occupant(seat))
 
 

@@ -11,11 +11,8 @@ from gateway.words import UNKNOWN, Event
 
 
 def round_title(played: PlayedRound) -> str:
-    return (
-        "not heard"
-        if played.game == UNKNOWN and not played.start_heard
-        else game_title(played.game)
-    )
+    is_unheard = played.game == UNKNOWN and not played.start_heard
+    return "not heard" if is_unheard else game_title(played.game)
 
 
 def names_in(played: PlayedRound, names: Naming) -> Naming:
@@ -31,9 +28,8 @@ def opening(played: PlayedRound) -> str:
     """In place of the `round_started` event, for a round that has none."""
     if played.start_heard:
         return ""
-    return f"Round {played.in_game()}: {round_title(played)}." + " Its start was not heard." * bool(
-        played.events
-    )
+    title = f"Round {played.in_game()}: {round_title(played)}."
+    return f"{title} Its start was not heard." if played.events else title
 
 
 def sentence(played: PlayedRound, at: int, names: Naming | None) -> str:

@@ -107,12 +107,8 @@ class _BootView:
     def apply_caption(self, caption: CaptionMessage, ms: int) -> list[Event]:
         """It has no serial of its own, so it counts only for the round at hand, and only once."""
         header, of, name = caption.header, self.rounds.latest, CAPTIONS.get(caption.which)
-        boot = self.boot
-        is_ours = (header.dealer, header.boot, header.locked) == (
-            boot.dealer,
-            boot.number,
-            boot.locked,
-        )
+        ours = self.boot.dealer, self.boot.number, self.boot.locked
+        is_ours = (header.dealer, header.boot, header.locked) == ours
         if is_ours and of and of.number == caption.round and name and name not in of.captions:
             is_list = caption.which == frames.CAPTION_LABELS
             told = {name: caption.text.split("\n") if is_list else caption.text}

@@ -16,10 +16,8 @@ def describe_choices() -> dict[str, Any]:
     """The defaults, for which the hex files are ready made, and the range of each number."""
     usual = BuildSettings()
     defaults = {name: getattr(usual, name) for name in (*_RANGES, *_SWITCHES)}
-    defaults |= {"telephone_keypad": False, "key": "", "games": usual.games} | house_words(
-        usual.house
-    )
-    return {"defaults": defaults, "ranges": _RANGES}
+    defaults |= {"telephone_keypad": False, "key": "", "games": usual.games}
+    return {"defaults": defaults | house_words(usual.house), "ranges": _RANGES}
 
 
 def settings_from(choices: Mapping[str, Any]) -> BuildSettings:

@@ -45,9 +45,8 @@ class Classroom(TableActivity):
         self._folder = Path(mkdtemp())
         self._log = LogWriter(self._folder, session.options.number, session.now, "bridge")
         self._storing = Storing(post, file, self._log)
-        Boards(session.options.number, bool(session.options.key), bool(session.dealer)).store_in(
-            file
-        )
+        boards = Boards(session.options.number, bool(session.options.key), bool(session.dealer))
+        boards.store_in(file)
         if session.dealer:
             self._hold_results_until_stored(session.dealer)
         self.table_pages.classes = others = _OtherClasses(post, session.dealer)

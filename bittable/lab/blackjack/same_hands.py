@@ -60,9 +60,8 @@ def blackjack_tournament(
         for mine, theirs in permutations(_PAYOUTS, 2):
             if both := paid[one][mine] & paid[other][theirs]:
                 for bet, dealt in zip(house.bets, starting_with, strict=True):
-                    counts[winnings(bet, mine) - winnings(bet, theirs)] += (
-                        dealt & both
-                    ).bit_count()
+                    gain = winnings(bet, mine) - winnings(bet, theirs)
+                    counts[gain] += (dealt & both).bit_count()
         counts[0] += hands - counts.total()
         return counts
 

@@ -142,12 +142,11 @@ class SeatClient(PlayClient):
             described |= self._own_round.describe(
                 seat, session.last_table_frame, session.state["seats"]
             )
+            picks = seat.value if hint.move == "pick" else 0
             described |= {
                 "sending": bool(board.node.link.move),
                 "ready": board.running_ms >= board.node.ready_at,
                 "digits": board.node.entry.digits.decode() if hint.move == "guess" else "",
-                "options": board.node.entry.length
-                if hint.move == "guess"
-                else seat.value * (hint.move == "pick"),
+                "options": board.node.entry.length if hint.move == "guess" else picks,
             }
         return described

@@ -76,10 +76,8 @@ def repeats(entries: dict[int, Entry]) -> dict[int, str]:
     faults = {}
     for row, entry in entries.items():
         earlier = first.setdefault((entry.site, entry.table, entry.seat, entry.board), row)
-        is_another = (entries[earlier].name, entries[earlier].surname) != (
-            entry.name,
-            entry.surname,
-        )
+        other = entries[earlier]
+        is_another = (other.name, other.surname) != (entry.name, entry.surname)
         if earlier != row and (entry.seat or entry.board and is_another):
             what = f"board {entry.board}" if entry.board else f"seat {entry.seat}"
             faults[row] = f"{what} is named twice: see row {earlier}"

@@ -196,12 +196,8 @@ def _unheaded(rows: list[Row], meanings: list[str] | None) -> Reading:
     reading = Reading()
     for row in rows[:20]:
         parts = re.split(r"\s{2,}", row.at(0))
-        if (
-            len(parts) > 1
-            and any(merit(parts))
-            or row is rows[0]
-            and _HEADING_AND_MORE.fullmatch(parts[0])
-        ):
+        has_headings = len(parts) > 1 and any(merit(parts))
+        if has_headings or (row is rows[0] and _HEADING_AND_MORE.fullmatch(parts[0])):
             reading.doubt = f"row {row.number} has columns lined up with spaces: {_SPACED}"
     rows = _without(rows, _without_titles(_without_totals(rows)), reading.notes)
     reading.headings = max((trimmed(row.cells) for row in rows), key=len, default=[])

@@ -132,9 +132,8 @@ def quiz_file(questions: list[Question]) -> str:
     numbered = (f"Answer {at + 1}" for at in range(MOST_ANSWERS))
     writer.writerow(["Question", *numbered, "Right", "Seconds", *["Picture"] * has_pictures])
     for each in questions:
-        cells = [*map(as_text, (each.text, *each.answers)), *[""] * MOST_ANSWERS][
-            : MOST_ANSWERS + 1
-        ]
+        unused = [""] * (MOST_ANSWERS - len(each.answers))
+        cells = [*map(as_text, (each.text, *each.answers)), *unused]
         right = ", ".join(f"answer {chr(64 + at)}" for at in each.right) or "vote"
         writer.writerow([*cells, right, each.seconds or "", *[each.picture] * has_pictures])
     return text.getvalue()

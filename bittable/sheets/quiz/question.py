@@ -54,11 +54,8 @@ class Question:
             raise ValueError("the right answer is none of the answers")
         if self.seconds and self.seconds not in SECONDS:
             raise ValueError(f"its time must be from {SECONDS[0]} to {SECONDS[-1]} seconds")
-        if (
-            len(self.picture) > LONGEST_PICTURE
-            or self.picture
-            and not PICTURE.fullmatch(self.picture)
-        ):
+        picture = self.picture
+        if picture and (len(picture) > LONGEST_PICTURE or not PICTURE.fullmatch(picture)):
             raise ValueError("its picture is damaged or too big")
 
     @property
