@@ -94,10 +94,6 @@ def read_logs(
     return Repeats(report).once_each(items())
 
 
-def read_stream(stream: BinaryIO, name: str, report: Report) -> Iterator[LogRecord]:
-    return Repeats(report).once_each(_Reader(name, report).read(stream))
-
-
 def _parts(path: Path) -> list[Lines]:
     """Logs that were joined with `cat` are taken apart, so that they can be merged as files are."""
     starts: list[int] = []

@@ -3,7 +3,6 @@
 python -m tests.audit.edits [EDITS]   makes that many edits of each kind to a log of each game
 """
 
-import io
 import re
 import sys
 from collections import Counter
@@ -13,11 +12,10 @@ from random import Random
 from bittable.audit.run import audit_log
 from gateway.errors import UserError
 from gateway.log.format import frame_line, header_line
-from gateway.log.reader import read_stream
 from gateway.replay import checked
 from gateway.view.people import identified
 from gateway.view.table import watch
-from tests.gateway.recordings import Studio
+from tests.gateway.recordings import Studio, read_piped
 
 ROUNDS = {"blackjack": 3, "bulls": 1, "quiz": 3}
 
@@ -66,7 +64,7 @@ def outcome(lines):
     """The results, without the times that they were heard at; and whether anything was said."""
     said = []
     try:
-        log = list(read_stream(io.BytesIO("".join(lines).encode()), "log", said.append))
+        log = read_piped("".join(lines).encode(), said.append)
         events = [event for event, _ in identified(checked(watch(log), said.append))]
     except UserError:
         return None, True

@@ -1,14 +1,18 @@
 """What a listener who misses nothing hears of simulated tables."""
 
+import io
 import subprocess
 import sys
 from functools import cache
+from pathlib import Path
 from random import Random
+from unittest.mock import patch
 
 from bittable.simulator.bots import Bot
 from bittable.simulator.headless import finish_round, hold_both, press, start_game
 from bittable.simulator.report import START_MS
 from bittable.simulator.room import Room
+from gateway.log.reader import read_logs
 from gateway.log.record import LogRecord
 from gateway.log.writer import LogWriter
 from gateway.view.table import watch
@@ -92,6 +96,11 @@ def write_log(path, log):
         for heard in log:
             writer.write(heard)
     return path
+
+
+def read_piped(data, report):
+    with patch("sys.stdin", io.TextIOWrapper(io.BytesIO(data))):
+        return list(read_logs([Path("-")], report))
 
 
 def bittable(*arguments, **options):

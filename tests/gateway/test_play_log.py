@@ -1,6 +1,5 @@
 """The radio log of `play`, through a kill, a broker that is away and a disk that is full."""
 
-import io
 import os
 import signal
 from contextlib import contextmanager
@@ -12,11 +11,11 @@ from gateway.core import GatewayCore
 from gateway.errors import UserError
 from gateway.live import open_gateway
 from gateway.log import unwritten
-from gateway.log.reader import read_logs, read_stream
+from gateway.log.reader import read_logs
 from gateway.mqtt.connection import parse_broker
 from gateway.mqtt.outbox import EVENTS_IN_MEMORY
 from tests.gateway.brokers import Subscriber, wait_until
-from tests.gateway.recordings import events_of, of_type, recorded
+from tests.gateway.recordings import events_of, of_type, read_piped, recorded
 from tests.gateway.test_publishing import Tape, run, until
 from tests.web.servers import Server
 
@@ -54,7 +53,7 @@ def on_disk(path):
 
 
 def downloaded(gateway):
-    return list(read_stream(io.BytesIO(gateway.unwritten_log()), "download", pytest.fail))
+    return read_piped(gateway.unwritten_log(), pytest.fail)
 
 
 @pytest.mark.slow

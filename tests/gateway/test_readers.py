@@ -1,7 +1,6 @@
 """Whatever bytes the frame, serial-line and log readers are given, they do not fail or invent."""
 
 import gzip
-import io
 from contextlib import suppress
 
 import pytest
@@ -13,13 +12,12 @@ from gateway.bridge.lines import LONGEST_LINE, Banner, FrameLine, LineReader
 from gateway.errors import UserError
 from gateway.log.format import frame_line as log_line
 from gateway.log.format import header_line, to_json
-from gateway.log.reader import read_stream
 from gateway.log.record import LogRecord
 from gateway.mqtt.radio_topic import describe_frame
 from gateway.view.commentary import commentary
 from gateway.view.table import watch
 from tests.gateway.cable import banner, frame_line
-from tests.gateway.recordings import recorded
+from tests.gateway.recordings import read_piped, recorded
 
 quick = settings(max_examples=80, derandomize=True, deadline=None, database=None)
 FRAMES = [bytes(range(size)) for size in (0, 1, 30, 64)]
@@ -130,8 +128,8 @@ GOOD = LogRecord(1_700_000_000_123, 2, b"\xb7\x01", -61)
 @quick
 @given(st.binary(max_size=300), st.sampled_from([b"", b"\x1f\x8b", b"\xff\xfe", b"\0", b"{"]))
 def test_arbitrary_bytes_are_refused_as_a_log(data, start):
-    with pytest.raises(UserError, match="^junk is"):
-        list(read_stream(io.BytesIO(start + data), "junk", print))
+    with pytest.raises(UserError, match="^standard input is"):
+        read_piped(start + data, print)
 
 
 @quick
@@ -140,6 +138,6 @@ def test_arbitrary_bytes_in_a_log_spoil_only_their_own_lines(data, name, value):
     odd = {"time": "2023-11-14T22:13:20Z", "table": 1, "rssi": 0, "frame": "", name: value}
     text = header_line(0, "test") + to_json(odd) + "\n"
     whole = text.encode() + data + b"\n" + log_line(GOOD).encode()
-    assert list(read_stream(io.BytesIO(whole), "log", lambda message: None))[-1] == GOOD
+    assert read_piped(whole, lambda message: None)[-1] == GOOD
     with suppress(UserError):
-        list(read_stream(io.BytesIO(gzip.compress(whole)[:30] + data), "log", lambda message: None))
+        read_piped(gzip.compress(whole)[:30] + data, lambda message: None)

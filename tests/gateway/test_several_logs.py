@@ -1,13 +1,21 @@
 """Logs that hold the same play count it once, and fill each other's gaps."""
 
 import gzip
-import io
 from functools import cache
 
 import pytest
 
-from gateway.log.reader import read_logs, read_stream
-from tests.gateway.recordings import Studio, events_of, facts, of_type, recorded, thinned, write_log
+from gateway.log.reader import read_logs
+from tests.gateway.recordings import (
+    Studio,
+    events_of,
+    facts,
+    of_type,
+    read_piped,
+    recorded,
+    thinned,
+    write_log,
+)
 
 
 def read(*paths):
@@ -37,7 +45,7 @@ def test_a_log_beside_its_compressed_copy_is_read_once(tmp_path):
 
 def test_a_log_pasted_twice_is_read_once_even_from_a_pipe(tmp_path):
     data, notes = write_log(tmp_path / "a", two_boots()).read_bytes(), []
-    log = list(read_stream(io.BytesIO(2 * data), "pipe", notes.append))
+    log = read_piped(2 * data, notes.append)
     assert events_of(log) == events_of(two_boots())
     (note,) = notes
     assert note.endswith(f"which count once: {len(two_boots()):,}")
@@ -129,5 +137,5 @@ def test_logs_joined_with_cat_are_read_as_the_files_would_be(tmp_path, packed):
 def test_a_pipe_that_goes_back_to_earlier_play_is_warned_of(tmp_path):
     whole, notes = recorded().log, []
     late, early = (write_log(tmp_path / "a", whole[300:]), write_log(tmp_path / "b", whole[:300]))
-    list(read_stream(io.BytesIO(late.read_bytes() + early.read_bytes()), "pipe", notes.append))
+    read_piped(late.read_bytes() + early.read_bytes(), notes.append)
     assert "may count twice" in notes[-1]
