@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 
 from bittable.classroom.class_file import SUFFIX, ClassFile, naming_the_class
 from bittable.classroom.downloads import file_name
-from bittable.classroom.register import clean_name
+from bittable.classroom.register import clean_name, plain_text
 from bittable.classroom.saved_table import FORMAT, LARGEST_SAVED_TABLE, from_saved_table
 from bittable.classroom.school_class import SchoolClass, check_stored
 from gateway.errors import UserError
@@ -117,13 +117,13 @@ class ClassFolder:
 
     def switch(self, name: str, take: Callable[[ClassFile], None]) -> None:
         """To the class of that name, however it is spaced or capitalised, or else to a new one."""
-        if not _letters(name := clean_name(name)):
+        if not _letters(name := plain_text(name)):
             raise UserError("Give the class a name.")
         if self.file.trouble:
             raise UserError("This class is not saved yet. Make room for it first.")
         same = [path for path in self._classes() if _letters(path.stem) == _letters(name)]
         same.sort(key=lambda path: (path.stem != name, path.suffix != SUFFIX))
-        wanted = same[0] if same else self.path.with_name(file_name(name, SUFFIX))
+        wanted = same[0] if same else self.path.with_name(file_name(clean_name(name), SUFFIX))
         if class_path(wanted) == self.path:
             return
         if not (lock := _claim(class_path(wanted))):

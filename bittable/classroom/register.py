@@ -17,10 +17,13 @@ def digest(value: object) -> str:
     return sha256(json.dumps(value).encode()).hexdigest()
 
 
-def clean_name(text: str) -> str:
+def plain_text(text: str) -> str:
     """On one line, with nothing invisible that could disturb a page."""
-    name = " ".join("".join(c for c in text if c.isprintable() or c.isspace()).split())
-    if len(name) > MAX_NAME:
+    return " ".join("".join(c for c in text if c.isprintable() or c.isspace()).split())
+
+
+def clean_name(text: str) -> str:
+    if len(name := plain_text(text)) > MAX_NAME:
         raise UserError(f"A name has at most {MAX_NAME} characters.")
     return name
 

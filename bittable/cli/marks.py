@@ -33,6 +33,8 @@ def marks(
     options.check_workbook_name(xlsx)
     if xlsx:
         options.refuse_one_file_twice([("FILE", class_path(file)), ("--xlsx", xlsx)])
+    elif force:
+        raise typer.BadParameter("it needs --xlsx", param_hint="--force")
     grid = list(marks_grid(read_class(file)))
     if xlsx:
         from bittable.sheets.grid_workbook import write_grids

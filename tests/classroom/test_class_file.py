@@ -7,6 +7,7 @@ from contextlib import closing
 import openpyxl
 import pytest
 
+from bittable.app.worker import class_files
 from bittable.classroom.class_file import ClassFile
 from bittable.classroom.class_folder import ClassFolder, read_class
 from gateway.errors import UserError
@@ -76,6 +77,17 @@ def test_the_console_switches_class_and_finds_one_however_its_name_is_typed(tmp_
         assert "Give the class a name" in lesson.console.send("open_class", name="../")
 
 
+def test_a_class_with_a_long_name_from_its_file_opens_in_the_console_and_the_app(tmp_path):
+    name = "Year 7 Computing, set 2, Tuesday, period 4"
+    with ClassFolder(path := tmp_path / f"{name}.bittable", 1, print):
+        assert class_files.read_class(str(path), "")["name"] == name
+    with ClassFolder(tmp_path / "table1.bittable", 1, print) as classes:
+        classes.switch(name, lambda file: None)
+        assert classes.path == path
+        with pytest.raises(UserError, match="at most 40"):
+            classes.switch(f"{name}, new", lambda file: None)
+
+
 def test_a_lesson_goes_on_when_the_disk_fills_and_is_all_there_once_it_has_room(tmp_path):
     path = tmp_path / "7.bittable"
     with ClassFolder(path, 1, print) as classes:
@@ -102,4 +114,5 @@ def test_the_command_gives_what_the_markbook_does_and_names_stay_text(tmp_path, 
     assert run(tmp_path, "marks", "7.bittable", "--xlsx", "7.xlsx").returncode == 0
     row = openpyxl.load_workbook(tmp_path / "7.xlsx")["Marks"][2]
     assert [(cell.value, cell.data_type) for cell in row[::3]] == [("=1+1", "s"), (3, "n")]
+    assert "it needs --xlsx" in run(tmp_path, "marks", "7.bittable", "--force").stderr
     assert "no such class file" in run(tmp_path, "marks", "8.bittable").stderr

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated
 
 from bittable.classroom.class_file import ClassFile, naming_the_class
-from bittable.classroom.register import clean_name
+from bittable.classroom.register import plain_text
 from bittable.classroom.saved_table import from_saved_table
 from bittable.classroom.school_class import check_stored
 from bittable.classroom.stored import FAULTS, Within, structured
@@ -47,7 +47,7 @@ def read_class(path: str, name: str) -> Json:
         with suppress(*FAULTS):
             boards = asdict(structured(file[_BOARDS], Boards))
         return {
-            "name": clean_name(str(file["name"] or "")) or Path(path).stem,
+            "name": plain_text(str(file["name"] or "")) or Path(path).stem,
             "boards": boards,
             "is_saved_table": _is_saved_table(Path(path).read_bytes()),
             "bytes": file.to_bytes(),
