@@ -13,7 +13,7 @@ from protocol import frames
 from protocol.bridge_requests import LONGEST_REQUEST
 from tests.faults.relay import SplitRoom
 from tests.faults.scenario import plan
-from tests.gateway.cable import banner
+from tests.gateway.cable import banner, frame_line
 
 KEY, OTHER_KEY = bytes(range(16)), bytes(range(1, 17))
 
@@ -79,6 +79,18 @@ def test_nothing_is_written_to_a_board_that_is_not_a_bridge_of_this_version():
     assert joined.trouble == relay.SILENT
     joined.receive_bytes(banner(version=2))
     assert not joined.bytes_to_send() and joined.trouble == relay.OTHER_VERSION
+
+
+def test_a_players_short_frame_is_passed_on_whole_and_a_dealers_short_copy_is_not():
+    room, heard = Room(), []
+    joined = relay.Relay(room)
+    room.listen(lambda data, ms, rssi: heard.append(data))
+    joined.plug_in()
+    join = frame(1, bytes(8), frames.JOIN)
+    for count, each in enumerate((frame(2), join), 1):
+        joined.receive_bytes(frame_line(frames.SHORT_HEADER + each, count))
+    room.run(10)
+    assert heard == [join]
 
 
 def test_lines_that_keep_arriving_damaged_are_blamed_on_an_editor_until_they_stop():
