@@ -2,6 +2,18 @@
 
 A change is on the disk when its `with` block ends. If the disk refuses one, the class moves into
 memory with that change, and `retry` moves it back.
+
+The keys of the table `class`, beside `name`:
+
+    table          the settings, the seats, the code and the phones' tokens: see `stored.py`
+    quiz           the loaded questions, their pictures as `data:` URLs, and the seed of the shuffle
+    quiz_progress  how many of them have been marked
+    cleared_after  the last round before the scores were cleared
+    list_given     a digest of the last list that `--names` gave
+    boards_listed  one of the last list's boards
+    saved_table    one of the saved table that the class came from
+    listed_as      a pupil for the digest of each listed name, so a renamed child is known again
+    unlogged       frames of stored results that the radio log lacks; the next run logs them
 """
 
 import json
