@@ -7,9 +7,10 @@ from playwright.sync_api import expect
 
 from bittable.app.lessons import lesson_files
 from bittable.build.settings import BuildSettings
+from bittable.kit.makecode import STARTER_NAME, starter_project
 from bittable.pages.play.signs import meaning
 from games.blackjack import total
-from tests.app.conftest import START, downloaded, press, scrolls_sideways, stage
+from tests.app.conftest import START, press, scrolls_sideways, stage
 from tests.app.test_class import soon, wait
 from tests.app.usb import SCRIPT, Usb
 from tests.emulator.test_my_player import example, paste
@@ -91,8 +92,12 @@ def test_every_file_can_be_read_and_saved(open_app):
         expect(stage(page).locator("h1")).to_have_text(files[name]["title"])
         expect(stage(page).locator("h1")).to_have_css("font-family", re.compile("Arial"))
         expect(stage(page).locator("a")).to_have_count(0)
-        saved[name] = downloaded(page, "Save").decode()
+        with page.expect_download() as download:
+            press(page, "Save")
+        saved[download.value.suggested_filename] = download.value.path().read_bytes().decode()
         page.get_by_role("link", name="All lessons").click()
+    assert saved.keys() == files.keys()
+    assert saved[STARTER_NAME] == starter_project()
     assert saved["table.py"] == example("table.py")
     assert source("sheet.css") in saved["radio-worksheet.html"]
     assert "<th>Minutes</th>" in saved["bot-plan.html"]
