@@ -253,9 +253,11 @@ def test_a_saved_table_opens_in_the_markbook_with_no_bridge(open_app, hosted):
     press(page, "Make a class file")
     book, before = stage(page), list(marks_grid(class_of(with_a_quiz())))
     soon(book.locator("#rounds li"))
+    assert not accessibility.faults(page)
+    accessibility.tab_to(page, book.get_by_label("Void").first)
     assert list(marks_grid(class_of(read(page))))[1:] == before[1:]
 
-    book.get_by_label("Void").first.check()
+    page.keyboard.press("Space")
     wait(page, lambda: list(marks_grid(class_of(read(page))))[1:] != before[1:])
     due = [
         [str(c if c is not None else "") for c in row] for row in marks_grid(class_of(read(page)))
@@ -320,6 +322,7 @@ def test_a_stored_class_resumes_moves_to_a_file_and_can_be_deleted(open_app, hos
     press(page, "Not now")
     expect(page.locator("#saved-classes li.log")).to_have_count(2)
 
+    assert not accessibility.faults(page)
     press(page, "Move to a file")
     soon(page.locator("#saved-classes").get_by_text(FILE))
     assert len(list(results_grid(class_of(read(page))))[1:]) == 4
@@ -333,6 +336,7 @@ def test_a_stored_class_resumes_moves_to_a_file_and_can_be_deleted(open_app, hos
     press(page, "Forget")
     page.locator("#question .main").click()
     expect(page.locator("#saved-classes")).to_contain_text("Nothing yet")
+    assert accessibility.focused(page) == "Open a class file"
     assert not any(stored(page).values()) and "Heron" in names_in(read(page))
 
 
@@ -344,6 +348,7 @@ def test_a_damaged_stored_class_is_refused_and_can_still_be_taken_out(open_app):
     press(page, "Markbook")
     soon(page.locator("#marks-classes").get_by_text("Year 7"))
     expect(page.locator("#problem")).to_contain_text('its "names" is missing or damaged')
+    assert not accessibility.faults(page)
     assert stored(page) == stores | {"known": [], "class_files": []}
 
 

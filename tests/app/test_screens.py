@@ -11,6 +11,7 @@ from bittable.build.hex_files import ROLES, build_universal
 from bittable.build.settings import BuildSettings
 from bittable.classroom.names import read_names
 from bittable.kit.handouts.player_card import player_card
+from bittable.kit.makecode import STARTER_NAME
 from gateway.keyfile import read_key
 from tests.app.conftest import downloaded, press, scrolls_sideways, stage
 from tests.app.plain_browsers import STAGE, chromium
@@ -207,7 +208,7 @@ def test_a_copy_that_was_cut_short_says_so(open_app, app_file, tmp_path):
 
 def test_every_screen_passes_axe_and_can_be_reached_by_keyboard(open_app):
     page, found = open_app(), []
-    for name in ("home", "setup", "class", "marks", "log", "watch", "about"):
+    for name in ("home", "setup", "class", "lessons", "marks", "log", "watch", "about"):
         if name != "home":
             accessibility.tab_to(page, page.locator(f'#home-screen a[href="#{name}"]'))
             page.keyboard.press("Enter")
@@ -215,4 +216,7 @@ def test_every_screen_passes_axe_and_can_be_reached_by_keyboard(open_app):
         found += [f"{name}: {fault}" for fault in accessibility.faults(page)]
         if name != "home":
             page.go_back()
+    page.evaluate(f"location.hash = '#lessons?file={STARTER_NAME}'")
+    expect(stage(page).locator("h1")).to_have_text(STARTER_NAME)
+    found += [f"starter: {fault}" for fault in accessibility.faults(page)]
     assert not found, "\n".join(found)

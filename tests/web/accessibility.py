@@ -33,6 +33,12 @@ _KEYBOARD_FAULTS = """() => [
         .map((each) => `Tab misses ${each.outerHTML.slice(0, 120)}`),
     ...unmarked.map((each) => `no sign of focus on ${each.outerHTML.slice(0, 120)}`),
 ]"""
+_FOCUSED = """async () => {
+    await new Promise(requestAnimationFrame);  // when a hidden or disabled control gives it up
+    await new Promise(requestAnimationFrame);
+    const { activeElement: held, body } = document;
+    return held === body ? "nothing" : held.ariaLabel ?? (held.labels?.[0] ?? held).textContent;
+}"""
 _SPARE_STOPS = 12  # lists that scroll take the focus too
 
 
@@ -51,6 +57,16 @@ def faults(page):
             break
         page.keyboard.press("Tab")
     return found + page.evaluate(_KEYBOARD_FAULTS)
+
+
+def focused(page):
+    """The name of the control that has the focus."""
+    return page.evaluate(_FOCUSED).strip()
+
+
+def press(page, name, key="Enter"):
+    tab_to(page, page.get_by_role("button", name=name, exact=name == "Start").first)
+    page.keyboard.press(key)
 
 
 def tab_to(page, control):

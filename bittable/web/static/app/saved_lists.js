@@ -1,6 +1,6 @@
 // Lists the classes that this browser knows of, and the radio logs of their lessons.
 
-import { html } from "../common/dom.js";
+import { html, refill } from "../common/dom.js";
 import { classNamed, downloadClass, forgetFile, inBrowser, knownClasses, moveToFile, openClassFile } from "./classes.js";
 import { canKeepFiles } from "./disk.js";
 import { ask, button, download } from "./shell.js";
@@ -57,12 +57,12 @@ export async function drawSaved(place, actions) {
     onOpen?.(opened);
   }
 
-  place.replaceChildren(
-    button("Open a class file", () => {
-      whileOpening?.(true);
-      return openFile().finally(() => whileOpening?.(false));
-    }),
-    ...classes.map(classBlock),
+  const opener = button("Open a class file", () => {
+    whileOpening?.(true);
+    return openFile().finally(() => whileOpening?.(false));
+  });
+  opener.dataset.key = "open"; // it takes the focus from a row that has gone
+  refill(place, opener, classes.map(classBlock),
     trouble ? html("p.notice", {}, `This browser will not let the page store anything (${trouble}). A class can still play: keep it in a file, and download its log before you stop.`)
       : classes.length ? "" : html("p.soft", {}, "Nothing yet. Each class that you run is listed here, with the radio logs of its lessons."));
   onDraw?.(classes);

@@ -33,6 +33,32 @@ export function setText(element, text) {
   if (element.textContent !== String(text)) element.textContent = text;
 }
 
+/** If no usable control has the focus, the first of `heirs` that can take it does. */
+export function rescueFocus(...heirs) {
+  for (const heir of heirs) {
+    const held = document.activeElement;
+    if (held !== document.body && !held.disabled && held.getClientRects().length) return;
+    heir?.focus({ preventScroll: true });
+  }
+}
+
+/** Returns the function that gives the focus to the control with the same `data-key` as `held`, or else to the one now in its place. */
+export function markPlace(element, held) {
+  const keyed = () => [...element.querySelectorAll("[data-key]")];
+  const index = Math.max(0, keyed().indexOf(held));
+  return () => {
+    const now = keyed();
+    rescueFocus(now.find(({ dataset }) => dataset.key === held.dataset.key), now[index], now.at(-1));
+  };
+}
+
+/** Replaces the children. If one had the focus, it goes to a new one that has a `data-key`. */
+export function refill(element, ...children) {
+  const refocus = element.contains(document.activeElement) && markPlace(element, document.activeElement);
+  element.replaceChildren(...present(children));
+  if (refocus) refocus();
+}
+
 const drawn = new WeakMap();
 
 /** Replaces the children only when `data` has changed, which keeps focus and animations. Returns whether it did. */
@@ -40,7 +66,7 @@ export function redraw(element, data, draw) {
   const signature = JSON.stringify(data);
   if (drawn.get(element) === signature) return false;
   drawn.set(element, signature);
-  element.replaceChildren(...present([draw(data)]));
+  refill(element, draw(data));
   return true;
 }
 

@@ -1,6 +1,6 @@
 // The markbook: every child's marks, the term, one game's questions, and the teacher's corrections.
 
-import { byId, html, redraw, setText } from "../common/dom.js";
+import { byId, html, markPlace, redraw, setText } from "../common/dom.js";
 import { download, toast } from "../common/host.js";
 import { connect } from "../common/socket.js";
 import { termChart } from "./term_chart.js";
@@ -49,18 +49,16 @@ function mean(index) {
 function drawMarks() {
   const { columns, rows } = book;
   const cell = (index, text) => html(columns[index].id === shown ? "td.chosen" : "td", {}, text ?? "");
-  const hadFocus = document.activeElement?.dataset.key;
   byId("scroller").hidden = !rows.length;
   redraw(byId("marks"), { columns, rows, shown }, () => [
     html("thead", {}, html("tr", {}, html("th", { scope: "col" }, "Child"), columns.map((column) => html("th", { scope: "col" },
       html("button", { type: "button", title: column.title, "data-key": `game ${column.id}`, "aria-pressed": String(column.id === shown), onclick: () => show(column.id) },
         day(column), html("b", { dir: "auto" }, column.title), column.out_of === null ? "points" : `out of ${column.out_of}`))))),
     html("tbody", {}, rows.map((row) => html("tr", {},
-      html("th", { scope: "row" }, html("button", { type: "button", dir: "auto", "data-key": `child ${row.pupil}`, onclick: () => openChild(row) }, fullName(row))),
+      html("th", { scope: "row" }, html("button", { type: "button", dir: "auto", "data-key": `child ${row.pupil}`, onclick: ({ target }) => openChild(row, target) }, fullName(row))),
       row.marks.map((mark, index) => cell(index, mark))))),
     columns.length > 0 && html("tfoot", {}, html("tr", {}, html("th", { scope: "row" }, "Mean"), columns.map((_, index) => cell(index, mean(index)?.toFixed(1))))),
   ]);
-  if (hadFocus) document.querySelector(`[data-key="${hadFocus}"]`)?.focus({ preventScroll: true });
 }
 
 function drawTerm() {
@@ -97,7 +95,6 @@ function drawRound({ id, number, text, answers, right, played, won, is_void: isV
 
 function drawGame({ id, rounds }) {
   const column = book.columns.find((each) => each.id === id);
-  const hadFocus = document.activeElement?.dataset.key;
   byId("game-panel").hidden = !column;
   if (!column) return;
   const isQuiz = rounds.some(({ answers }) => answers.length);
@@ -105,10 +102,9 @@ function drawGame({ id, rounds }) {
   setText(byId("game-help"), `${isQuiz ? "The ticked answers are right: change a tick to mark the question again. " : ""}A void round counts for nobody.`);
   byId("answers").hidden = !isQuiz;
   redraw(byId("rounds"), rounds, () => rounds.map(drawRound));
-  if (hadFocus) document.querySelector(`[data-key="${hadFocus}"]`)?.focus({ preventScroll: true });
 }
 
-function openChild(row) {
+function openChild(row, opener) {
   const { pupil, marks } = row;
   const dialog = byId("child-dialog");
   const onSubmit = (id, command) => (byId(id).onsubmit = (event) => {
@@ -132,6 +128,8 @@ function openChild(row) {
     byId("delete").onclick = () => send({ do: "delete", pupil });
     byId("delete-dialog").showModal();
   };
+  // A lesson's results may redraw the table meanwhile.
+  dialog.onclose = byId("delete-dialog").onclose = markPlace(byId("marks"), opener);
   dialog.showModal();
 }
 

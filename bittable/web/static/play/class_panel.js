@@ -1,6 +1,6 @@
 // Which class is open at the console, whether it is the one in the room, and opening another.
 
-import { byId, html, redraw, setText } from "../common/dom.js";
+import { byId, html, redraw, rescueFocus, setText } from "../common/dom.js";
 
 const NAMED = 3;
 
@@ -27,7 +27,9 @@ export function classPanel(send) {
       doubts_class && `Which class is this? The last one here had ${some(children)}.`,
       doubts_boards && "Marks will go to whoever had each board last time.",
     ].filter(Boolean).join(" ");
+    const hadFocus = byId("doubt").contains(document.activeElement);
     byId("doubt").hidden = !doubt;
+    if (hadFocus) rescueFocus(...byId("commands").children, byId("open-roll"));
     setText(byId("doubt-text"), doubt);
     setText(byId("doubt-yes"), doubts_class ? `Same class${doubts_boards ? ", same boards" : ""}` : "Same boards");
     byId("doubt-roll").hidden = !doubts_boards;
@@ -46,7 +48,7 @@ export function classPanel(send) {
   }
 
   function offer(names) {
-    redraw(byId("classes"), names, () => names.map((name) => html("button.button", { type: "button", onclick: () => open(name) }, name)));
+    redraw(byId("classes"), names, () => names.map((name) => html("button.button", { type: "button", "data-key": name, onclick: () => open(name) }, name)));
   }
 
   byId("open-class").onclick = byId("doubt-other").onclick = () => {

@@ -1,6 +1,6 @@
 // A phone takes a seat, for a child of the class or a new one. It keeps the token, which is its board.
 
-import { byId, html, keyedList, setText } from "../common/dom.js";
+import { byId, html, keyedList, rescueFocus, setText } from "../common/dom.js";
 import { memory, openSession } from "./session.js";
 
 const CODE_DIGITS = 5;
@@ -17,6 +17,7 @@ let mayHaveCode = Boolean(codeInLink || handedOn); // until it is refused
 let needsCode = true;
 let children = [];
 let isJoining = false;
+let pressed; // it loses the focus while it is disabled
 
 const showCodeField = () => (byId("code-field").hidden = !needsCode || mayHaveCode);
 const askForNames = () => send({ do: "names", code: code(), token: token() });
@@ -38,6 +39,7 @@ function setJoining(joining) {
 }
 
 function join(who) {
+  pressed = document.activeElement;
   setText(byId("refusal"), "");
   setJoining(true);
   send({ do: "join", name: "", code: code(), token: token(), ...who });
@@ -68,6 +70,7 @@ const send = openSession("/join/socket", {
     setJoining(false);
     mayHaveCode = false;
     showCodeField();
+    if (pressed) rescueFocus(pressed, byId("take"));
   },
   seated(seat) {
     if (!handedOn) own.set("token", seat.token);

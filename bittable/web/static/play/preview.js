@@ -1,6 +1,6 @@
 // The preview: a quiz or a class list as it was read, for the teacher to correct before it is used.
 
-import { byId, html, plural, setText } from "../common/dom.js";
+import { byId, html, plural, refill, setText } from "../common/dom.js";
 import { childRow, newChild } from "./preview_child.js";
 import { newQuestion, questionRow } from "./preview_question.js";
 import { base64Of } from "./session.js";
@@ -75,23 +75,23 @@ export function previewDialog(send) {
     for (const item of bad) item.fault = faults[item.row];
     shown = Math.max(shown, reading.items.indexOf(bad[0]) + 1);
     drawRows();
-    byId(`preview-row-${bad[0].row}`).scrollIntoView({ block: "center" });
+    const first = byId(`preview-row-${bad[0].row}`);
+    first.querySelector("input").focus({ preventScroll: true });
+    first.scrollIntoView({ block: "center" });
   }
 
   function drawColumns() {
     const { headings, meanings, choices, notes, doubt } = reading;
-    const hadFocus = [...byId("preview-meanings").querySelectorAll("select")].indexOf(document.activeElement);
     const reread = () => step({ read: kind, ...file, meanings: selects.map(({ value }) => value) });
-    const selects = meanings.map((meaning) => html("select", { onchange: reread },
+    const selects = meanings.map((meaning, at) => html("select", { "data-key": at, onchange: reread },
       Object.entries(choices).map(([value, words]) => html("option", { value, selected: value === meaning }, words))));
-    byId("preview-meanings").replaceChildren(
-      ...selects.map((select, at) => html("label", {}, html("b", { dir: "auto" }, headings[at] || `Column ${at + 1}`), select)),
+    refill(byId("preview-meanings"),
+      selects.map((select, at) => html("label", {}, html("b", { dir: "auto" }, headings[at] || `Column ${at + 1}`), select)),
       doubt ? html("button.button.main", { type: "button", onclick: reread }, "These are right") : "");
     byId("preview-columns").hidden = !meanings.length;
     byId("preview-columns").open ||= Boolean(doubt) || (reading.items.length > 0 && !ticked().length);
     byId("preview-notes").replaceChildren(...[doubt && `Check what each column means, below. In the file, ${doubt}`, ...notes]
       .filter(Boolean).map((note) => html("p", {}, sentence(note))));
-    selects[hadFocus]?.focus();
   }
 
   function drawCount() {
@@ -158,8 +158,10 @@ export function previewDialog(send) {
   byId("preview-use").onclick = () => finish("use");
   byId("preview-save").onclick = () => finish("save");
   byId("preview-more").onclick = () => {
+    const before = byId("preview-rows").children.length;
     shown += ROWS_AT_ONCE;
     drawRows();
+    byId("preview-rows").children[before]?.querySelector("input").focus();
   };
   return { open, answer };
 }

@@ -74,14 +74,15 @@ export function questionRow({ row, fields }, changed) {
   const seconds = html("input", { type: "number", min: 5, max: 600, value: fields.seconds || "", placeholder: "usual", oninput: edited });
   const chooser = html("input", { type: "file", accept: "image/*", hidden: true, onchange: (event) => takePicture(chooser.files[0], event) });
   const [picture, kind] = [html("img", { alt: "The question's picture" }), html("span.soft")];
+  const choose = html("button.button.small", { type: "button", title: "Or paste one into the question", onclick: () => chooser.click() }, "Choose a picture");
   const remove = html("button.button.small", { type: "button", onclick() {
     fields.picture = "";
     edited();
+    choose.focus();
   } }, "Remove the picture");
   draw();
   return html(".asked", { onpaste: (event) => event.clipboardData.getData("text") || takePicture(event.clipboardData.files[0], event), ondrop: (event) => takePicture(event.dataTransfer.files[0], event) },
     text, picture,
     html(".choices", {}, answers.map(({ tick, box }) => html(".choice", {}, tick, box))),
-    html(".extras", {}, html("label", {}, "Seconds", seconds), chooser,
-      html("button.button.small", { type: "button", title: "Or paste one into the question", onclick: () => chooser.click() }, "Choose a picture"), remove, kind));
+    html(".extras", {}, html("label", {}, "Seconds", seconds), chooser, choose, remove, kind));
 }

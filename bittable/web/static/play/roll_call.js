@@ -1,6 +1,6 @@
 // The console's roll call: the host goes down the class list, and each child presses a button.
 
-import { byId, html, redraw, setText } from "../common/dom.js";
+import { byId, html, redraw, rescueFocus, setText } from "../common/dom.js";
 
 export function rollCall(send, preview) {
   const dialog = byId("roll-dialog");
@@ -28,10 +28,11 @@ export function rollCall(send, preview) {
     byId("roll-save").hidden = !pupils.length;
     byId("roll-by-seat").hidden = !called || !unanswered.length;
     redraw(byId("roll-pupils"), { pupils, turn }, () => pupils.map(({ name, seat, answered }, index) =>
-      html("button.button", { type: "button", "aria-pressed": String(index === turn), onclick: () => step({ turn: index }) },
+      html("button.button", { type: "button", "data-key": index, "aria-pressed": String(index === turn), onclick: () => step({ turn: index }) },
         html("span.name", {}, name), seat && html(answered ? "b" : "span.earlier", {}, answered ? `✓ ${seat}` : `was ${seat}`))));
     redraw(byId("roll-seats"), unanswered, () => unanswered.map(({ seat, board }) =>
-      html("button.button.small", { type: "button", "aria-label": `Seat ${seat}`, onclick: () => step({ board }) }, seat)));
+      html("button.button.small", { type: "button", "data-key": board, "aria-label": `Seat ${seat}`, onclick: () => step({ board }) }, seat)));
+    if (dialog.open) rescueFocus(byId("roll-open"), byId("roll-pupils").children[turn], dialog.querySelector("[data-close]"));
   }
 
   byId("open-roll").onclick = () => {
@@ -42,7 +43,10 @@ export function rollCall(send, preview) {
     if (!dialog.open) byId("open-roll").click();
     load(detail);
   });
-  dialog.onclose = () => step({ open: false });
+  dialog.onclose = () => {
+    step({ open: false });
+    rescueFocus(byId("open-roll")); // the notice that opened it may have gone
+  };
   dialog.ondrop = (event) => { // anywhere else, a file is one of questions
     if (!event.dataTransfer.files.length) return;
     event.preventDefault();

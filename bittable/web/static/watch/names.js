@@ -1,9 +1,11 @@
 // Lets a visitor who is sent only seat numbers show that they belong to the class.
 
-import { byId, setText } from "../common/dom.js";
+import { byId, rescueFocus, setText } from "../common/dom.js";
 
 export function offerNames({ hidden, takes_code: takesCode }) {
+  const hadFocus = document.activeElement === byId("show-names");
   byId("show-names").hidden = !hidden;
+  if (hadFocus) rescueFocus(document.querySelector(".brand"));
   byId("code-form").hidden = !takesCode;
   byId("ask-for-link").hidden = takesCode;
 }
