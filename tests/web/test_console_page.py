@@ -4,12 +4,14 @@ import csv
 import os
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from bittable.build.hex_files import PROJECT
+from bittable.classroom.school_class import SchoolClass
 from tests.gateway.brokers import Mosquitto, Subscriber, wait_until
 from tests.web.conftest import spills
-from tests.web.lesson import Lesson, with_scores
+from tests.web.lesson import Lesson, new_class, with_scores
 from tests.web.servers import Server, run
 from tests.web.test_session import hands
 
@@ -196,7 +198,8 @@ def test_a_full_class_fits_every_page(tmp_path, visit):
         assert_all_in_view(phone, "#points", ".tries li", "#moves button")
 
 
-def test_a_pick_has_a_big_button_for_each_answer(tmp_path, visit, monkeypatch):
+@pytest.fixture
+def fourth_game(tmp_path, monkeypatch):
     """The command runs with the tests' own game added to the list."""
     (tmp_path / "sitecustomize.py").write_text(
         "from dealer_node import games\n"
@@ -205,15 +208,23 @@ def test_a_pick_has_a_big_button_for_each_answer(tmp_path, visit, monkeypatch):
         "games.GAMES += (GameEntry(15, 'coin', 'COIN', 0, CoinGame),)\n"
     )
     monkeypatch.setenv("PYTHONPATH", f"{tmp_path}{os.pathsep}{PROJECT}")
+
+
+def test_a_pick_has_a_big_button_for_each_answer(tmp_path, visit, fourth_game):
     with play(tmp_path, "--bots", 0, "--no-seat") as server:
         console = visit(f"{server.url}/console")
-        phone, _ = join(visit, server, "Otter"), join(visit, server, "Heron")
+        phone, _ = join(visit, server, "Oluwadamilola"), join(visit, server, "Chukwuemeka")
         expect(console.locator(".doing")).to_have_text(["phone", "phone"])
         console.get_by_label("Wait for me").check()
         button(console, "Coin").click()
         button(console, "Start").click()
         expect(phone.locator("#moves button")).to_have_text(["1", "2"])
         assert_all_in_view(phone, "#moves button")
+        status = console.locator("#status")
+        expect(status).to_contain_text(re.compile(r"Waiting for \w+, \w+"))
+        assert status.evaluate(
+            "it => it.scrollWidth <= it.clientWidth && it.scrollHeight <= it.clientHeight + 1"
+        )
         button(phone, "2").click()
         expect(phone.locator("#hint")).to_contain_text("Your answer is in")
         button(console, "End the round").click()
@@ -235,11 +246,18 @@ def test_everyone_who_shares_a_place_on_the_podium_is_named(tmp_path, visit):
         expect(tied).to_have_text("Also 1st, with 2 wins: Seat 4, Seat 5.")
 
 
-def test_the_console_says_how_many_have_no_seat(tmp_path, visit):
+def test_a_full_console_fits_and_says_how_many_have_no_seat(tmp_path, visit, fourth_game):
+    earlier = SchoolClass(new_class(), lambda: 0)
+    for name in NAMES[:4]:
+        earlier.register.add(name)
+    (tmp_path / "saved-tables").mkdir()
+    (tmp_path / "saved-tables" / "table1.bittable").write_bytes(earlier.file.to_bytes())
     with play(tmp_path, "--no-seat", "--bots", 47) as server:
-        console = visit(f"{server.url}/console")
+        console = visit(f"{server.url}/console", {"width": 1280, "height": 720})
+        expect(console.locator("#doubt")).to_contain_text("Which class is this?")
         expect(console.locator("#players-title")).to_have_text("47 players")
         phones = [join(visit, server, "Otter")]
         expect(console.locator("#players-title")).to_have_text("48 players")
         phones.append(join(visit, server, "Wren"))
         expect(console.locator("#waiting")).to_have_text("1 has no seat: Wren.")
+        assert console.evaluate("document.documentElement.scrollHeight <= innerHeight")

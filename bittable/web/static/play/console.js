@@ -14,6 +14,7 @@ import { openSession } from "./session.js";
 
 const FACES = "A 2 3 4 5 6 7 8 9 10 J Q K".split(" ");
 const NAMED_DECIDERS = 3;
+const NAMED_LETTERS = 33; // more would be cut short
 const NAMED_MISTAKES = 3;
 const SECOND_TAP_MS = 600;
 // In each phase the same buttons stay in the same places, greyed while they cannot be used.
@@ -80,8 +81,9 @@ function status({ dealer, seats, heard }) {
   const rounds = dealer?.rounds_to_play;
   const round = roundName(table) + (rounds && !table.question ? ` of ${rounds}` : "");
   if (table.paused || table.phase !== "playing" || !deciding.length) return `${round} · ${phaseName(table)}`;
-  if (deciding.length > NAMED_DECIDERS) return `${round} · ${deciding.length} still deciding`;
-  return `${round} · Waiting for ${deciding.map(seatName).join(", ")}`;
+  const names = deciding.map(seatName).join(", ");
+  if (deciding.length > NAMED_DECIDERS || names.length > NAMED_LETTERS) return `${round} · ${deciding.length} still deciding`;
+  return `${round} · Waiting for ${names}`;
 }
 
 function drawNumbers(settings, beingTyped) {
