@@ -1,9 +1,10 @@
 // Finds a class by its name or its file. A class is `{ name, place }`, and its place, which is a
 // file or this browser, can `read` and `write` its bytes.
 
+import { download } from "../common/files.js";
 import { SUFFIX, canKeepFiles, chooseCopy, chooseFile, chooseNewFile } from "./disk.js";
 import { call, callWithFiles } from "./python.js";
-import { ask, choose, download } from "./shell.js";
+import { ask, choose } from "./shell.js";
 import { claimClass, classBytes, noteClass, savedClasses, storeClassBytes, unlessInPlay } from "./store.js";
 
 const files = new Map(); // the places on disk that this tab has been given, by class

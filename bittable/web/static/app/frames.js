@@ -1,6 +1,7 @@
 // Shows the installed command's own pages, in a frame or a window, and connects them to the Worker.
 
 import { byId, html, setText } from "../common/dom.js";
+import { allowFileDrops, claimDrop } from "../common/files.js";
 import { call, callWithFiles, news, tell } from "./python.js";
 import { attempt, showScreen } from "./shell.js";
 
@@ -105,12 +106,10 @@ function passFiles(frame) {
 
 /** Before the console's own, which would take any file for questions. Its roll call takes only lists. */
 function takeDrops(page) {
-  page.addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+  allowFileDrops(page);
   page.addEventListener("drop", (event) => {
-    if (!event.dataTransfer.files.length || event.target.closest?.("#roll-dialog, #preview")) return;
-    event.preventDefault();
-    event.stopPropagation();
-    offerSheet(event.dataTransfer.files[0]);
+    const file = !event.target.closest?.("#roll-dialog, #preview") && claimDrop(event);
+    if (file) offerSheet(file);
   }, { capture: true });
 }
 

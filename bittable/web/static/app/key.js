@@ -4,9 +4,10 @@
 // file holds it only in this tab, and remembers a digest by which to know the right file.
 
 import { html } from "../common/dom.js";
+import { download } from "../common/files.js";
 import { chooseOne } from "./disk.js";
 import { call, callWithFiles } from "./python.js";
-import { ask, attempt, button, download, recall, remember } from "./shell.js";
+import { ask, attempt, button, recall, remember } from "./shell.js";
 
 const MOST_BYTES = 4096;
 const SHARES_STORAGE = location.protocol === "file:";

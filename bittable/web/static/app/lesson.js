@@ -2,6 +2,7 @@
 
 import { stayAwake } from "../common/awake.js";
 import { html, setText } from "../common/dom.js";
+import { download } from "../common/files.js";
 import { connectBroker, publishBatch, watchLink } from "./broker.js";
 import { callWithClass, classNamed, holdClass, knownClasses } from "./classes.js";
 import { reconnectPages, showPage, showWaiting } from "./frames.js";
@@ -10,7 +11,7 @@ import { call, news, tell } from "./python.js";
 import { startSaving } from "./saving.js";
 import { choosePort, openBridge } from "./serial.js";
 import { chosenPace, paceChangedSince } from "./setup.js";
-import { attempt, button, download, recall, remember, setTools } from "./shell.js";
+import { attempt, button, recall, remember, setTools } from "./shell.js";
 import { noteClass, storeLog } from "./store.js";
 import { shareLink } from "./watch.js";
 

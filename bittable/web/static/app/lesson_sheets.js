@@ -1,9 +1,10 @@
 // Lessons: the list of them, and one plan, worksheet or program to read, print or save.
 
 import { html } from "../common/dom.js";
+import { download } from "../common/files.js";
 import { showOnStage } from "./frames.js";
 import { partText } from "./parts.js";
-import { button, download, setTools, showScreen } from "./shell.js";
+import { button, setTools, showScreen } from "./shell.js";
 
 /** A page that came by plain http has no clipboard, so the text is left selected for the keyboard. */
 function copyProgram(frame, { target }) {

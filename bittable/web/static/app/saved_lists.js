@@ -1,9 +1,10 @@
 // Lists the classes that this browser knows of, and the radio logs of their lessons.
 
 import { html, refill } from "../common/dom.js";
+import { download } from "../common/files.js";
 import { classNamed, downloadClass, forgetFile, inBrowser, knownClasses, moveToFile, openClassFile } from "./classes.js";
 import { canKeepFiles } from "./disk.js";
-import { ask, button, download } from "./shell.js";
+import { ask, button } from "./shell.js";
 import { deleteClass, deleteLog, deleteOlderCopy, logFile, olderCopy, savedLogs, unlessInPlay } from "./store.js";
 
 const when = (ms) => new Date(ms).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });

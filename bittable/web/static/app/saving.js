@@ -1,9 +1,10 @@
 // Writes an open class to its place as it changes, and a lesson's radio log to the browser.
 
+import { download } from "../common/files.js";
 import { saveAs } from "./classes.js";
 import { SUFFIX, canKeepFiles } from "./disk.js";
 import { call, news, tell } from "./python.js";
-import { ask, button, download } from "./shell.js";
+import { ask, button } from "./shell.js";
 
 const WRITE_MS = 10_000;
 const UNSAVED = "The class has not been saved. If you stop, it will be downloaded instead.";

@@ -1,12 +1,13 @@
 // Set up my micro:bits: the choices, the three hex files and the player's card.
 
 import { byId, html, range } from "../common/dom.js";
+import { download } from "../common/files.js";
 import { chosenGames, gameChoice } from "./games.js";
 import { unpackHex } from "./hex_lines.js";
 import { keyControl, makeKeyIfNone, makeSureKeyIsKept, requireKey } from "./key.js";
 import { facts, partText } from "./parts.js";
 import { call } from "./python.js";
-import { attempt, download, fillForm, readForm, recall, remember, showScreen } from "./shell.js";
+import { attempt, fillForm, readForm, recall, remember, showScreen } from "./shell.js";
 
 const { defaults, ranges } = facts.choices;
 const FIELDS = Object.keys(defaults).filter((name) => !["key", "games"].includes(name));

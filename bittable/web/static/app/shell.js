@@ -1,9 +1,7 @@
-// What every screen shares: the bar, questions, messages, downloads and remembered choices.
+// What every screen shares: the bar, questions, messages and remembered choices.
 
 import { byId, html, setText } from "../common/dom.js";
 import { memory } from "../play/session.js";
-
-const DOWNLOAD_KEPT_MS = 60_000;
 
 export const sentence = (text) => (/^[\w-]+\.\w/.test(text) || text.startsWith("bittable") ? text : text[0].toUpperCase() + text.slice(1)).replace(/([^.?!])$/, "$1.");
 
@@ -65,12 +63,6 @@ export const choose = (question, detail, choices, no = "Cancel") => (asking = as
 export const ask = async (question, detail, yes, no) => Boolean(await choose(question, detail, { yes }, no));
 
 byId("problem-close").onclick = () => complain(null);
-
-export function download(name, ...pieces) {
-  const href = URL.createObjectURL(new Blob(pieces, { type: "application/octet-stream" }));
-  html("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_KEPT_MS);
-}
 
 export function recall(name) {
   try {

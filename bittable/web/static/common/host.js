@@ -1,9 +1,9 @@
 // What the host's pages share: a passing message, downloads, and dialogs' Cancel buttons.
 
-import { byId, html, setText } from "./dom.js";
+import { byId, setText } from "./dom.js";
+import { download } from "./files.js";
 
 const TOAST_MS = 6000;
-const DOWNLOAD_MS = 60_000;
 let toastTimer;
 
 export function toast(text) {
@@ -13,11 +13,9 @@ export function toast(text) {
 }
 
 /** A `file` message has the text of a CSV file, or any other file in base 64. */
-export function download({ name, csv, base64 }) {
-  const content = csv ?? Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
-  const href = URL.createObjectURL(new Blob([content], { type: csv ? "text/csv" : "application/octet-stream" }));
-  html("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
+export function saveFile({ name, csv, base64 }) {
+  if (csv === undefined) download(name, Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0)));
+  else download(name, csv, "text/csv");
 }
 
 for (const button of document.querySelectorAll("[data-close]")) {

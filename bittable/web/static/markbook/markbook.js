@@ -1,7 +1,7 @@
 // The markbook: every child's marks, the term, one game's questions, and the teacher's corrections.
 
 import { byId, html, markPlace, redraw, setText } from "../common/dom.js";
-import { download, toast } from "../common/host.js";
+import { saveFile, toast } from "../common/host.js";
 import { connect } from "../common/socket.js";
 import { termChart } from "./term_chart.js";
 
@@ -26,7 +26,7 @@ const { send } = connect("/markbook/socket", {
     if (isNew) byId("scroller").scrollLeft = byId("scroller").scrollWidth;
   },
   game: drawGame,
-  file: download,
+  file: saveFile,
   refused: ({ reason }) => toast(reason),
 });
 

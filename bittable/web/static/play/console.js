@@ -1,7 +1,7 @@
 // The host's console: runs the game, and shows who is at the table and who is holding it up.
 
 import { byId, clock, html, plural, redraw, setText } from "../common/dom.js";
-import { download, toast } from "../common/host.js";
+import { saveFile, toast } from "../common/host.js";
 import { drawingOf } from "../table/games.js";
 import { gameName, phaseName, roundName, seatName } from "../table/seats.js";
 import { classPanel } from "./class_panel.js";
@@ -52,7 +52,7 @@ const send = openSession("/console/socket", {
   connection: (up) => up && roll.reconnect(),
   class: (message) => classes.update(message),
   classes: ({ names }) => classes.offer(names),
-  file: download,
+  file: saveFile,
 });
 
 const preview = previewDialog(send);

@@ -1,6 +1,7 @@
 // The preview: a quiz or a class list as it was read, for the teacher to correct before it is used.
 
 import { byId, html, plural, refill, setText } from "../common/dom.js";
+import { claimDrop } from "../common/files.js";
 import { childRow, newChild } from "./preview_child.js";
 import { newQuestion, questionRow } from "./preview_question.js";
 import { base64Of } from "./session.js";
@@ -146,11 +147,7 @@ export function previewDialog(send) {
 
   const mayClose = () => !isChanged || confirm("Throw away your changes?");
   dialog.oncancel = (event) => event.target === dialog && !mayClose() && event.preventDefault();
-  dialog.addEventListener("drop", (event) => {
-    if (!event.dataTransfer.files.length) return;
-    event.preventDefault();
-    event.stopPropagation();
-  });
+  dialog.addEventListener("drop", claimDrop);
   addEventListener("beforeunload", (event) => dialog.open && isChanged && event.preventDefault());
   byId("preview-cancel").onclick = () => mayClose() && dialog.close();
   byId("preview-doubtful").onchange = drawRows;

@@ -1,6 +1,7 @@
 // The console's part in a quiz: the file of questions, asking aloud and marking, and the sheet.
 
 import { byId, html, range, redraw, setText } from "../common/dom.js";
+import { allowFileDrops, claimDrop, onChosenFile } from "../common/files.js";
 import { tallyBoard } from "../table/tally.js";
 
 export function quizPanel(send, preview) {
@@ -28,18 +29,10 @@ export function quizPanel(send, preview) {
   }
   byId("sheet").onclick = () => send({ do: "download", what: "answers" });
   byId("edit-questions").onclick = () => preview.open("questions");
-  byId("open-questions").onclick = () => byId("questions-file").click();
-  byId("questions-file").onchange = async ({ target }) => {
-    await load(target.files[0]);
-    target.value = ""; // so that the same file can be chosen again, once it is mended
-  };
+  onChosenFile(byId("open-questions"), byId("questions-file"), load);
   addEventListener("questions", ({ detail }) => load(detail)); // from the app, around this page
-  addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
-  addEventListener("drop", (event) => {
-    if (!event.dataTransfer.files.length) return;
-    event.preventDefault();
-    load(event.dataTransfer.files[0]);
-  });
+  allowFileDrops(window);
+  addEventListener("drop", (event) => load(claimDrop(event)));
 
   function update({ quiz, dealer, has_bets }, table) {
     board.update(table);

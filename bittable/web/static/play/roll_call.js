@@ -1,6 +1,7 @@
 // The console's roll call: the host goes down the class list, and each child presses a button.
 
 import { byId, html, redraw, rescueFocus, setText } from "../common/dom.js";
+import { claimDrop, onChosenFile } from "../common/files.js";
 
 export function rollCall(send, preview) {
   const dialog = byId("roll-dialog");
@@ -47,17 +48,8 @@ export function rollCall(send, preview) {
     step({ open: false });
     rescueFocus(byId("open-roll")); // the notice that opened it may have gone
   };
-  dialog.ondrop = (event) => { // anywhere else, a file is one of questions
-    if (!event.dataTransfer.files.length) return;
-    event.preventDefault();
-    event.stopPropagation();
-    load(event.dataTransfer.files[0]);
-  };
-  byId("roll-open").onclick = () => byId("roll-file").click();
-  byId("roll-file").onchange = async ({ target }) => {
-    await load(target.files[0]);
-    target.value = "";
-  };
+  dialog.ondrop = (event) => load(claimDrop(event)); // anywhere else, a file is one of questions
+  onChosenFile(byId("roll-open"), byId("roll-file"), load);
   byId("roll-use").onclick = () => load(new File([byId("roll-text").value], "The list"));
   byId("roll-other").onclick = () => {
     isChoosing = true;
