@@ -41,5 +41,5 @@ function context({ phase, seats, captions, private: isPrivate }) {
 }
 
 export const generic = {
-  place: pickPlace, centre: captionBoard, context, doing: "deciding", standings: "points", unit: "point", figure: String, podium: (score) => plural(score, "point"), picks: true,
+  place: pickPlace, centre: captionBoard, context, doing: "deciding", standings: "points", unit: "point", figure: String, podium: (score) => plural(score, "point"),
 };

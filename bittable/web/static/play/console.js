@@ -1,9 +1,9 @@
 // The host's console: runs the game, and shows who is at the table and who is holding it up.
 
-import { byId, clock, html, plural, redraw, setText } from "../common/dom.js";
+import { byId, html, plural, redraw, setText } from "../common/dom.js";
 import { saveFile, toast } from "../common/host.js";
 import { drawingOf } from "../table/games.js";
-import { gameName, phaseName, roundName, seatName } from "../table/seats.js";
+import { gameName, phaseName, roundName, seatName, turnClock } from "../table/seats.js";
 import { classPanel } from "./class_panel.js";
 import { drawInvitation } from "./invitation.js";
 import { playerList } from "./player_list.js";
@@ -134,7 +134,7 @@ function draw() {
   byId("unsaved").hidden = !host.has_unsaved_files;
   setText(byId("game"), gameName(table));
   setText(byId("status"), status(host));
-  setText(byId("timer"), table.phase === "playing" && table.seconds_left ? clock(table.seconds_left) : "");
+  setText(byId("timer"), turnClock(table));
   const present = countPresent(seats);
   setText(byId("players-title"), plural(present, "player") + (present < seats.length ? `, ${seats.length - present} away` : ""));
   for (const part of document.querySelectorAll("[data-dealing]")) part.hidden = !dealer;

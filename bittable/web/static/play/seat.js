@@ -1,9 +1,9 @@
 // One seat on a phone: big buttons for the move at hand, or the drawn micro:bit.
 
-import { byId, clock, html, keyedList, plural, redraw, setText } from "../common/dom.js";
+import { byId, html, keyedList, plural, redraw, setText } from "../common/dom.js";
 import { hand } from "../table/cards.js";
 import { drawingOf } from "../table/games.js";
-import { gameName, nameTag, ordinal, phaseName, ranked, roundName } from "../table/seats.js";
+import { gameName, nameTag, ordinal, phaseName, ranked, roundName, turnClock } from "../table/seats.js";
 import { boardSlot, drawLegend } from "./board_slot.js";
 import { keyboard } from "./keyboard.js";
 import { moveButtons } from "./moves.js";
@@ -77,7 +77,7 @@ function drawTable() {
   setText(byId("unit"), row ? (Math.abs(own.score) === 1 ? drawing.unit : drawing.standings) : "");
   setText(byId("round"), gameName(table) + (inRound ? ` · ${roundName(table)}` : ""));
   setText(byId("place"), row?.place ? `${ordinal(row.place)} of ${table.seats.length}` : "");
-  setText(byId("timer"), table.phase === "playing" && table.seconds_left ? clock(table.seconds_left) : "");
+  setText(byId("timer"), turnClock(table));
   showDealersHand(table.dealer.cards, table.dealer.total);
   const { tally } = table;
   const question = questionAt(table);

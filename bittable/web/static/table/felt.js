@@ -54,7 +54,7 @@ function besidePodium(game, top) {
   return places.map((place) => {
     const tied = top.slice(STEPS).filter((seat) => seat.place === place);
     const score = tied[0].score === null ? "" : `, with ${drawingOf(game).podium(tied[0].score)}`;
-    return `Also ${["1st", "2nd", "3rd"][place - 1]}${score}: ${tied.map(seatName).join(", ")}.`;
+    return `Also ${ordinal(place)}${score}: ${tied.map(seatName).join(", ")}.`;
   }).join(" ");
 }
 

@@ -3,7 +3,7 @@
 import { oncePerFrame } from "../common/dom.js";
 import { connect } from "../common/socket.js";
 
-export const COMMENTS_KEPT = 40;
+const COMMENTS_KEPT = 40;
 
 /** Calls `draw({ state, history, comments })`. `state` is null until the table has been heard. */
 export function follow(table, draw, handlers = {}, path = "/live") {

@@ -1,6 +1,6 @@
 // How a seat, a game and a phase are named and coloured, on every page.
 
-import { html } from "../common/dom.js";
+import { clock, html } from "../common/dom.js";
 
 const COLOURS = ["#5ad1ff", "#ffb454", "#ff8fc7", "#9be564", "#c3a6ff", "#ffe666", "#5eead4", "#ff9580"];
 const ALWAYS_WHOLE = 24; // letters, which take at most two lines
@@ -18,6 +18,7 @@ export const seatColour = (seat) => (seat ? COLOURS[(seat - 1) % COLOURS.length]
 export const seatName = ({ seat, name }) => name ?? `Seat ${seat}`;
 export const gameName = ({ game_title }) => game_title ?? "bittable";
 export const roundName = ({ game_round, question }) => (question ? `Question ${question.number} of ${question.of}` : `Round ${game_round}`);
+export const turnClock = ({ phase, seconds_left }) => (phase === "playing" && seconds_left ? clock(seconds_left) : "");
 
 export function phaseName({ paused, phase, tally, seconds_left, seats }) {
   if (paused) return "Paused";

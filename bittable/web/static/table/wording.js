@@ -9,11 +9,10 @@ export const rightAnswers = ({ right, also_right: also = [] }) => (right ? [righ
 
 export function worded(text) {
   const lines = text.split("\n");
-  if (lines.length < 2 || !lines.some((line) => LIKE_CODE.test(line))) return [html("span.plain", { dir: "auto" }, text)];
   const isProse = (line) => line.endsWith("?") || (!LIKE_CODE.test(line) && /^\p{Lu}\S*( \S+){2}/u.test(line));
   const first = lines.findIndex((line) => !isProse(line));
   const last = lines.findLastIndex((line) => !isProse(line));
-  if (first < 0) return [html("span.plain", { dir: "auto" }, text)];
+  if (lines.length < 2 || first < 0 || !lines.some((line) => LIKE_CODE.test(line))) return [html("span.plain", { dir: "auto" }, text)];
   return [lines.slice(0, first), lines.slice(first, last + 1), lines.slice(last + 1)].map((part, index) =>
     part.length > 0 && html(index === 1 ? "code.program" : "span.plain", { dir: index === 1 ? "ltr" : "auto" }, part.join("\n").replace(/^\n+|\n+$/g, "")));
 }
