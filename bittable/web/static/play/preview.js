@@ -146,7 +146,9 @@ export function previewDialog(send) {
   }
 
   const mayClose = () => !isChanged || confirm("Throw away your changes?");
-  dialog.oncancel = (event) => event.target === dialog && !mayClose() && event.preventDefault();
+  dialog.oncancel = (event) => {
+    if (event.target === dialog && !mayClose()) event.preventDefault();
+  };
   dialog.addEventListener("drop", claimDrop);
   addEventListener("beforeunload", (event) => dialog.open && isChanged && event.preventDefault());
   byId("preview-cancel").onclick = () => mayClose() && dialog.close();
