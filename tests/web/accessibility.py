@@ -10,7 +10,8 @@ _PIN = {
     "integrity": "sha512-FHfa+lmNjQZfJz1q8wKqIDwC6DExcHt/pkjNQb09a3NPjCKg2rhu5qb2S4r76ASyFNNtuFooJpZe37OgudVGtQ==",  # noqa: E501
 }
 _RUN_AXE = """async () => {
-    const { violations } = await axe.run({ iframes: false, preload: false, resultTypes: ["violations"] });
+    const rules = { "page-has-heading-one": { enabled: !document.querySelector("main iframe") } };
+    const { violations } = await axe.run({ iframes: false, preload: false, resultTypes: ["violations"], rules });
     return violations.map(({ id, nodes }) => `${id}: ${nodes.length} like ${nodes[0].html.slice(0, 120)}`);
 }"""  # noqa: E501
 _MARK_CONTROLS = """() => {
@@ -49,9 +50,12 @@ def _axe():
 
 
 def faults(page):
-    if not page.evaluate("'axe' in window"):
-        page.evaluate(f"() => {{ {_axe()} }}")
-    found = page.evaluate(_RUN_AXE)
+    """axe-core takes each frame as a page, so the heading of the app's stage is its frame's."""
+    found = []
+    for frame in page.frames:
+        if not frame.evaluate("'axe' in window"):
+            frame.evaluate(f"() => {{ {_axe()} }}")
+        found += frame.evaluate(_RUN_AXE)
     for _ in range(2 * (page.evaluate(_MARK_CONTROLS) + _SPARE_STOPS)):
         if not page.evaluate("unreached.size"):
             break

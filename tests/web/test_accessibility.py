@@ -130,6 +130,7 @@ def test_the_console_keeps_the_focus_through_a_roll_call_and_a_preview(year_7, v
     console.locator("#questions-file").set_input_files(
         {"name": "q.csv", "mimeType": "text/csv", "buffer": rows.encode()}
     )
+    expect(console.locator("#preview-more")).to_be_visible()
     console.locator("#preview-more").press("Enter")
     assert focused(console) == "Use row 101"
     console.get_by_label("Answer 2 in row 101", exact=True).fill("Yes")
