@@ -15,7 +15,8 @@ _RUN_AXE = """async () => {
     return violations.map(({ id, nodes }) => `${id}: ${nodes.length} like ${nodes[0].html.slice(0, 120)}`);
 }"""  # noqa: E501
 _MARK_CONTROLS = """() => {
-    const inside = document.querySelector("dialog:modal") ?? document;
+    const dialogs = [...document.querySelectorAll("dialog:modal")];  // one may be over another
+    const inside = dialogs.find((each) => each.matches(":focus-within")) ?? dialogs[0] ?? document;
     const all = inside.querySelectorAll("a[href], button, input, select, textarea, summary");
     const usable = (each) => each.checkVisibility({ visibilityProperty: true }) && !each.disabled;
     const isSkipped = (each) => each.type === "radio" && !each.checked;  // arrows reach those
