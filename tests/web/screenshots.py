@@ -157,11 +157,11 @@ def shoot_preview(browser, folder, out):
 
 
 def shoot_markbook(browser, folder, out):
-    """Seven weekly quizzes of the sample, with made-up picks and absences."""
+    """Six weekly quizzes of the sample, with made-up picks and absences."""
     opened, random = SchoolClass(ClassFile.new("Year 7"), lambda: 0), Random(1)
     for seat, name in enumerate(NAMES.split(), 1):
         opened.register.give(f"{seat:016x}", opened.register.add(name))
-    for week in range(7):
+    for week in range(6):
         game, now = GameFacts("quiz", f"Radio {week + 1}", 1, {}), EVENING + week * WEEK_MS
         present, opened.marks.game = [seat for seat in range(1, 33) if random.random() > 0.08], None
         for number, question in enumerate(read_questions("", SAMPLE, print), 1):
@@ -218,7 +218,7 @@ def shoot_app(browser, folder, out):
 def shoot_report(browser, folder, out):
     """Of the log that `shoot_replay` wrote."""
     run(folder, "lab", "report", "evening.jsonl", "--names", "names.txt").check_returncode()
-    page = open_page(browser, (folder / "report.html").as_uri(), (1000, 900))
+    page = open_page(browser, (folder / "report.html").as_uri(), (1000, 1260))
     save(picture(page, "svg"), out / "lab-report.png")
 
 
