@@ -113,6 +113,11 @@ class Marks:
                     )
                 self._close(number)
 
+    def has_lesson_ended(self, now: int) -> bool:
+        """Whether there was a last round, and it was too long ago to be of this lesson."""
+        last = self._file.rows("SELECT time FROM rounds ORDER BY id DESC LIMIT 1")
+        return bool(last) and now > last[0]["time"] + LESSON_BREAK_MS
+
     def find(self, session: int, number: int, now: int) -> int | None:
         query = "SELECT max(id) FROM rounds WHERE session = ? AND round = ? AND time > ?"
         return self._file.rows(query, session, number, now - SAME_ROUND_MS)[0][0]  # type: ignore[no-any-return]

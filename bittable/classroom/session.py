@@ -98,7 +98,8 @@ class Session:
         self.roster.register = opened.register
         self.roll_call = RollCall(opened, self.roster, self.options.number)
         self.players = Players(self.table, self.dealer, self.roster, self.roll_call, opened.marks)
-        self.joining = Joining(stored.code, stored.joining)
+        is_open = stored.joining or opened.marks.has_lesson_ended(self.now)
+        self.joining = Joining(stored.code, is_open)
         self.quiz = Quizmaster(self.dealer, opened)
         self._recorder = Recorder(opened.marks, self.quiz)
         self._unlogged = Unlogged(opened.file, self.options.key)

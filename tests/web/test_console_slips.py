@@ -13,6 +13,7 @@ from bittable.classroom.names import Names
 from bittable.pages import page_state
 from bittable.pages.viewer import Visitor
 from protocol.frames import JOIN_SIZE, SEATS
+from tests.gateway.brokers import wait_until
 from tests.web.lesson import Lesson, with_scores
 from tests.web.servers import Server, run
 from tests.web.test_console_page import button, join, play
@@ -144,6 +145,7 @@ def test_the_chosen_game_is_saved_and_the_command_line_comes_first():
 def test_two_commands_never_share_a_class(tmp_path):
     usual = "saved-tables/table1.bittable"
     with Server(tmp_path, "play", "--no-open") as first:
+        wait_until(lambda: f"{tmp_path / usual} (new)\n" in first.said())
         refused = run(tmp_path, "play", "--no-open", "--state", usual)
         assert (refused.returncode, "another file with --state" in refused.stderr) == (1, True)
         with Server(tmp_path, "play", "--no-open") as second:
@@ -154,8 +156,8 @@ def test_two_commands_never_share_a_class(tmp_path):
                 second.process.send_signal(signal.SIGINT)
                 time.sleep(0.01)
             second.process.wait(20)
-    with Server(tmp_path, "play", "--no-open", "--state", usual):
-        pass
+    with Server(tmp_path, "play", "--no-open", "--state", usual) as again:
+        wait_until(lambda: f"{tmp_path / usual}\n" in again.said())
 
 
 def test_a_file_is_not_a_bridge(tmp_path):

@@ -287,6 +287,15 @@ def test_joining_needs_the_code_and_an_open_door_and_is_rate_limited():
     assert len(lesson.session.table.with_role("phone")) == MOST_PHONES
 
 
+def test_joining_stays_closed_through_a_restart_and_is_open_again_next_week():
+    lesson = Lesson(bots=1)
+    lesson.command("joining", open=False)
+    lesson.command("start")
+    lesson.until(lesson.results)
+    assert not lesson.again(after_ms=60_000).session.joining.is_open
+    assert lesson.again().session.joining.is_open
+
+
 def test_a_name_is_one_line_of_text_and_never_goes_on_the_air():
     lesson = Lesson()
     assert lesson.phone(" Zoë\n\u202e<b> \ud800")["seat"]["name"] == "Zoë <b>"

@@ -9,6 +9,7 @@ from typing import NoReturn
 from bittable.classroom.class_folder import ClassFolder
 from bittable.classroom.names import Names
 from bittable.classroom.session import Session
+from bittable.classroom.stored import StoredTable
 from bittable.classroom.virtual_table import TableOptions
 from bittable.messages import say
 from bittable.pages.play.table_pages import TablePages
@@ -89,7 +90,9 @@ async def play(
             say(f"For apps:   {gateway.broker.websocket_url}")
         if session.quiz.questions:
             say(f"Quiz:       {session.quiz.name}: {session.quiz.summary}")
-        say(f"Class:      {classes.path}\nMarkbook:   {address.local}/markbook{key}")
+        is_new = session.school_class.stored(StoredTable).runs == 1
+        say(f"Class:      {classes.path.absolute()}{' (new)' if is_new else ''}")
+        say(f"Markbook:   {address.local}/markbook{key}")
         say("Ctrl-C stops it.")
         if open_browser:
             server.open_browser(f"{address.local}/{key}")
