@@ -55,7 +55,8 @@ def build(
         app = _app_if_possible(settings.games)
         files[KIT_NAME] = pack_kit(files, settings, app)
         notes[KIT_NAME] = "those three, the SD card's files, the player's card and instructions"
-        notes[KIT_NAME] += ", with bittable.html" if app else ""
+        notes[KIT_NAME] += "" if settings.key else "; the MakeCode starter"
+        notes[KIT_NAME] += "; bittable.html" if app else ""
     write_files(out, files, force, private=bool(settings.key))  # the key is in them
     for name, note in notes.items():
         typer.echo(f"{out / name}: {note}")
