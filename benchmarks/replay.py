@@ -23,6 +23,7 @@ RUNS = 5  # of each, by turns; the quickest counts
 TARGET_GROWTH_PERCENT = 10
 HOUR_MS = 3_600_000
 ROUNDS = 22
+PAGE = "page.html"
 _UPTIME_AT, _ROUND_AT, _ENDED_AT = 13, 21, 25
 
 
@@ -77,6 +78,7 @@ def replay(code, logs, *form):
         "usage = resource.getrusage(resource.RUSAGE_CHILDREN);"
         "print(usage.ru_maxrss, usage.ru_utime + usage.ru_stime)"
     )
+    (logs.parent / PAGE).unlink(missing_ok=True)  # neither replaces the other's
     command = [sys.executable, "-c", probe, sys.executable, "-m", "bittable", "replay", logs, *form]
     usual = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
     usual["PYTHONPYCACHEPREFIX"] = str(logs.parent / "bytecode")
@@ -93,7 +95,7 @@ def main():
         folder = Path(name)
         hour, ten = (write_hours(folder / str(hours), studio.log, hours) for hours in (1, 10))
         for form in ("--json", "--html"):
-            arguments = [form, folder / "page.html"] if form == "--html" else [form]
+            arguments = [form, folder / PAGE] if form == "--html" else [form]
             runs = [
                 [replay(code, hour, *arguments) for code in (released.folder(), today)]
                 for _ in range(RUNS)
