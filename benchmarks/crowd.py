@@ -43,6 +43,10 @@ def guesses(seed, bursts, loss=0.0):
         bench.run(50)
 
 
+def is_asked(player):
+    return player.node.link.state[frames.WANT_AT] == frames.WANT_PICK
+
+
 def picks(seed, bursts):
     bench = Bench(players=frames.BOARD_SEATS, seed=seed)
     bench.start(QUIZ)
@@ -51,6 +55,8 @@ def picks(seed, bursts):
         if done:
             bench.mark(bench.dealer, 0)
             bench.ask(bench.dealer)
+            bench.run(REST_MS)
+        while not all(map(is_asked, bench.players)):  # one that missed its frame ignores the key
             bench.run(REST_MS)
         yield burst(bench, bench.players, "2", lambda player: player.leds() == picked)
 
