@@ -42,6 +42,10 @@ def test_a_lesson_by_keyboard_alone(tmp_path, visit):
         press(console, "Start")
         expect(button(phone, "Stick")).to_be_enabled()
         found += troubles(phone=phone)
+        expect(button(console, "Pause")).to_be_focused()
+        for command in ("Resume", "Pause"):
+            console.keyboard.press("Enter")
+            expect(button(console, command)).to_be_focused()
         press(phone, "Stick")
         expect(button(console, "Next round")).to_be_visible()
         watch = visit(f"{server.url}/watch")
@@ -125,6 +129,12 @@ def test_the_console_keeps_the_focus_through_a_roll_call_and_a_preview(year_7, v
     assert focused(console) != "nothing"
     console.keyboard.press("Escape")
     assert focused(console) == "Name the class"
+
+    console.locator("#questions-file").set_input_files(
+        {"name": "q.pdf", "mimeType": "application/pdf", "buffer": b"%PDF"}
+    )
+    expect(console.locator("#preview-fault")).to_contain_text("q.pdf: it is not CSV")
+    console.keyboard.press("Escape")
 
     rows = "".join(f"Is it {number}?,Yes,No,A\n" for number in range(101))
     console.locator("#questions-file").set_input_files(

@@ -1,6 +1,6 @@
 // Open a log: its replay, its audit, the lab's report and its results.
 
-import { byId, html } from "../common/dom.js";
+import { byId, html, sentence } from "../common/dom.js";
 import { download } from "../common/files.js";
 import { borrowClassFile, classNamed, isAtHand, openClassFile, readClass } from "./classes.js";
 import { isClassFile, isSavedTable, readOnly } from "./disk.js";
@@ -9,7 +9,7 @@ import { keyControl, keyDigits, offerToLoadKey } from "./key.js";
 import { chooseMarkbook } from "./markbook.js";
 import { callWithFiles, news } from "./python.js";
 import { drawSaved } from "./saved_lists.js";
-import { ask, button, complain, sentence, setTools, showScreen } from "./shell.js";
+import { ask, button, complain, setTools, showScreen } from "./shell.js";
 
 const MOST_MEGABYTES = 200;
 const CLASS = "the names.bittable";

@@ -1,9 +1,7 @@
 // What every screen shares: the bar, questions, messages and remembered choices.
 
-import { byId, html, setText } from "../common/dom.js";
+import { byId, html, sentence, setText } from "../common/dom.js";
 import { memory } from "../play/session.js";
-
-export const sentence = (text) => (/^[\w-]+\.\w/.test(text) || text.startsWith("bittable") ? text : text[0].toUpperCase() + text.slice(1)).replace(/([^.?!])$/, "$1.");
 
 export function complain(error) {
   setText(byId("problem-text"), error ? sentence(error.message ?? error) : "");

@@ -107,6 +107,10 @@ export const range = (count) => Array.from({ length: count }, (_, index) => inde
 export const plural = (count, noun, nouns = `${noun}s`) => `${count} ${count === 1 ? noun : nouns}`;
 export const signed = (number) => (number > 0 ? `+${number}` : String(number).replace("-", "−"));
 
+/** Gives a message a capital and a full stop. One that starts with the name of a file, or with ours, keeps that as it is. */
+export const sentence = (text) =>
+  (/^([\w-]+\.\w|bittable)/.test(text) ? text : text.replace(/^./, (first) => first.toUpperCase())).replace(/([^.?!])$/, "$1.");
+
 export function clock(seconds) {
   const whole = Math.max(0, Math.floor(seconds));
   const two = (number) => String(number).padStart(2, "0");

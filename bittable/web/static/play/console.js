@@ -1,6 +1,6 @@
 // The host's console: runs the game, and shows who is at the table and who is holding it up.
 
-import { byId, html, plural, redraw, setText } from "../common/dom.js";
+import { byId, html, plural, redraw, rescueFocus, setText } from "../common/dom.js";
 import { saveFile, toast } from "../common/host.js";
 import { drawingOf } from "../table/games.js";
 import { gameName, phaseName, roundName, seatName, turnClock } from "../table/seats.js";
@@ -92,10 +92,16 @@ function drawNumbers(settings, beingTyped) {
   }
 }
 
-function drawControls({ allowed, phase, games, game, settings }) {
+function shownCommands() {
+  const { allowed, phase } = host.dealer;
   const inGame = [allowed.resume ? "resume" : "pause", allowed.next_round ? "next_round" : "end_round", "podium"];
+  return (COMMANDS[phase ?? "starting"] ?? inGame).map((name) => byId("commands").querySelector(`[data-do="${name}"]`));
+}
+
+function drawControls({ allowed, games, game, settings }) {
+  const shown = shownCommands();
   for (const button of byId("commands").children) {
-    button.hidden = !(COMMANDS[phase ?? "starting"] ?? inGame).includes(button.dataset.do);
+    button.hidden = !shown.includes(button);
     button.disabled = justCommanded || !allowed[button.dataset.do];
   }
   redraw(byId("games"), games, () => games.map(({ name, title }) =>
@@ -168,20 +174,22 @@ document.addEventListener("click", (event) => {
   event.stopPropagation();
 }, { capture: true });
 
-/** Not every browser counts a finger's taps, so the commands also rest for a moment. */
-function command(name) {
-  const rest = (resting) => {
-    justCommanded = resting;
+/** Not every browser counts a finger's taps, so the commands also rest for a moment. The focus then returns to the same place. */
+function command(button) {
+  const place = shownCommands().indexOf(button);
+  send({ do: button.dataset.do });
+  justCommanded = true;
+  draw();
+  setTimeout(() => {
+    justCommanded = false;
     draw();
-  };
-  send({ do: name });
-  rest(true);
-  setTimeout(rest, SECOND_TAP_MS, false);
+    rescueFocus(shownCommands()[place], ...shownCommands());
+  }, SECOND_TAP_MS);
 }
 
 for (const button of byId("commands").children) {
   button.hidden = true;
-  const obey = () => command(button.dataset.do);
+  const obey = () => command(button);
   button.onclick = button.dataset.do === "start" ? () => classes.beforeStart(obey) : obey;
 }
 changeNumber("rounds", "rounds");

@@ -1,6 +1,6 @@
 // The preview: a quiz or a class list as it was read, for the teacher to correct before it is used.
 
-import { byId, html, plural, refill, setText } from "../common/dom.js";
+import { byId, html, plural, refill, sentence, setText } from "../common/dom.js";
 import { claimDrop } from "../common/files.js";
 import { childRow, newChild } from "./preview_child.js";
 import { newQuestion, questionRow } from "./preview_question.js";
@@ -12,7 +12,6 @@ const KINDS = {
   questions: { draw: questionRow, blank: newQuestion, count: (n) => plural(n, "question"), add: "Add a question" },
   names: { draw: childRow, blank: newChild, count: (n) => plural(n, "child", "children"), add: "Add a child" },
 };
-const sentence = (text) => text.replace(/^./, (first) => first.toUpperCase()).replace(/([^.?])$/, "$1.");
 
 export function previewDialog(send) {
   const dialog = byId("preview");
