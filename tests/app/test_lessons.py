@@ -14,6 +14,7 @@ from tests.app.conftest import START, press, scrolls_sideways, stage
 from tests.app.test_class import soon, wait
 from tests.app.usb import SCRIPT, Usb
 from tests.emulator.test_my_player import example, paste
+from tests.leds import number, spelled
 from tests.lessons.sheets import program, source
 from tests.lessons.test_bot import should_twist
 
@@ -204,7 +205,8 @@ def test_lesson_2_shows_what_pupils_tally(open_app):
     for button in ("Start", "Next round"):
         teacher.press(button)
         wait(page, lambda: air.seat_of(board) and air.seat_of(board).want)
-        wait(page, lambda: shows(board, str(total(air.seat_of(board).play.cards))))
+        shown = spelled(number(total(air.seat_of(board).play.cards)))  # 20 takes two pictures
+        wait(page, lambda shown=shown: board.leds() == shown)
         usb.room.after(400, partial(board.tap, "button_b"))
         wait(page, lambda: not air.seat_of(board).play)
         result = air.seat_of(board).result

@@ -60,6 +60,7 @@ def played(tmp_path_factory):
     all_pick_at_once(room, players, PICKS[1])
     room.mark(dealer, 0)
     tallies.append(room.air.table.tally)
+    room.ether.loss = 0  # so that the log ends with every seat's result
     room.run(1500)
     seats = [room.air.seat_of(player).seat for player in players]
     return SimpleNamespace(**locals())
@@ -95,7 +96,6 @@ def test_the_audit_and_the_released_gateway_take_its_log(played, tmp_path):
 
 def test_the_scores_survive_a_power_cut(played):
     room = played.room
-    room.ether.loss = 0
     played.dealer.reset()
     room.air.seats.clear()
     room.wait_for_phase(frames.PHASE_STARTING)
