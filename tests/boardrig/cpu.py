@@ -133,6 +133,7 @@ class Cpu:
     # Execution
 
     def boot(self) -> None:
+        self.engine.double_tlb()
         stack, self.pc = struct.unpack("<II", self.engine.read(0, 8))
         self.engine.set(SP, stack)
 
