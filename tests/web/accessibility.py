@@ -57,10 +57,12 @@ def faults(page):
         if not frame.evaluate("'axe' in window"):
             frame.evaluate(f"() => {{ {_axe()} }}")
         found += frame.evaluate(_RUN_AXE)
-    for _ in range(2 * (page.evaluate(_MARK_CONTROLS) + _SPARE_STOPS)):
+    stops = page.evaluate(_MARK_CONTROLS) + _SPARE_STOPS
+    # With no toolbar to go to, the focus cannot leave a last frame forwards.
+    for key in ["Tab"] * 2 * stops + ["Shift+Tab"] * stops:
         if not page.evaluate("unreached.size"):
             break
-        page.keyboard.press("Tab")
+        page.keyboard.press(key)
     return found + page.evaluate(_KEYBOARD_FAULTS)
 
 

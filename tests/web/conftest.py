@@ -14,7 +14,8 @@ expect.set_options(timeout=PATIENCE_MS)
 # Not for the session: while Playwright is open, no other test can run an event loop.
 @pytest.fixture(scope="module")
 def browser():
-    program = needs.program("chromium")
+    # The whole browser draws its own toolbar for each context, at over a second of CPU each.
+    program = needs.program("chromium-headless-shell")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program)
 
