@@ -61,7 +61,7 @@ EDITS = (change_a_digit, drop_lines, repeat_lines, reorder_lines)
 
 
 def outcome(lines):
-    """The results, without the times that they were heard at; and whether anything was said."""
+    """The results, without when or in what order they were heard; and whether anything was said."""
     said = []
     try:
         log = read_piped("".join(lines).encode(), said.append)
@@ -70,6 +70,7 @@ def outcome(lines):
         return None, True
     findings = audit_log(log)
     results = [event | {"time": None} for event in events if event["type"] == "result"]
+    results.sort(key=lambda event: event["id"])
     return results, bool(said or findings.mismatches or not findings.is_whole())
 
 
