@@ -7,6 +7,8 @@ from tests.web.servers import simulate
 PATIENCE_MS = 30_000
 LAPTOP = {"width": 1280, "height": 760}
 PHONE = {"width": 360, "height": 740}
+# Chromium warns of this whenever a click leaves a page that has only just opened.
+LEFT_WHILE_CONNECTING = "WebSocket is closed before the connection is established"
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -27,7 +29,7 @@ def watched_context(browser):
 
     def make(tolerate, **options):
         def note(text):
-            if not (tolerate and tolerate in text):
+            if LEFT_WHILE_CONNECTING not in text and not (tolerate and tolerate in text):
                 faults.append(text)
 
         # Painting is most of what these tests cost.
