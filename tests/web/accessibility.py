@@ -59,7 +59,8 @@ def faults(page):
         found += frame.evaluate(_RUN_AXE)
     stops = page.evaluate(_MARK_CONTROLS) + _SPARE_STOPS
     # With no toolbar to go to, the focus cannot leave a last frame forwards.
-    for key in ["Tab"] * 2 * stops + ["Shift+Tab"] * stops:
+    backwards = stops if page.main_frame.child_frames else 0
+    for key in ["Tab"] * 2 * stops + ["Shift+Tab"] * backwards:
         if not page.evaluate("unreached.size"):
             break
         page.keyboard.press(key)
