@@ -19,6 +19,7 @@ from tests.leds import spelled
 
 GUESS = "1234"
 REST_MS = 350  # for the SEAT frames that follow a crowd's answers
+ASKED_WITHIN_MS = 10_000
 PEGS = {spelled(peg_picture(bulls, cows)) for bulls in range(5) for cows in range(5 - bulls)}
 
 
@@ -56,7 +57,9 @@ def picks(seed, bursts):
             bench.mark(bench.dealer, 0)
             bench.ask(bench.dealer)
             bench.run(REST_MS)
+        deadline = bench.ms + ASKED_WITHIN_MS
         while not all(map(is_asked, bench.players)):  # one that missed its frame ignores the key
+            assert bench.ms < deadline, "a board never heard the question"
             bench.run(REST_MS)
         yield burst(bench, bench.players, "2", lambda player: player.leds() == picked)
 
