@@ -17,6 +17,7 @@ _NO_DATE = (1980, 1, 1, 0, 0, 0)
 _IRREPLACEABLE = {
     "a radio log": re.compile(rb'\W*\{[^\n]*"format": ?"bittable-radio-log"'),
     "a key file": re.compile(rb"\W*bittable-key-v"),
+    "a class file": re.compile(rb"SQLite format 3\0.{52}BTCL", re.DOTALL),  # its application id
 }
 
 

@@ -16,6 +16,7 @@ from openpyxl import Workbook, load_workbook
 from typer.testing import CliRunner
 
 from bittable.build.hex_files import build_universal
+from bittable.classroom.class_file import ClassFile
 from bittable.cli import options
 from bittable.cli.app import app
 from bittable.files import replacing
@@ -117,8 +118,9 @@ def test_two_options_that_name_one_file_are_refused(command):
     } == before
 
 
-@pytest.mark.parametrize("name", ["log.jsonl", "old.jsonl.gz", "bittable.key"])
-def test_not_even_force_replaces_a_radio_log_or_a_key(name):
+@pytest.mark.parametrize("name", ["log.jsonl", "old.jsonl.gz", "bittable.key", "year7.bittable"])
+def test_not_even_force_replaces_a_radio_log_a_key_or_a_class(name):
+    Path("year7.bittable").write_bytes(ClassFile.new().to_bytes())
     Path("old.jsonl.gz").write_bytes(gzip.compress(Path("log.jsonl").read_bytes()))
     Path("bittable.key").write_text(key_line(bytes(16)))
     before = files()
