@@ -3,6 +3,7 @@
 import secrets
 
 from gateway.errors import UserError
+from gateway.recent import Recent
 from protocol.frames import SEATS
 
 CODE_DIGITS = 5
@@ -15,15 +16,13 @@ class RateLimit:
 
     def __init__(self, burst: int, every_ms: int) -> None:
         self._slack_ms, self._every_ms = (burst - 1) * every_ms, every_ms
-        self._rested_at: dict[str, float] = {}
+        self._rested_at = Recent[str, float](ADDRESSES_KEPT)
 
     def allows(self, address: str, ms: float) -> bool:
         return self._rested_at.get(address, ms) <= ms + self._slack_ms
 
     def count(self, address: str, ms: float) -> None:
-        self._rested_at[address] = max(self._rested_at.pop(address, ms), ms) + self._every_ms
-        if len(self._rested_at) > ADDRESSES_KEPT:
-            del self._rested_at[next(iter(self._rested_at))]
+        self._rested_at.keep(address, max(self._rested_at.get(address, ms), ms) + self._every_ms)
 
 
 class Joining:

@@ -16,13 +16,12 @@ from bittable.classroom.marks import stand_in
 from bittable.classroom.overheard_dealer import has_cleared_scores, overheard_seats
 from bittable.classroom.players import Players
 from bittable.classroom.quizmaster import Quizmaster
+from bittable.classroom.reception import Reception
 from bittable.classroom.recorder import Recorder, events_of
 from bittable.classroom.roll_call import RollCall
 from bittable.classroom.roster import Roster
 from bittable.classroom.school_class import SchoolClass
-from bittable.classroom.signals import Signals, sender
 from bittable.classroom.stored import StoredTable
-from bittable.classroom.turned_away import TurnedAway
 from bittable.classroom.unlogged import Unlogged
 from bittable.classroom.virtual_table import TableOptions, VirtualTable
 from bittable.simulator.relay import Relay
@@ -58,8 +57,7 @@ class Session:
         self.dealer = LaptopDealer(self.table, stored, opened) if options.dealer else None
         self.table.add_players(stored, lambda: self.gateway.view.rules)
         self.roster = Roster(opened.register)
-        self.signals = Signals()
-        self.turned_away = TurnedAway()
+        self.reception = Reception()
         self.relay: Relay | None = None
         """With `options.bridge`. Whatever runs the session gives it a serial port."""
         if options.bridge:
@@ -163,12 +161,9 @@ class Session:
             listener(record, events)
         self._unlogged.note_logged(frame)
         view = self.gateway.view
-        if not record.forged:
-            self.turned_away.receive_frame(frame, view, self.room.ms)
-        if not record.forged and (board := sender(frame, view)):
-            self.signals.add(board, rssi, self.room.ms)
-            if frame[frames.KIND_AT] & ~frames.LOCKED == frames.ASK_STANDING:  # A+B, at any time
-                self.roll_call.press(board)
+        board = None if record.forged else self.reception.hear(frame, rssi, view, self.room.ms)
+        if board and frame[frames.KIND_AT] & ~frames.LOCKED == frames.ASK_STANDING:
+            self.roll_call.press(board)  # A+B, at any time
         table = self.last_table_frame if events and not self.dealer else None
         if table and not table.flags & frames.SOLO:
             self._recorder.add([e for e in events if e["type"] == "result"], table, view.rules, {})

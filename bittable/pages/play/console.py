@@ -131,7 +131,7 @@ class ConsoleClient(ProjectorClient):
     def _boards_waiting(self) -> int:
         """Other than phones, which are listed by name."""
         session = self.session
-        boards = session.turned_away.boards(session.room.ms) - set(session.roster.boards.values())
+        boards = session.reception.turned_away(session.room.ms) - {*session.roster.boards.values()}
         return len(boards - {slot.board_id for slot in session.table.with_role("phone")})
 
     def _show_class(self) -> None:
@@ -223,7 +223,7 @@ class ConsoleClient(ProjectorClient):
             "deciding": seat.is_deciding,
             "sitting_out": seat.is_sitting_out,
             "score": session.school_class.marks.score(seat.board, session.game),
-            "signal": session.signals.of(seat, session.room.ms),
+            "signal": session.reception.signal_of(seat, session.room.ms),
         }
 
 
