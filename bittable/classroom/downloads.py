@@ -1,20 +1,18 @@
 """A class's marks, answers and results as grids for a spreadsheet."""
 
-import csv
-import io
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from sqlite3 import Row
 
 from bittable.classroom.markbook import labels_of, markbook_of
 from bittable.classroom.recorder import DETAILS
 from bittable.classroom.register import Pupil
 from bittable.classroom.school_class import SchoolClass
+from bittable.sheets.grid_csv import as_csv
 from gateway.games import view_of
 from gateway.log.record import iso_time
-from gateway.view.summary import as_text
 
 Cells = list[str | int | None]
 GRIDS = ("marks", "results", "answers")
@@ -28,14 +26,6 @@ def file_name(class_name: str, what: str = "") -> str:
     """One that every system takes, such as "Year 7-marks.csv"."""
     stem = " ".join(re.sub(r'[\\/:*?"<>|\x00-\x1f]', " ", class_name).split()).strip(". ")
     return (stem or "class") + what
-
-
-def as_csv(rows: Iterable[Cells]) -> str:
-    text = io.StringIO()
-    csv.writer(text).writerows(
-        [as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
-    )
-    return text.getvalue()
 
 
 def csv_file(school_class: SchoolClass, what: str, game: int = 0) -> tuple[str, str]:

@@ -81,10 +81,6 @@ def read_names(path: Path | None, may_be_plain: bool = False) -> Names:
     return Names(entries)
 
 
-def read_class_list(path: Path | None, site: str) -> Names:
-    return read_site_names(path, site, may_be_plain=True)
-
-
 def read_site_names(path: Path | None, site: str | None, may_be_plain: bool = False) -> Names:
     """For a command that is about one site. A log does not say which, so `site` may be None."""
     names = read_names(path, may_be_plain)

@@ -1,7 +1,5 @@
 """Hands out the boards: the host goes down the class list, and each child presses a button."""
 
-import csv
-import io
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import astuple
@@ -11,7 +9,7 @@ from bittable.classroom.register import MOST_LISTED, digest
 from bittable.classroom.roster import Roster
 from bittable.classroom.school_class import SchoolClass
 from bittable.sheets.class_list.entries import Entry
-from gateway.view.summary import as_text
+from bittable.sheets.grid_csv import as_csv
 from gateway.words import Json
 
 
@@ -178,27 +176,15 @@ class RollCall:
 
     def names_file(self) -> str:
         """A row for each child on the list, and the list's rows for other sites."""
-        register, text = self._register, io.StringIO()
+        register = self._register
         entries = [
             Entry(register.labels[pupil.id], site=self._site, board=register.board_of(pupil.id))
             for pupil in register.listed()
         ]
-        rows = [_row(entry) for entry in (*entries, *self._elsewhere)]
-        used = [column for column in ("site", "table", "seat") if any(r[column] for r in rows)]
-        writer = csv.DictWriter(text, ["name", "board", *used], extrasaction="ignore")
-        writer.writeheader()
-        writer.writerows(rows)
-        return text.getvalue()
-
-
-def _row(entry: Entry) -> dict[str, object]:
-    return {
-        "name": as_text(entry.name),
-        "board": _spelt(entry.board or ""),
-        "site": as_text(entry.site or ""),
-        "table": entry.table,
-        "seat": entry.seat,
-    }
+        entries += self._elsewhere
+        used = [at for at in ("site", "table", "seat") if any(getattr(e, at) for e in entries)]
+        rows = ([e.name, _spelt(e.board or ""), *(getattr(e, at) for at in used)] for e in entries)
+        return as_csv([["name", "board", *used], *rows])
 
 
 def _spelt(board: str) -> str:

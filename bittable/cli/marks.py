@@ -25,8 +25,9 @@ def marks(
     Example: bittable marks year7.bittable --xlsx year7.xlsx
     """
     from bittable.classroom.class_folder import class_path, read_class
-    from bittable.classroom.downloads import as_csv, marks_grid
+    from bittable.classroom.downloads import marks_grid
     from bittable.outputs import writing
+    from bittable.sheets.grid_csv import as_csv
 
     if csv and xlsx:
         raise typer.BadParameter("choose one of --csv and --xlsx")

@@ -208,14 +208,14 @@ def play(
         )
 
     from bittable.classroom.class_folder import ClassFolder
-    from bittable.classroom.names import read_class_list
+    from bittable.classroom.names import read_site_names
     from bittable.classroom.virtual_table import TableOptions
     from bittable.web.play import serve
     from bittable.web.server import Listening
     from gateway import loop
     from gateway.mqtt.topics import check_site
 
-    broker, seat_names = choose_broker(), read_class_list(names, site)
+    broker, seat_names = choose_broker(), read_site_names(names, site, may_be_plain=True)
     quiz = _read_questions(questions, shuffle) if questions else None
     classes = context.with_resource(ClassFolder(state, table, say))
     if log:  # the class's own file is known only now

@@ -1,12 +1,11 @@
 """Reads a file of questions, and writes one."""
 
-import csv
-import io
 from collections.abc import Callable, Iterator
 from itertools import islice
 
 from bittable.sheets.cells import Row
 from bittable.sheets.grid import is_workbook, lines_of, open_text, read_grids
+from bittable.sheets.grid_csv import as_csv
 from bittable.sheets.headings import HEADINGS_WITHIN_ROWS
 from bittable.sheets.quiz.columns import (
     KNOWN_HEADINGS,
@@ -22,7 +21,6 @@ from bittable.sheets.quiz.question import MOST_QUESTIONS, Question, check_quiz
 from bittable.sheets.quiz.rows import under, without_headings
 from bittable.sheets.reading import MOST_ROWS, Item, Reading, naming_the_file, opened
 from dealer_node.games.quiz.scene import MOST_ANSWERS
-from gateway.view.summary import as_text
 from gateway.words import Json
 
 _NOTHING = "it has no questions: give each a row, with its answers beside it"
@@ -127,13 +125,12 @@ def _is_unusable(row: Row) -> bool:
 
 def quiz_file(questions: list[Question]) -> str:
     """CSV that reads as the same questions."""
-    text, has_pictures = io.StringIO(), any(each.picture for each in questions)
-    writer = csv.writer(text)
+    pictures = any(each.picture for each in questions)
     numbered = (f"Answer {at + 1}" for at in range(MOST_ANSWERS))
-    writer.writerow(["Question", *numbered, "Right", "Seconds", *["Picture"] * has_pictures])
+    rows = [["Question", *numbered, "Right", "Seconds", *["Picture"] * pictures]]
     for each in questions:
-        unused = [""] * (MOST_ANSWERS - len(each.answers))
-        cells = [*map(as_text, (each.text, *each.answers)), *unused]
+        answers = [*each.answers, *[""] * (MOST_ANSWERS - len(each.answers))]
         right = ", ".join(f"answer {chr(64 + at)}" for at in each.right) or "vote"
-        writer.writerow([*cells, right, each.seconds or "", *[each.picture] * has_pictures])
-    return text.getvalue()
+        seconds = str(each.seconds or "")
+        rows.append([each.text, *answers, right, seconds, *[each.picture] * pictures])
+    return as_csv(rows)
