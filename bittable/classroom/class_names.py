@@ -12,7 +12,7 @@ from bittable.sheets.class_list.entries import Entry
 from gateway.log.record import ms_of
 from gateway.view.played_rounds import MOST_OPEN_ROUNDS
 
-PACKING_UP_MS = 2 * 60_000  # after a class's last round, too soon for the next to have the boards
+PACKING_UP_MS = 2 * 60_000  # too short for one class to take the boards from another
 
 
 class ClassNames(Names):
@@ -69,9 +69,15 @@ class ClassNames(Names):
             for time, its_session, its_number in self._rounds[at - 1 : at + 1]
             if its_session == session and abs(ms - time) < LESSON_BREAK_MS
         ]
-        is_between_rounds = len(near) == 2
-        return is_between_rounds or any(
-            number == its_number if number else ms < time + PACKING_UP_MS
+        if len(near) == 2 and near[1][0] - near[0][0] < LESSON_BREAK_MS:
+            return True
+        if number:
+            return any(number == its_number for _, its_number in near)
+        # A long wait in the lobby is theirs only if this dealer had dealt to nobody else.
+        _, last_session, last_number = self._rounds[at - 1]
+        next_in_turn = last_number + 1 if last_session == session else 1
+        return any(
+            abs(ms - time) < PACKING_UP_MS or its_number == next_in_turn
             for time, its_number in near
         )
 

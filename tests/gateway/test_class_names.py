@@ -152,21 +152,39 @@ def test_another_class_on_the_same_boards_is_not_given_these_names(weeks, tmp_pa
         (10, 3, "Otter"),  # their podium, left on show
         (10, None, None),
         (10, 4, None),
+        (45, None, None),  # the other class's lobby
         (50, 8, None),
-        (55, None, "Otter"),  # they come back and join
+        (59, None, "Otter"),  # they come back and join
         (59, 9, "Otter"),
         (61, 10, "Otter"),  # a round that is called off
         (65, None, "Otter"),
     ],
 )
 def test_a_dealer_board_may_stay_on_while_another_class_has_the_boards(minutes, number, name):
+    assert name_among([(0, 7, 3), (60, 7, 9), (70, 7, 11)], minutes, 7, number) == name
+
+
+@pytest.mark.parametrize(
+    ("session", "first_round", "name"),
+    [(7, 4, "Otter"), (7, 5, None), (8, 1, "Otter"), (8, 4, None)],
+)
+def test_a_long_lobby_is_theirs_unless_the_dealer_has_dealt_to_others(session, first_round, name):
+    assert name_among([(0, 7, 3), (60, session, first_round)], 40, session, None) == name
+
+
+def test_play_between_two_of_their_lessons_is_not_theirs():
+    assert name_among([(0, 7, 3), (50, 7, 9)], 25, 7, 6) is None
+
+
+def name_among(rounds, minutes, session, number):
+    """Of Otter's board. Each of the class's `rounds` is its minute, its session and its number."""
     opened = SchoolClass(ClassFile.new(), lambda: 0)
     opened.register.give("ab" * 8, opened.register.add("Otter"))
-    for at, played in ((0, 3), (60, 9), (70, 11)):
+    for at, *place in rounds:
         result = Played(2, "cd" * 8, EVENING + at * 60_000, 1, True, 1, {})
-        opened.marks.record(GameFacts("quiz", "Quiz", 1, {}), RoundFacts(7, played), [result])
-    names = ClassNames(opened).during(7, number, iso_time(EVENING + minutes * 60_000))
-    assert names.of(1, 1, "ab" * 8) == name
+        opened.marks.record(GameFacts("quiz", "Quiz", 1, {}), RoundFacts(*place), [result])
+    names = ClassNames(opened).during(session, number, iso_time(EVENING + minutes * 60_000))
+    return names.of(1, 1, "ab" * 8)
 
 
 def test_a_saved_table_names_its_boards(tmp_path):
