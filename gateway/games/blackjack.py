@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from gateway.events import EventBuilder, Round
 from gateway.games.game import Cell, GameView, Merit, Part, Totals, listed
-from gateway.words import CARDS, FACES, Event, Json, card_names
+from gateway.words import CARDS, FACES, Event, Json, card_names, house_words
 from protocol import frames
 from protocol.messages import HandInPlay, HandResult, RulesMessage, SeatMessage, TableMessage
 from protocol.results import BLACKJACK_NAME, PUSHED, WON_BY
@@ -12,6 +12,7 @@ from protocol.results import BLACKJACK_NAME, PUSHED, WON_BY
 _FACES = {"A": "ace", "J": "jack", "Q": "queen", "K": "king"}
 _SUITS = {"H": "hearts", "C": "clubs", "D": "diamonds", "S": "spades"}
 _MOVES = {"twist": "twists", "stick": "sticks"}
+_HOUSE = {"ties": "Ties {}.", "blackjack_pays": "Blackjack pays {}."}
 
 
 class _Hand(Part):
@@ -77,6 +78,10 @@ class BlackjackView(GameView):
     def follow_table(self, table: TableMessage, of: Round, builder: EventBuilder) -> None:
         if table.shoe:
             _show_dealer(table.shoe.dealer, of, builder)
+
+    def house_rules(self, rules: RulesMessage | None, table: TableMessage | None) -> list[str]:
+        usual, chosen = house_words(0), house_words(rules.house if rules else 0)
+        return [_HOUSE[rule].format(word) for rule, word in chosen.items() if word != usual[rule]]
 
     def sentence(self, event: Event, who: str) -> str:
         match event["type"]:

@@ -3,7 +3,14 @@
 from gateway.games.game import Cell, GameView, Merit, Part, Totals, listed
 from gateway.words import Event, Json, counted
 from protocol import frames
-from protocol.messages import AnsweredGuess, BullsResult, GuessesInPlay, RulesMessage, SeatMessage
+from protocol.messages import (
+    AnsweredGuess,
+    BullsResult,
+    GuessesInPlay,
+    RulesMessage,
+    SeatMessage,
+    TableMessage,
+)
 from protocol.results import BULLS_NAME
 
 GUESSES_SHOWN = 12
@@ -47,6 +54,9 @@ class BullsView(GameView):
     number, name, title = frames.BULLS, BULLS_NAME, "Bulls and Cows"
     blocks, part = (GuessesInPlay, BullsResult), _Guesses
     scores_by_round = True
+
+    def house_rules(self, rules: RulesMessage | None, table: TableMessage | None) -> list[str]:
+        return ["Secrets have three digits."] if table and table.digits == 3 else []
 
     def sentence(self, event: Event, who: str) -> str:
         match event["type"]:

@@ -112,6 +112,10 @@ class GameView(ABC):
         """Tells whatever is news in a TABLE frame, while the round is on show."""
         return
 
+    def house_rules(self, rules: RulesMessage | None, table: TableMessage | None) -> list[str]:
+        """A sentence for each that is not the usual one."""
+        return []
+
     @abstractmethod
     def sentence(self, event: Event, who: str) -> str:
         """For an event that its `follow` or `follow_table` makes. Empty for any other."""

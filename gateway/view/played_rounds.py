@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from gateway.events import Occupant
+from gateway.games import view_of
 from gateway.view.boot import round_in_game, rounds_between
 from gateway.view.table import Step, TableView
 from gateway.words import UNKNOWN, Event, table_title
@@ -38,6 +39,7 @@ class PlayedRound:
     is_void: bool = False
     first_round: int = 1
     """Of its game."""
+    house_rules: list[str] = field(default_factory=list)
 
     @property
     def title(self) -> str:
@@ -140,7 +142,10 @@ class RoundSorter:
                 self._closing_at.setdefault(played, ms + LATE_RESULTS_MS)
         self._breaks = view.follower.breaks
         played = PlayedRound(view.site, view.table, event["session"], number, event["game"], ms)
-        played.first_round = view.first_round
+        played.first_round, boot = view.first_round, view.follower.boot
+        played.house_rules = view_of(played.game).house_rules(
+            view.rules, boot.table if boot else None
+        )
         self._append(played)
 
     def _unheard(self, number: int, ms: int, first_round: int) -> PlayedRound:

@@ -36,6 +36,8 @@ def sentence(played: PlayedRound, at: int, names: Naming | None) -> str:
     event = played.events[at]
     name, number = name_in(event, names), event.get("round")
     text = commentary(event, {event["seat"]: name} if name else None, played.first_round)
+    if event["type"] == "round_started":
+        return " ".join((text, *played.house_rules))
     if not number or event["type"] in ("gap", "round_ended"):
         return text
     if number != played.number:

@@ -142,7 +142,12 @@ class Summary:
             merits = {at: view.merit(each, is_season) for at, each in totals.items()}
             place = places({at: score for at, (score, _) in merits.items()})
             order = sorted(totals, key=lambda at: (place[at], merits[at][1], people[at][0].seat))
-            yield Grid(game, [self._row(game, people[at], totals[at], is_season) for at in order])
+            rows = [self._row(game, people[at], totals[at], is_season) for at in order]
+            if any(each.drawn for each in totals.values()):
+                rows = [
+                    row | {"Tied": totals[at].drawn} for row, at in zip(rows, order, strict=True)
+                ]
+            yield Grid(game, rows)
 
     def notes(self, number: int | None = None) -> Iterator[str]:
         people = self._people(number)

@@ -1,6 +1,7 @@
 """House rules, from the dealer to everything that only listens."""
 
 import csv
+import io
 
 import pytest
 
@@ -12,6 +13,8 @@ from boardkit import signs
 from dealer_node.storage.rows import log_row
 from games.house import PAYS_3_TO_2, TIES_PUSH
 from gateway.log.record import LogRecord
+from gateway.pacing import Pacer
+from gateway.replay import print_commentary, print_summary
 from gateway.view.commentary import commentary
 from gateway.view.table import watch
 from protocol import frames
@@ -78,6 +81,35 @@ def test_a_push_and_a_bonus_are_put_into_words_and_pictures(stack):
     assert "Seat 2 ties on 19, and keeps the bet of 50. Balance 0." in said
     rules = steps[-1][1].state(0)["rules"]
     assert (rules["ties"], rules["blackjack_pays"]) == ("push", "3:2")
+
+
+@pytest.mark.parametrize(
+    ("house", "stated", "tied"),
+    [
+        (0, "", None),
+        (TIES_PUSH, " Ties push.", ["0", "1", "0"]),
+        (PAYS_3_TO_2, " Blackjack pays 3:2.", None),
+        (BOTH, " Ties push. Blackjack pays 3:2.", ["0", "1", "0"]),
+    ],
+)
+def test_a_replay_states_them_and_counts_the_ties(stack, house, stated, tied):
+    _, log = a_hand(stack, house)
+    assert f"  Round 1: Blackjack.{stated}\n" in printed(print_commentary, log, Pacer(0, 0))
+    headings, *rows = map(str.split, printed(print_summary, log).splitlines()[3:7])
+    assert headings == ["Seat", "Won", "Lost", "Winnings", "Balance", *["Tied"] * bool(tied)]
+    assert not tied or [row[-1] for row in rows] == tied
+
+
+@pytest.mark.parametrize(("digits", "stated"), [(4, ""), (3, " Secrets have three digits.")])
+def test_a_replay_states_a_short_secret(digits, stated):
+    table, log = logged(1, digits=digits)
+    table.start("bulls")
+    assert f"  Round 1: Bulls and Cows.{stated}\n" in printed(print_commentary, log, Pacer(0, 0))
+
+
+def printed(form, log, *options):
+    form(watch(log), *options, out := io.StringIO())
+    return out.getvalue()
 
 
 @pytest.mark.parametrize(("played", "announced"), [(BOTH, b""), (0, bytes((BOTH,)))])
