@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Callable
 
+from gateway.log.idle import Routine
 from gateway.log.record import LogRecord, iso_time
 from gateway.view.forgery import is_forged
-from gateway.view.routine import Routine
 from gateway.view.table import TableView
 from gateway.words import Event, Json
 

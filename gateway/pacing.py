@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from gateway.errors import UserError
 from gateway.log.record import LogRecord
 from gateway.view.table import Step, watch
-from gateway.words import Event, counted
+from gateway.words import counted
 
 
 def select(
@@ -17,56 +17,47 @@ def select(
     report: Callable[[str], None] = lambda note: None,
 ) -> Iterator[Step]:
     """The steps of one table or all, from the start of a round. The view still sees the rest."""
-    if table is None and from_round is None:
-        return watch(log, key)
-    return _part_of(log, key, table, from_round, report)
+    steps = watch(log if table is None else _of_table(log, table), key)
+    return steps if from_round is None else _from_round(steps, from_round, report)
 
 
-def _part_of(
-    log: Iterable[LogRecord],
-    key: bytes,
-    table: int | None,
-    from_round: int | None,
-    report: Callable[[str], None],
-) -> Iterator[Step]:
+def _of_table(log: Iterable[LogRecord], table: int) -> Iterator[LogRecord]:
     tables: set[int] = set()
+    site = None  # a change of site may be marked on another table's frame
+    for heard in log:
+        tables.add(heard.table)
+        site = heard.new_site or site
+        if heard.table == table:
+            yield heard._replace(new_site=site) if site else heard
+            site = None
+    if table not in tables:
+        others = ", ".join(map(str, sorted(tables))) or "none"
+        raise UserError(f"the log has nothing from table {table}; its tables are: {others}")
+
+
+def _from_round(
+    steps: Iterable[Step], wanted: int, report: Callable[[str], None]
+) -> Iterator[Step]:
     started: set[str] = set()
     left_out: Counter[str] = Counter()  # rounds, by table
     highest = 0
-
-    def chosen() -> Iterator[LogRecord]:
-        site = None  # a change of site may be marked on another table's frame
-        for heard in log:
-            tables.add(heard.table)
-            site = heard.new_site or site
-            if table is None or heard.table == table:
-                yield heard._replace(new_site=site) if site else heard
-                site = None
-
-    for heard, view, events in watch(chosen(), key):
-        if from_round is not None and view.title not in started:
-            rounds = [_round_started(event) for event in events]
+    for heard, view, events in steps:
+        if view.title not in started:
+            rounds = [event["round"] if event["type"] == "round_started" else 0 for event in events]
             highest = max([highest, *rounds])
-            first = next((at for at, number in enumerate(rounds) if number >= from_round), None)
+            first = next((at for at, number in enumerate(rounds) if number >= wanted), None)
             left_out[view.title] += sum(map(bool, rounds[:first]))
             if first is None:
                 continue
             started.add(view.title)
             events = events[first:]
         yield heard, view, events
-    if table is not None and table not in tables:
-        others = ", ".join(map(str, sorted(tables))) or "none"
-        raise UserError(f"the log has nothing from table {table}; its tables are: {others}")
-    if from_round is not None and not started:
+    if not started:
         last = f"it ends at round {highest}" if highest else "it has no rounds"
-        raise UserError(f"the log has no round {from_round}: {last}")
+        raise UserError(f"the log has no round {wanted}: {last}")
     for title, count in (+left_out).items():
-        why = "" if title in started else f", as it has no round {from_round}"
-        report(f"{title}: --from-round {from_round} left out {counted(count, 'round')}{why}.")
-
-
-def _round_started(event: Event) -> int:
-    return int(event["round"]) if event["type"] == "round_started" else 0
+        why = "" if title in started else f", as it has no round {wanted}"
+        report(f"{title}: --from-round {wanted} left out {counted(count, 'round')}{why}.")
 
 
 class Pacer:

@@ -1,5 +1,6 @@
 """Plays a log back: as commentary, JSON, one seat's rounds, a summary or CSV."""
 
+import csv
 import time
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, groupby, islice
@@ -22,7 +23,7 @@ from gateway.view.round_commentary import (
     seat_name,
     sentence,
 )
-from gateway.view.summary import Summary, write_csv
+from gateway.view.summary import Summary, as_text, result_columns, result_row
 from gateway.view.table import Step, TableView
 from gateway.words import Event
 
@@ -149,15 +150,14 @@ def print_csv(
     report: Callable[[str], None] = lambda note: None,
 ) -> None:
     summary = Summary(names)
-
-    def results() -> Iterator[tuple[Event, int | None]]:
-        for event, stick_total in identified(steps):
-            if names:
-                summary.add(event)
-            if event["type"] == "result":
-                yield event, stick_total
-
-    write_csv(results(), out, names)
+    writer = csv.DictWriter(out, result_columns(names), extrasaction="ignore", lineterminator="\n")
+    writer.writeheader()
+    for event, stick_total in identified(steps):
+        if names:
+            summary.add(event)
+        if event["type"] == "result":
+            row = result_row(event, stick_total, names)
+            writer.writerow(row | {"name": as_text(row["name"] or "")})
     for note in summary.naming_notes():
         report(note)
 
@@ -175,7 +175,7 @@ def checked(steps: Iterable[Step], report: Callable[[str], None]) -> Iterator[St
         omissions = Omissions()
 
         def count(view: TableView) -> None:
-            gaps = view.costly_gaps + view.results_owed()
+            gaps = view.costly_gaps + view.session.results_owed()
             omissions.add(view.follower, view.joins, gaps, view.site)
 
         for view, its_steps in groupby(chain(first, remaining), itemgetter(1)):

@@ -154,7 +154,7 @@ def comment(event: Any, table: int, names: SeatNames, first_round: int = 1) -> J
         return None
     name = names.of(table, seat, _board(event))
     try:
-        text = commentary(event, {seat: name} if name else None, first_round)
+        text = commentary(event, name, first_round)
     except ArithmeticError:  # JSON has infinities
         raise Junk from None
     if not 0 < len(text) <= MAX_COMMENT:

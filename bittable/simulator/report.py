@@ -60,13 +60,13 @@ def play_headless(
                 if event["type"] in _PRINTED:
                     print("" if event["type"] == "round_started" else "  ", end="")
                     name = names.owner(event.get("board"))
-                    print(commentary(event, {event["seat"]: name} if name else None))
+                    print(commentary(event, name))
 
         room.listen(on_frame, TABLE)
         play_rounds(
             room, game, bots, rounds, skill, TABLE, strategies, names, dealer, lambda: view.rules
         )
-    print("\n".join(summary.standings(TABLE)), flush=True)
+    print("\n".join(summary.standings()), flush=True)
     if log and writer:
         kept = "" if log.is_dir() or writer.paths[0] == log else f" ({log} exists, and was kept)"
         say(f"Radio log: {' '.join(map(str, writer.paths))}{kept}")

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from gateway.events import EventBuilder, Round
-from gateway.games.game import Cell, GameView, Merit, Part, Totals, listed
+from gateway.games.game import Cell, GameView, Part, Totals, listed
 from gateway.words import CARDS, FACES, Event, Json, card_names, house_words
 from protocol import frames
 from protocol.messages import HandInPlay, HandResult, RulesMessage, SeatMessage, TableMessage
@@ -79,7 +79,7 @@ class BlackjackView(GameView):
         if table.shoe:
             _show_dealer(table.shoe.dealer, of, builder)
 
-    def house_rules(self, rules: RulesMessage | None, table: TableMessage | None) -> list[str]:
+    def house_rules(self, rules: RulesMessage | None, table: TableMessage) -> list[str]:
         usual, chosen = house_words(0), house_words(rules.house if rules else 0)
         return [_HOUSE[rule].format(word) for rule, word in chosen.items() if word != usual[rule]]
 
@@ -126,8 +126,8 @@ class BlackjackView(GameView):
         lost = totals.played - totals.won - totals.drawn
         return {"Won": totals.won, "Lost": lost, "Winnings": _Signed(totals.amount), **balance}
 
-    def merit(self, totals: Totals, is_season: bool) -> Merit:
-        return totals.amount if is_season else totals.last["balance"], ()
+    def order(self, totals: Totals, is_season: bool) -> tuple[int, ...]:
+        return (-totals.amount if is_season else -totals.last["balance"],)
 
 
 @lru_cache(maxsize=len(CARDS))

@@ -1,6 +1,6 @@
 """Bulls and Cows, as a listener sees it."""
 
-from gateway.games.game import Cell, GameView, Merit, Part, Totals, listed
+from gateway.games.game import Cell, GameView, Part, Totals, listed
 from gateway.words import Event, Json, counted
 from protocol import frames
 from protocol.messages import (
@@ -55,8 +55,8 @@ class BullsView(GameView):
     blocks, part = (GuessesInPlay, BullsResult), _Guesses
     scores_by_round = True
 
-    def house_rules(self, rules: RulesMessage | None, table: TableMessage | None) -> list[str]:
-        return ["Secrets have three digits."] if table and table.digits == 3 else []
+    def house_rules(self, rules: RulesMessage | None, table: TableMessage) -> list[str]:
+        return ["Secrets have three digits."] if table.digits == 3 else []
 
     def sentence(self, event: Event, who: str) -> str:
         match event["type"]:
@@ -103,8 +103,8 @@ class BullsView(GameView):
             "Rounds won": totals.rounds_won,
         }
 
-    def merit(self, totals: Totals, is_season: bool) -> Merit:
-        return totals.rounds_won, (-totals.won, totals.amount)
+    def order(self, totals: Totals, is_season: bool) -> tuple[int, ...]:
+        return -totals.rounds_won, -totals.won, totals.amount
 
     def winners(self, results: list[Event]) -> list[Event]:
         solved = super().winners(results)

@@ -11,8 +11,6 @@ from protocol.messages import RulesMessage, SeatMessage, TableMessage
 
 HISTORY_SHOWN = 40
 Cell = str | int | float | None
-Merit = tuple[int, tuple[int, ...]]
-"""A summary's score, and then what orders those who tie on it, lowest first."""
 _ENDINGS = {
     "stuck": "stuck",
     "five_cards": "held five cards",
@@ -112,7 +110,7 @@ class GameView(ABC):
         """Tells whatever is news in a TABLE frame, while the round is on show."""
         return
 
-    def house_rules(self, rules: RulesMessage | None, table: TableMessage | None) -> list[str]:
+    def house_rules(self, rules: RulesMessage | None, table: TableMessage) -> list[str]:
         """A sentence for each that is not the usual one."""
         return []
 
@@ -146,7 +144,8 @@ class GameView(ABC):
         """A person's cells in a summary, by their headings."""
 
     @abstractmethod
-    def merit(self, totals: Totals, is_season: bool) -> Merit: ...
+    def order(self, totals: Totals, is_season: bool) -> tuple[int, ...]:
+        """What a summary's rows are sorted by: the lowest comes first."""
 
     def winners(self, results: list[Event]) -> list[Event]:
         """Among the results of one round."""

@@ -1,6 +1,6 @@
 """Any game of generic blocks, such as the quiz, as a listener sees it."""
 
-from gateway.games.game import Cell, GameView, Merit, Part, Totals, listed
+from gateway.games.game import Cell, GameView, Part, Totals, listed
 from gateway.words import OUTCOMES, UNKNOWN, Event, Json, counted
 from protocol.frames import STATE_ANSWERED
 from protocol.messages import GenericPlay, GenericResult, RulesMessage, SeatMessage
@@ -75,5 +75,5 @@ class GenericView(GameView):
         score = {} if is_season else {"Score": totals.last["score"]}
         return {"Played": totals.played, "Won": totals.won, "Points": totals.amount, **score}
 
-    def merit(self, totals: Totals, is_season: bool) -> Merit:
-        return totals.amount if is_season else totals.last["score"], ()
+    def order(self, totals: Totals, is_season: bool) -> tuple[int, ...]:
+        return (-totals.amount if is_season else -totals.last["score"],)

@@ -1,4 +1,4 @@
-"""Leaves an idle table's repeats out of the log. It does no I/O.
+"""Tells an idle table's repeats from news, and leaves them out of the log. It does no I/O.
 
 A dealer repeats itself for as long as it has power. Repeats prove no event, so the log gives the
 same events without them, provided that it has the last few before any news: those tell a reader
@@ -7,21 +7,48 @@ how recently the dealer was heard.
 
 from gateway.log.record import LogRecord
 from gateway.log.repeats import BootKey, place_of
+from gateway.recent import Recent
 from protocol import frames
 
 IDLE_AFTER_MS = 60_000  # of nothing but repeats
 KEEP_EVERY_MS = 60_000
 _SILENCE_MS = 3000  # six TABLE frames
 _LARGEST_STEP = 256  # of the dealer's serial, from one frame that was heard to the next
-_MOST_REMEMBERED = 16 * frames.SEATS
+_SUBJECTS_KEPT = 16 * frames.SEATS
 _MOST_HELD = 256
 
 _UPTIME, _PHASE, _SECONDS_LEFT = slice(13, 17), slice(20, 21), slice(23, 25)  # of a TABLE frame
 
 
+class Routine:
+    def __init__(self) -> None:
+        self._said = Recent[tuple[int, bytes], bytes](_SUBJECTS_KEPT)
+
+    def is_news(self, frame: bytes) -> bool:
+        """Unless it says what the last frame on its subject did. A move is always news."""
+        if len(frame) <= frames.HEADER_SIZE:
+            return True
+        kind, is_locked = _kind(frame), frame[frames.KIND_AT] & frames.LOCKED
+        about, body = b"", bytearray(frame[: -frames.TAG_SIZE] if is_locked else frame)
+        if kind == frames.SEAT_FRAME:  # one with no seat is a refusal, about a token
+            seat = frame[frames.SEAT_AT : frames.SEAT_AT + 1]
+            about = seat if any(seat) else frame[frames.TOKEN_AT : frames.WANT_AT]
+        elif kind == frames.JOIN:  # its ending is only for a dealer that has restarted
+            about, body = frame[frames.TOKEN_AT : frames.JOIN_SIZE], bytearray()
+        elif kind == frames.TABLE_FRAME:
+            if body[_PHASE] == bytes((frames.PHASE_WAITING,)):  # its timer goes round and round
+                del body[_SECONDS_LEFT]
+            del body[_UPTIME]
+        elif kind != frames.RULES_FRAME:
+            return True
+        before = self._said.get((kind, about))
+        said = frame[: frames.SERIAL_AT] + body[frames.HEADER_SIZE :]
+        return self._said.keep((kind, about), said) != before
+
+
 class IdleFilter:
     def __init__(self) -> None:
-        self._bodies: dict[bytes, bytes] = {}
+        self._routine = Routine()
         self._boot: BootKey | None = None
         self._serial = self._dealer_at = self._news_at = self._kept_at = 0
         self._held: list[LogRecord] = []
@@ -57,39 +84,13 @@ class IdleFilter:
         return held
 
     def _is_repeat(self, record: LogRecord) -> bool:
-        frame, in_step = record.frame, record.ms < self._dealer_at + _SILENCE_MS
+        in_step = record.ms < self._dealer_at + _SILENCE_MS
         if place := place_of(record):
             boot, serial = place
             in_step &= boot == self._boot and 0 < serial - self._serial <= _LARGEST_STEP
             self._boot, self._serial, self._dealer_at = boot, serial, record.ms
-        elif _kind(frame) != frames.JOIN:
-            return False
-        if len(self._bodies) > _MOST_REMEMBERED:
-            self._bodies.clear()
-        subject, body = _subject(frame), _body(frame)
-        before, self._bodies[subject] = self._bodies.get(subject), body
-        return in_step and body == before
+        return not self._routine.is_news(record.frame) and in_step
 
 
 def _kind(frame: bytes) -> int:
     return frame[frames.KIND_AT] & ~frames.LOCKED
-
-
-def _subject(frame: bytes) -> bytes:
-    """Equal for two frames if the later replaces the earlier."""
-    start = frame[: frames.SERIAL_AT]
-    if _kind(frame) == frames.SEAT_FRAME:
-        return start + frame[frames.SEAT_AT : frames.SEAT_AT + 1]
-    if _kind(frame) == frames.JOIN:
-        return start + frame[frames.TOKEN_AT : frames.WANT_AT]
-    return start
-
-
-def _body(frame: bytes) -> bytes:
-    """Without what changes by the mere passing of time."""
-    body = bytearray(frame[: -frames.TAG_SIZE] if frame[frames.KIND_AT] & frames.LOCKED else frame)
-    if _kind(frame) == frames.TABLE_FRAME:
-        if body[_PHASE] == bytes((frames.PHASE_WAITING,)):  # its timer goes round and round
-            del body[_SECONDS_LEFT]
-        del body[_UPTIME]
-    return bytes(body[frames.HEADER_SIZE :])

@@ -5,6 +5,8 @@ from datetime import UTC, datetime
 from functools import lru_cache
 from typing import NamedTuple
 
+from protocol.frames import FRAME_START, LOCKED
+
 
 class LogRecord(NamedTuple):
     ms: int
@@ -22,6 +24,11 @@ class LogRecord(NamedTuple):
     """How many of an idle dealer's repeats were heard just before it, and not logged."""
     new_site: str | None = None
     """It opens a log of another site than the last. Before any such record, the site is "local"."""
+
+
+def starts_of(*kinds: int) -> frozenset[bytes]:
+    """What comes before the session in frames of these kinds, locked or not."""
+    return frozenset(FRAME_START + bytes((kind | lock,)) for kind in kinds for lock in (0, LOCKED))
 
 
 class Clock:

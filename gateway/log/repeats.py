@@ -9,7 +9,8 @@ from typing import NamedTuple
 from zlib import crc32
 
 from gateway.advice import Remark
-from gateway.log.record import LogRecord
+from gateway.log.record import LogRecord, starts_of
+from gateway.recent import Recent
 from gateway.words import LOCAL_SITE
 from protocol import frames
 from protocol.frames import HEADER_SIZE, SERIAL_AT, SESSION_AT
@@ -19,12 +20,7 @@ LONGEST_STEP = 256  # in serials, inside one range
 RANGES_KEPT = 64  # for each boot
 BOOTS_KEPT = 4096
 
-DEALER_STARTS = frozenset(
-    bytes((frames.MAGIC, frames.VERSION, kind | lock))
-    for kind in (frames.TABLE_FRAME, frames.RULES_FRAME, frames.SEAT_FRAME)
-    for lock in (0, frames.LOCKED)
-)
-
+_DEALER_STARTS = starts_of(frames.TABLE_FRAME, frames.RULES_FRAME, frames.SEAT_FRAME)
 _SESSION_OF = itemgetter(slice(SESSION_AT, SERIAL_AT))
 
 BootKey = tuple[int, bytes]  # a table's number, and a session
@@ -48,7 +44,7 @@ Item = list[LogRecord] | LogStart
 def place_of(record: LogRecord) -> tuple[BootKey, int] | None:
     """The boot and serial of a dealer's frame."""
     frame = record.frame
-    if record.forged or frame[:SESSION_AT] not in DEALER_STARTS:
+    if record.forged or frame[:SESSION_AT] not in _DEALER_STARTS:
         return None
     return (record.table, frame[SESSION_AT:SERIAL_AT]), int.from_bytes(frame[SERIAL_AT:HEADER_SIZE])
 
@@ -109,7 +105,7 @@ class Repeats:
 
     def __init__(self, report: Callable[[str], None]) -> None:
         self._report = report
-        self._boots: dict[BootKey, _Heard] = {}
+        self._boots = Recent[BootKey, _Heard](BOOTS_KEPT)
         # By site and table: the last time, and its boot.
         self._reached: dict[tuple[str, int], tuple[int, _Heard]] = {}
         self._name = ""
@@ -168,7 +164,7 @@ class Repeats:
                     opening = Opening(key, chain(batch[at:], self._peek()))
                     is_other_run = not boot.opening.agrees_with(opening)
             if boot is None or is_other_run:
-                boot = self._remember(key)
+                boot = self._boots.keep(key, _Heard(self._log_site))
             boot.is_repeating = any(first <= serial <= last for first, last in boot.earlier)
             if not boot.is_repeating:
                 if is_other_run or self._is_starting and self._goes_back(record, boot, serial):
@@ -212,12 +208,6 @@ class Repeats:
         if boot is last_boot and boot.earlier:
             return serial < boot.earlier[-1][0] and record.ms < ms
         return record.ms < ms
-
-    def _remember(self, key: BootKey) -> _Heard:
-        if len(self._boots) >= BOOTS_KEPT:
-            del self._boots[next(iter(self._boots))]
-        boot = self._boots[key] = _Heard(self._log_site)
-        return boot
 
     def _start(self, name: str) -> None:
         if repeated := self._counts.pop("repeated", 0):

@@ -2,6 +2,7 @@
 
 from struct import Struct
 
+from gateway.log.record import starts_of
 from gateway.view.boot import Boot
 from protocol import frames
 from protocol.messages import SeatMessage
@@ -9,13 +10,11 @@ from protocol.messages import SeatMessage
 _JOIN = Struct(">2xB5s4xI8s")  # kind, session, token and unique id
 TOKENS_OF_A_BOARD = 16  # it draws a new one each time that it has lost the dealer
 TOKENS_KEPT = TOKENS_OF_A_BOARD * frames.SEATS
-JOIN_STARTS = tuple(
-    bytes((frames.MAGIC, frames.VERSION, frames.JOIN | lock)) for lock in (0, frames.LOCKED)
-)
+_JOIN_STARTS = starts_of(frames.JOIN)
 
 
 def is_join(frame: bytes) -> bool:
-    return frame.startswith(JOIN_STARTS) and len(frame) >= frames.JOIN_SIZE
+    return frame[: frames.SESSION_AT] in _JOIN_STARTS and len(frame) >= frames.JOIN_SIZE
 
 
 class Joins:

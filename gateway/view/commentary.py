@@ -1,13 +1,9 @@
 """One sentence for each event, for the terminal and the spectator page alike."""
 
-from collections.abc import Mapping
-from functools import lru_cache
-
 from gateway.games import GAMES, GENERIC, view_of
 from gateway.view.boot import round_in_game
 from gateway.words import Event, counted
 from protocol.decode import is_generic_name
-from protocol.frames import SEATS
 
 GAME_TITLES = {game.name: game.title for game in GAMES}
 _LOSSES = {
@@ -26,14 +22,14 @@ def game_title(game: str) -> str:
     return GAME_TITLES.get(game) or (game.capitalize() if is_generic_name(game) else "a new game")
 
 
-def commentary(event: Event, names: Mapping[int, str] | None = None, first_round: int = 1) -> str:
+def commentary(event: Event, name: str | None = None, first_round: int = 1) -> str:
     """Plain text. Empty for an event that this release does not know, or that is malformed."""
     try:
         seat = event.get("seat")
-        who = _seat_in_words(seat) if seat else "The dealer"
+        who = name or f"Seat {seat:d}" if seat else "The dealer"
         if first_round != 1 and (number := event.get("round")):
             event = event | {"round": round_in_game(number, first_round) or number}
-        return _sentence(event, names.get(seat, who) if seat and names else who)
+        return _sentence(event, who)
     except (AttributeError, LookupError, TypeError, ValueError):
         return ""
 
@@ -67,11 +63,6 @@ def _in_a_games_words(event: Event, who: str) -> str:
         if text := game.sentence(event, who):
             return text
     return ""
-
-
-@lru_cache(maxsize=SEATS, typed=True)
-def _seat_in_words(seat: int) -> str:
-    return f"Seat {seat:d}"
 
 
 def _gap(event: Event, who: str) -> str:

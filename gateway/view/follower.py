@@ -7,11 +7,8 @@ kept, so the follower can return to one that it left by mistake.
 """
 
 from collections import Counter
-from collections.abc import Iterator
 from struct import Struct
 
-from gateway.advice import FileProblem
-from gateway.errors import UserError
 from gateway.view.boot import RULES_SUBJECT, TABLE_SUBJECT, UPTIME_SLACK_MS, Boot, rounds_between
 from gateway.view.forgery import is_forged
 from protocol import frames
@@ -51,12 +48,13 @@ class Follower:
         self._unfollowed: Counter[tuple[bytes, bool]] = Counter()  # frames, by their boot
         self._unheard_seats: set[int] = set()  # of the boots that have been forgotten
 
-    def receive_frame(self, frame: bytes, ms: int, forged: bool = False) -> DealerMessage | None:
-        """The message, if it is the followed dealer's and says something new.
+    def is_forged(self, frame: bytes, as_logged: bool) -> bool:
+        """A follower that has a key does not need the log's word."""
+        return is_forged(frame, self.key) if self.key else as_logged
 
-        `forged` is the log's word on the frame, which a follower that has a key does not need.
-        """
-        if is_forged(frame, self.key) if self.key else forged:
+    def receive_frame(self, frame: bytes, ms: int, forged: bool = False) -> DealerMessage | None:
+        """The message, if it is the followed dealer's and says something new."""
+        if (forged or self.key) and self.is_forged(frame, forged):
             self.counts["forged"] += 1
             return None
         if len(frame) <= SEAT_AT:
@@ -234,20 +232,3 @@ def _boot_name(frame: bytes) -> tuple[bytes, bool]:
 
 def is_locked(frame: bytes) -> bool:
     return len(frame) > frames.KIND_AT and frame[frames.KIND_AT] >= frames.LOCKED
-
-
-def trust_notes(follower: Follower) -> Iterator[str]:
-    """What the reader of a whole log should know. It is an error if the key fitted nothing."""
-    table, key, forged = follower.table, follower.key, follower.counts["forged"]
-    if forged and follower.boot is None:
-        if not key:
-            raise UserError(FileProblem.LOGGED_WITH_WRONG_KEY.advice(table=table))
-        raise UserError(
-            f"no frame of table {table} fits the key: is that table open, or locked with another?"
-        )
-    if forged:
-        yield f"Table {table}: frames that failed the key were dropped: {forged:,}."
-    if follower.boot and follower.boot.locked and not key:
-        yield FileProblem.UNVERIFIED.advice(table=table)
-    if follower.other_version is not None:
-        yield f"Table {table}: frames of radio protocol {follower.other_version} were not read."

@@ -3,9 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from gateway.advice import Remark
+from gateway.advice import FileProblem, Remark
+from gateway.errors import UserError
 from gateway.view.boards import Joins
-from gateway.view.follower import Follower, trust_notes
+from gateway.view.follower import Follower
 from gateway.words import LOCAL_SITE, counted, table_title
 
 _DROPPED = {
@@ -38,7 +39,7 @@ class Omissions:
         counts.update(follower.counts, disputed=joins.disputed, gaps=gaps)
         counts.update(early=follower.early, other_dealer=-follower.early)
         self._seats[table] |= follower.unheard_seats()
-        self._trust |= dict.fromkeys(trust_notes(follower))
+        self._trust |= dict.fromkeys(_trust_notes(follower))
 
     def are_any(self) -> bool:
         """Whether any may concern the game, which another program's frames cannot."""
@@ -59,3 +60,20 @@ class Omissions:
             if counts["gaps"]:
                 yield f"{title}: {_GAPS}: {counts['gaps']:,}."
         yield from self._trust
+
+
+def _trust_notes(follower: Follower) -> Iterator[str]:
+    """What the reader of a whole log should know. It is an error if the key fitted nothing."""
+    table, key, forged = follower.table, follower.key, follower.counts["forged"]
+    if forged and follower.boot is None:
+        if not key:
+            raise UserError(FileProblem.LOGGED_WITH_WRONG_KEY.advice(table=table))
+        raise UserError(
+            f"no frame of table {table} fits the key: is that table open, or locked with another?"
+        )
+    if forged:
+        yield f"Table {table}: frames that failed the key were dropped: {forged:,}."
+    if follower.boot and follower.boot.locked and not key:
+        yield FileProblem.UNVERIFIED.advice(table=table)
+    if follower.other_version is not None:
+        yield f"Table {table}: frames of radio protocol {follower.other_version} were not read."

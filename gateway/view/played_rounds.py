@@ -40,6 +40,8 @@ class PlayedRound:
     first_round: int = 1
     """Of its game."""
     house_rules: list[str] = field(default_factory=list)
+    open_until: int = 0
+    """Once the next has started, if some of its results may yet come."""
 
     @property
     def title(self) -> str:
@@ -73,7 +75,6 @@ class RoundSorter:
 
     def __init__(self) -> None:
         self.open: deque[PlayedRound] = deque()
-        self._closing_at: dict[PlayedRound, int] = {}
         self._view: TableView | None = None
         self._breaks = 0  # the follower's, when the last round started
         self._last_results: dict[int, int] = {}  # by seat, the round
@@ -93,19 +94,21 @@ class RoundSorter:
 
     def closed(self, ms: int | None) -> Iterator[PlayedRound]:
         """Takes out those that can get no more. At the end of the log, `ms` is None."""
-        rounds = self.open
-        while len(rounds) > (ms is not None):
-            due = self._closing_at.get(rounds[0], 0)
-            if ms is not None and ms < due and len(rounds) <= MOST_OPEN_ROUNDS:
+        while len(self.open) > (ms is not None):
+            if (
+                ms is not None
+                and ms < self.open[0].open_until
+                and len(self.open) <= MOST_OPEN_ROUNDS
+            ):
                 return
-            self._closing_at.pop(rounds[0], None)
-            yield rounds.popleft()
+            yield self.open.popleft()
 
     def _enter_session(self, ms: int, view: TableView, session: int) -> None:
         if self.open and view is self._view and session == self.open[-1].session:
             return
         self._view, self._last_results = view, {}
-        self._closing_at.clear()
+        for played in self.open:
+            played.open_until = 0
         self._append(PlayedRound(view.site, view.table, session, 0, UNKNOWN, ms))
 
     def _append(self, played: PlayedRound) -> None:
@@ -132,20 +135,20 @@ class RoundSorter:
         played.events.append(event)
 
     def _start(self, ms: int, view: TableView, event: Event) -> None:
-        before, number = self.open[-1], event["round"]
+        before, number, session = self.open[-1], event["round"], view.session
         skipped = rounds_between(before.number, number) - 1 if before.number else 0
         for back in range(min(skipped, MOST_UNHEARD_ROUNDS), 0, -1):
-            self._append(self._unheard((number - back - 1) % LAST_ROUND + 1, ms, view.first_round))
+            self._append(
+                self._unheard((number - back - 1) % LAST_ROUND + 1, ms, session.rounds.first)
+            )
         may_be_late = view.follower.breaks != self._breaks and (before.number or number > 1)
         if may_be_late:
             for played in self.open:
-                self._closing_at.setdefault(played, ms + LATE_RESULTS_MS)
+                played.open_until = played.open_until or ms + LATE_RESULTS_MS
         self._breaks = view.follower.breaks
         played = PlayedRound(view.site, view.table, event["session"], number, event["game"], ms)
-        played.first_round, boot = view.first_round, view.follower.boot
-        played.house_rules = view_of(played.game).house_rules(
-            view.rules, boot.table if boot else None
-        )
+        played.first_round = session.rounds.first
+        played.house_rules = view_of(played.game).house_rules(session.rules, session.table)
         self._append(played)
 
     def _unheard(self, number: int, ms: int, first_round: int) -> PlayedRound:
@@ -166,8 +169,7 @@ class RoundSorter:
                 if played is self.open[-1]:
                     return None
                 found = self._unheard(number, ms, played.first_round)
-                found.on_time = 0
-                self._closing_at[found] = self._closing_at.get(played, 0)
+                found.on_time, found.open_until = 0, played.open_until
                 self.open.insert(at + 1, found)
                 return found
         return None

@@ -35,7 +35,7 @@ def opening(played: PlayedRound) -> str:
 def sentence(played: PlayedRound, at: int, names: Naming | None) -> str:
     event = played.events[at]
     name, number = name_in(event, names), event.get("round")
-    text = commentary(event, {event["seat"]: name} if name else None, played.first_round)
+    text = commentary(event, name, played.first_round)
     if event["type"] == "round_started":
         return " ".join((text, *played.house_rules))
     if not number or event["type"] in ("gap", "round_ended"):
@@ -58,7 +58,7 @@ def moves_text(events: list[Event]) -> str:
 
 def result_text(played: PlayedRound, events: list[Event], name: str | None) -> str:
     if result := result_in(events):
-        return commentary(result, {result["seat"]: name} if name else None)
+        return commentary(result, name)
     return "The round was called off." if played.is_void else "The result was not heard."
 
 

@@ -2,6 +2,7 @@
 
 from gateway.events import EventBuilder, Round
 from gateway.games import GENERIC, NAMES, view_of
+from gateway.recent import Recent
 from gateway.view.boot import rounds_between
 from gateway.words import REASONS, UNKNOWN
 from protocol import frames
@@ -21,7 +22,7 @@ class Rounds:
         """The round with which the game began, or in the lobby will begin."""
         self._last_of_game: int | None = None  # from its podium until the next lobby or round
         self._builder = builder
-        self._rounds: dict[int, Round] = {}
+        self._rounds = Recent[int, Round](ROUNDS_REMEMBERED)
         self._ended = 0
         self._names = dict(NAMES)
 
@@ -38,9 +39,7 @@ class Rounds:
             known.game = game
         if known and (game == known.game or game == UNKNOWN and view_of(known.game) is GENERIC):
             return known
-        found = self._rounds[number] = Round(number, game)
-        if len(self._rounds) > ROUNDS_REMEMBERED:
-            del self._rounds[next(iter(self._rounds))]
+        found = self._rounds.keep(number, Round(number, game))
         step = rounds_between(self.latest.number, number) if self.latest else 1
         if step > 0:
             self.close()

@@ -43,6 +43,12 @@ class SeatView:
     def awaits_result(self, of: Round) -> bool:
         return self.part is not None and self.part.round is of and self.part.result is None
 
+    def round_owed(self) -> Round | None:
+        """One that has ended, and whose result for this seat has not been heard."""
+        part = self.part
+        is_owed = part and not part.result and part.round.reason not in (None, "void")
+        return part.round if part and is_owed else None
+
     @property
     def token(self) -> int:
         return self._last.token if self._last else 0
@@ -98,9 +104,8 @@ class SeatView:
         result = message.result
         self._settled_round = result.round if result else 0
         missed = self._results_missed(message)
-        part = self.part
-        owed = part and not part.result and part.round.reason not in (None, "void")
-        if part and owed and self._moved_on(message, part.round):
+        owed = self.round_owed()
+        if owed and all(block.round != owed.number for block in (result, message.play) if block):
             missed = missed or None  # that hand was settled, whatever the count says
         if missed != 0:
             self._builder.gap("results", missed, None, self.number)
@@ -114,8 +119,7 @@ class SeatView:
             part = self._follow(result, message)
             fields = part.settle(result, message)
             fields["state"] = STATES.get(result.state, UNKNOWN)
-            part.result = self._builder.add("result", "result", part.round, self.number)
-            part.result |= fields
+            part.result = self._builder.add("result", "result", part.round, self.number, **fields)
             self._settled_game = part.round.game
 
     def _is_news(self, message: SeatMessage, result: Result) -> bool:
@@ -126,11 +130,6 @@ class SeatView:
         if result.round == self._settled_round:
             return False
         return (message.prompt, message.results) != (last.prompt, last.results)
-
-    @staticmethod
-    def _moved_on(message: SeatMessage, of: Round) -> bool:
-        result, play = message.result, message.play
-        return not (result and result.round == of.number or play and play.round == of.number)
 
     def _results_missed(self, message: SeatMessage) -> int | None:
         """By the dealer's count. None if the standing also began afresh, which hides how many."""
@@ -162,14 +161,16 @@ class SeatView:
         score = score_of(standing | {"history": past.history}, game)
         return Settled(number, game, score, bool(past.history) and past.history[-1][0] == number)
 
-    def final_place(self) -> int | None:
+    def _final_place(self) -> int | None:
         """On the podium, a SEAT frame's value is the dealer's place for it, or 0 for none."""
         last = self._last
         if not last or last.play or last.sign not in (frames.SIGN_WAIT, frames.SIGN_WON):
             return None
         return last.value if last.value <= frames.SEATS else None
 
-    def describe(self, shown: Round | None, rules: RulesMessage | None, history: int) -> Json:
+    def describe(
+        self, shown: Round | None, rules: RulesMessage | None, history: int, on_podium: bool
+    ) -> Json:
         """The seat in `state`, with its part in the round that is `shown` and its last balances."""
         last = self._last
         assert last
@@ -193,4 +194,5 @@ class SeatView:
             "scores": self.past.by_game.copy(),
             "history": [[number, score] for number, score in self.past.history[-history:]],
             **(part.describe(rules) if part else {}),
+            "place": self._final_place() if on_podium else None,
         }

@@ -1,33 +1,24 @@
 """What a stream of events adds up to: standings by person, or results as CSV."""
 
-import csv
-from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple, TextIO
+from typing import NamedTuple
 
 from gateway.events import costs_results
 from gateway.games import NAMES, view_of
-from gateway.games.game import Cell, Totals
-from gateway.scores import places
+from gateway.games.game import Cell, GameView, Totals
+from gateway.recent import Recent
 from gateway.view.commentary import game_title
 from gateway.view.people import Naming, Stretch, Stretches, label, name_in, person, site_of
-from gateway.view.round_count import RoundCount
-from gateway.words import Event, counted, table_title
+from gateway.view.rounds import ROUNDS_REMEMBERED
+from gateway.words import UNKNOWN, Event, counted, table_title
+from protocol.frames import TABLES
 from protocol.results import HANDS_COLUMNS
 
 CSV_COLUMNS = (*HANDS_COLUMNS, "table", "time", "board")
 
-
-def write_csv(
-    results: Iterable[tuple[Event, int | None]], out: TextIO, names: Naming | None = None
-) -> None:
-    """Each `result` event comes with its dealer's stick total, if that was heard."""
-    writer = csv.DictWriter(out, result_columns(names), extrasaction="ignore", lineterminator="\n")
-    writer.writeheader()
-    for event, stick_total in results:
-        row = result_row(event, stick_total, names)
-        writer.writerow(row | {"name": as_text(row["name"] or "")})
+_Table = tuple[str, int]  # a site and a number
 
 
 def as_text(name: str) -> str:
@@ -67,14 +58,20 @@ def _text(cell: Cell) -> str:
 
 
 @dataclass
-class _Activity:
-    first: str
-    last: str
-    gaps: int = 0
-    is_corrected: bool = False
-    count: RoundCount = field(default_factory=RoundCount)
-    sessions: set[int | None] = field(default_factory=set)
-    """Those with a result."""
+class _CountedRound:
+    game: str
+    is_void: bool = False
+    winners: list[tuple[Event, Totals]] = field(default_factory=list)
+
+    def add_rival(self, result: Event, totals: Totals) -> None:
+        """A result that comes late may take the round from those who had it."""
+        rivals = [*self.winners, (result, totals)]
+        best = view_of(result["game"]).winners([each for each, _ in rivals])
+        for _, theirs in self.winners:
+            theirs.rounds_won -= 1
+        self.winners = [rival for rival in rivals if rival[0] in best]
+        for _, theirs in self.winners:
+            theirs.rounds_won += 1
 
 
 class Summary:
@@ -82,115 +79,125 @@ class Summary:
 
     def __init__(self, names: Naming | None = None) -> None:
         self._names = names
-        self._tables: dict[tuple[str, int], _Activity] = {}  # by site and number
+        self._times: dict[_Table, tuple[str, str]] = {}  # the first and the last
+        self._sessions: set[tuple[_Table, int]] = set()  # those with a result
+        self._rounds: Counter[tuple[str, bool]] = Counter()  # by game, and whether called off
+        self._recent = Recent[tuple[_Table, int, int], _CountedRound](ROUNDS_REMEMBERED * TABLES)
+        self._gaps, self._is_corrected = 0, False
         self._stretches = Stretches(names)
         self._totals: dict[Stretch, defaultdict[str, Totals]] = defaultdict(
             lambda: defaultdict(Totals)
         )
 
     def add(self, event: Event) -> None:
-        time, place = event["time"], (site_of(event), event["table"])
-        table = self._tables.get(place)
-        if table is None:
-            table = self._tables[place] = _Activity(time, time)
-        table.first, table.last = min(table.first, time), max(table.last, time)
-        if event["type"] in ("round_started", "round_ended"):
-            table.count.add(event)
-        elif event["type"] == "joined":
-            self._stretches.of(event)
-        elif event["type"] == "result":
-            table.sessions.add(event.get("session"))
-            game = event["game"]
-            totals = self._totals[self._stretches.of(event)][game]
-            totals.add(event, view_of(game))
-            table.count.add(event, totals)
-        elif event["type"] == "gap":
-            table.gaps += costs_results(event)
-        elif event["type"] == "corrected":
-            table.is_corrected = True
+        time, table = event["time"], (site_of(event), event["table"])
+        first, last = self._times.get(table, (time, time))
+        self._times[table] = min(first, time), max(last, time)
+        match event["type"]:
+            case "round_started" | "round_ended":
+                self._count_round(table, event)
+            case "joined":
+                self._stretches.of(event)
+            case "result":
+                self._sessions.add((table, event["session"]))
+                game, its_round = view_of(event["game"]), self._count_round(table, event)
+                totals = self._totals[self._stretches.of(event)][event["game"]]
+                totals.add(event, game)
+                if game.scores_by_round:
+                    its_round.add_rival(event, totals)
+            case "gap":
+                self._gaps += costs_results(event)
+            case "corrected":
+                self._is_corrected = True
+
+    def _count_round(self, table: _Table, event: Event) -> _CountedRound:
+        """Once, however many of its events come, and however late."""
+        key = table, event["session"], event["round"]
+        known = self._recent.get(key)
+        # Two simulated games with one seed have one session.
+        if known and event["type"] != "round_started":
+            self._rounds[known.game, known.is_void] -= 1
+        else:
+            known = self._recent.keep(key, _CountedRound(UNKNOWN))
+        if known.game == UNKNOWN:
+            known.game = event["game"]
+        known.is_void |= event.get("reason") == "void"
+        self._rounds[known.game, known.is_void] += 1
+        return known
 
     def lines(self) -> Iterator[str]:
-        if not self._tables:
+        if not self._times:
             yield "Nothing happened: no player joined, and no round was heard."
-        for place, table in sorted(self._tables.items()):
-            first, last = (time[:19].replace("T", " ") for time in (table.first, table.last))
-            yield f"{table_title(*place)}, {first} to {last.removeprefix(first[:11])} UTC"
-        yield from self.standings(None)
+        for table, times in sorted(self._times.items()):
+            first, last = (time[:19].replace("T", " ") for time in times)
+            yield f"{table_title(*table)}, {first} to {last.removeprefix(first[:11])} UTC"
+        yield from self.standings()
 
-    def standings(self, number: int | None) -> Iterator[str]:
-        """Of one table, or of all."""
-        for grid in self.grids(number):
-            yield from ("", self.heading(grid.game, number), *grid.lines())
-        for note in self.notes(number):
+    def standings(self) -> Iterator[str]:
+        for grid in self.grids():
+            yield from ("", self.heading(grid.game), *grid.lines())
+        for note in self.notes():
             yield from ("", note)
 
-    def heading(self, game: str, number: int | None = None) -> str:
-        counts = [table.count.rounds for table in self._chosen(number)]
-        played, void = (sum(each[game, is_void] for each in counts) for is_void in (False, True))
+    def heading(self, game: str) -> str:
+        played, void = self._rounds[game, False], self._rounds[game, True]
         called_off = f", and {void} called off" if void else ""
         return f"{game_title(game)}, {counted(played, 'round')}{called_off}"
 
-    def grids(self, number: int | None = None) -> Iterator[Grid]:
-        people, is_season = self._people(number), self._is_season(number)
-        played = {game for own in people for stretch in own for game in self._totals[stretch]}
-        for game in sorted(played, key=lambda game: (game not in NAMES.values(), game)):
-            view, totals = view_of(game), defaultdict[int, Totals](Totals)
-            for at, own in enumerate(people):
-                for stretch in own:
-                    if game in self._totals[stretch]:
-                        totals[at].include(self._totals[stretch][game])
-            merits = {at: view.merit(each, is_season) for at, each in totals.items()}
-            place = places({at: score for at, (score, _) in merits.items()})
-            order = sorted(totals, key=lambda at: (place[at], merits[at][1], people[at][0].seat))
-            rows = [self._row(game, people[at], totals[at], is_season) for at in order]
-            if any(each.drawn for each in totals.values()):
-                rows = [
-                    row | {"Tied": totals[at].drawn} for row, at in zip(rows, order, strict=True)
-                ]
+    def grids(self) -> Iterator[Grid]:
+        people, is_season = self._people(), self._is_season()
+        by_game = defaultdict[str, dict[int, Totals]](lambda: defaultdict(Totals))
+        for at, own in enumerate(people):
+            for stretch in own:
+                for game, its_totals in self._totals[stretch].items():
+                    by_game[game][at].include(its_totals)
+        for game in sorted(by_game, key=lambda game: (game not in NAMES.values(), game)):
+            view, totals, rows = view_of(game), by_game[game], []
+            has_ties = any(each.drawn for each in totals.values())
+            for at in sorted(
+                totals, key=lambda at: (view.order(totals[at], is_season), people[at][0].seat)
+            ):
+                row = self._row(people[at], totals[at], view, is_season)
+                rows.append(row | {"Tied": totals[at].drawn} if has_ties else row)
             yield Grid(game, rows)
 
-    def notes(self, number: int | None = None) -> Iterator[str]:
-        people = self._people(number)
-        if gaps := sum(table.gaps for table in self._chosen(number)):
-            yield f"{counted(gaps, 'gap')}: some results were not heard."
-        if any(table.is_corrected for table in self._chosen(number)):
+    def notes(self) -> Iterator[str]:
+        if self._gaps:
+            yield f"{counted(self._gaps, 'gap')}: some results were not heard."
+        if self._is_corrected:
             yield (
                 "The host corrected a mark or handed a board over. These are the results as they "
                 "were first given; `bittable marks` has them as they stand."
             )
-        if unknown := sum(not (own[0].board or own[0].holder) for own in people):
+        if unknown := sum(not (own[0].board or own[0].holder) for own in self._people()):
             stretches = counted(unknown, "stretch", "stretches")
             yield f"Kept apart: {stretches} of play at a seat whose board is unknown."
-        yield from self.naming_notes(number)
+        yield from self.naming_notes()
 
-    def naming_notes(self, number: int | None = None) -> Iterator[str]:
-        names, people = self._names, self._people(number)
-        by_seat = (own[0].name(names) for own in people if not own[0].owner(names))
-        if self._is_season(number) and any(by_seat):
+    def naming_notes(self) -> Iterator[str]:
+        names = self._names
+        by_seat = (own[0].name(names) for own in self._people() if not own[0].owner(names))
+        if self._is_season() and any(by_seat):
             yield (
                 "Some names go by seat, and seats change from day to day, so those totals go by "
                 "board. Give the names file a board column."
             )
 
-    def _chosen(self, number: int | None) -> list[_Activity]:
-        return [table for (_, at), table in self._tables.items() if number in (None, at)]
-
-    def _people(self, number: int | None) -> list[list[Stretch]]:
+    def _people(self) -> list[list[Stretch]]:
         people: defaultdict[Hashable, list[Stretch]] = defaultdict(list)
         for stretch in self._totals:
-            if number in (None, stretch.table):
-                people[person(stretch, self._names)].append(stretch)
+            people[person(stretch, self._names)].append(stretch)
         return list(people.values())
 
-    def _is_season(self, number: int | None) -> bool:
-        seats = [seat for own in self._people(number) for seat in {each.seat for each in own}]
-        one_each = len(seats) == len(set(seats)) == len(self._people(number))
-        return not one_each or sum(len(table.sessions) for table in self._chosen(number)) > 1
+    def _is_season(self) -> bool:
+        people = self._people()
+        seats = [seat for own in people for seat in {each.seat for each in own}]
+        return len(self._sessions) > 1 or not len(seats) == len(set(seats)) == len(people)
 
     def _row(
-        self, game: str, own: list[Stretch], totals: Totals, is_season: bool
+        self, own: list[Stretch], totals: Totals, game: GameView, is_season: bool
     ) -> dict[str, Cell]:
-        figures = view_of(game).figures(totals, is_season)
+        figures = game.figures(totals, is_season)
         if is_season:
             return {"Player": label(own, self._names), "Days": len(totals.days), **figures}
         name = {"Player": own[0].name(self._names)} if self._names else {}

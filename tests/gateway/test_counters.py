@@ -199,7 +199,7 @@ def test_each_games_standings_are_listed_best_first():
     ]
     for result in results:
         summary.add({"type": "result", "table": 1, "time": "", "session": 1, "round": 1} | result)
-    assert [line.split() for line in summary.standings(1) if line[:4].strip().isdigit()] == [
+    assert [line.split() for line in summary.standings() if line[:4].strip().isdigit()] == [
         ["2", "2", "0", "+120", "120"], ["3", "1", "0", "+50", "50"], ["1", "0", "1", "-10", "-10"],
         ["4", "2", "2", "8.5", "8", "1"], ["3", "1", "1", "4.0", "4", "1"],
         ["1", "1", "1", "6.0", "6", "0"], ["2", "1", "0", "-", "-", "0"],

@@ -9,7 +9,6 @@ import pytest
 
 from bittable.simulator.headless import finish_round, hold_both, press, start_game, table_of
 from gateway.view.commentary import commentary
-from gateway.view.known_seats import KnownSeats
 from gateway.view.table import TableView, watch
 from gateway.words import CARDS
 from protocol import frames
@@ -24,15 +23,14 @@ def test_cards_are_named_by_face_and_suit():
 def test_the_seats_that_changed_add_up_to_the_whole_state(every):
     log = thinned(recorded().log, 0.3)
     later = [heard._replace(ms=heard.ms + 3_600_000) for heard in Studio(2, 2).play("bulls", 1).log]
-    known, seats, told, whole = KnownSeats(), {}, 0, 0
+    seats, told, whole = {}, 0, 0
     for heard, view, _ in islice(watch(log + later), 0, None, every):
-        changed = view.state(heard.ms, known=known)["seats"]
+        changed = view.state(heard.ms, only_changes=True)["seats"]
         seats |= {seat["seat"]: seat for seat in changed}
         expected = view.state(heard.ms)["seats"]
-        assert [seats[number] for number in sorted(known.seats)] == [
+        assert [seats[number] for number in sorted(view.session.seats)] == [
             seat | {"history": seat["history"][-1:]} for seat in expected
         ]
-        assert view.balances() == {seat["seat"]: dict(seat["history"]) for seat in expected}
         told, whole = told + len(changed), whole + len(expected)
     assert told < whole
 
@@ -287,7 +285,7 @@ def test_every_event_has_a_sentence():
     events = [e for log in logs for loss in (0, 0.9) for e in events_of(thinned(log, loss))]
     assert all(commentary(event).endswith((".", "!")) for event in events)
     card = {"type": "card", "seat": 2, "card": "QH"}
-    assert commentary(card, {2: "Red team"}) == "Red team gets the queen of hearts."
+    assert commentary(card, "Red team") == "Red team gets the queen of hearts."
     for junk in (
         {},
         {"type": "new"},

@@ -20,7 +20,6 @@ from gateway.errors import UserError
 from gateway.events import Occupant
 from gateway.pacing import Pacer
 from gateway.scores import Standing
-from gateway.view.known_seats import KnownSeats
 from gateway.view.people import Stretch, person
 from gateway.view.played_rounds import PlayedRound, RoundSorter
 from gateway.view.round_commentary import names_in
@@ -52,7 +51,6 @@ class _Track:
         self._felt = self._last_closed = NO_FELT
         self._scores: dict[PlayedRound, dict[int, HeardScore]] = {}  # after each round, by seat
         self._hindsight = Hindsight()
-        self._known = KnownSeats()
         self._resumed = frozenset[int]()
         self._standings: Mapping[int, Standing] = {}
         self._is_chart_stale = self._has_news = False
@@ -122,7 +120,7 @@ class _Track:
         """Each under the round of that seat's last result, whenever it is heard."""
         session = self.sorter.open[-1].session
         for seat in seats:
-            if not (settled := self.view.settled(seat)):
+            if not (settled := self.view.session.seats[seat].settled()):
                 continue
             for played in reversed(self.sorter.open):
                 if (played.session, played.number) == (session, settled.round):
@@ -151,7 +149,7 @@ class _Track:
 
     def _next_felt(self, ms: int) -> Felt:
         """Only the seats that have changed are worked out again."""
-        payload = self.view.state(ms, known=self._known)
+        payload = self.view.state(ms, only_changes=True)
         number = payload["round"] if payload["phase"] in _OF_A_ROUND else None
         names = self._names.during(payload["session"], number, payload["time"])
         state = page_state.unplaced_state(payload, self.view.table, names)
@@ -171,7 +169,7 @@ class _Track:
         # A score of another game than the felt's changes unseen.
         is_one_game = all(each.game == state["game"] for each in self.sorter.open if each.number)
         self._note_scores(rescored if is_one_game else changed)
-        restarted_without = seats.keys() - self._known.seats
+        restarted_without = seats.keys() - self.view.session.seats.keys()
         if gone := restarted_without | (seats.keys() & vacant):
             seats = {number: seat for number, seat in seats.items() if number not in gone}
             unplaced = {number: unplaced[number] for number in seats}
@@ -192,7 +190,8 @@ class _Track:
         return Felt(state, seats, unplaced, chart, payload["session"], self._moment, gone | redone)
 
     def _next_chart(self, latest_round: int) -> Chart:
-        chart, balances = self._felt.chart, self.view.balances()
+        chart, seats = self._felt.chart, self.view.session.seats
+        balances = {number: dict(seats[number].past.history) for number in sorted(seats)}
         if chart and chart.balances == balances:
             return chart._replace(moment=self._moment)
         drawn = page_state.chart_of(balances, latest_round, self._resumed)
@@ -201,7 +200,7 @@ class _Track:
     def _renamed(self, names: Names) -> Iterator[tuple[int, Json]]:
         """A board can change hands with no change on the air."""
         unplaced = self._felt.unplaced
-        for number in unplaced.keys() & self._known.seats:
+        for number in unplaced.keys() & self.view.session.seats.keys():
             name = names.of(self.view.table, number, self.view.occupant(number).board)
             if name != unplaced[number]["name"]:
                 yield number, unplaced[number] | {"name": name}
