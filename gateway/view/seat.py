@@ -38,7 +38,8 @@ class SeatView:
         self._settled_round = 0  # of the last result that was told
         self._settled_game = UNKNOWN
         self.past = PastScores()
-        self._resumed = False  # its standing dates from before the dealer's boot
+        self.resumed = False
+        """Its standing dates from before the dealer's boot."""
 
     def awaits_result(self, of: Round) -> bool:
         return self.part is not None and self.part.round is of and self.part.result is None
@@ -71,7 +72,7 @@ class SeatView:
         if has_moved and not present:
             self._add_visits(message.visit, earlier)
         if message.results <= 1:
-            self._resumed = message.results == 1 and not message.result
+            self.resumed = message.results == 1 and not message.result
         self._last = message
         self._last_round = self._rounds.latest.number if self._rounds.latest else 0
 
@@ -190,7 +191,7 @@ class SeatView:
             "generic_result": None,
             "balance": last.balance,
             "wins": last.wins,
-            "resumed": self._resumed,
+            "resumed": self.resumed,
             "scores": self.past.by_game.copy(),
             "history": [[number, score] for number, score in self.past.history[-history:]],
             **(part.describe(rules) if part else {}),

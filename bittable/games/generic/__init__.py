@@ -47,7 +47,7 @@ class Generic(HostedGame):
         return f"pick from 1 to {seat.value}" if seat.sign == frames.SIGN_PICK else ""
 
     def page_table(self, state: Any) -> Json:
-        captions = _captions(state.get("captions") or {})
+        captions = _captions(state.get("captions"))
         if (tally := state.get("tally")) is None:
             return {"tally": None, **captions}
         options, counts = number_in(tally["options"], 2, frames.MOST_PICKS), tally["counts"]
@@ -71,6 +71,8 @@ class Generic(HostedGame):
 
 
 def _captions(told: Any) -> Json:
+    if not told:
+        return {"captions": None}
     texts = [
         told.get("prompt", ""),
         told.get("reveal", ""),

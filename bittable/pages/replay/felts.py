@@ -4,7 +4,7 @@ A replay tells a late result under its own round. So from then on it must show t
 came with it, although the listener had yet to hear that.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from bittable.pages import page_state
@@ -30,25 +30,14 @@ class Felt(NamedTuple):
 
     state: Json
     seats: dict[int, Json]
-    """As the page may have them."""
-    unplaced: dict[int, Json]
-    """The same seats with their own scores, which a private game hides."""
+    """Before they are ranked, and with their own scores, which a private game hides."""
     chart: Chart | None
     session: int | None = None
     moment: int = 0
-    """How many frames of its table had been read."""
-    changed: Iterable[int] | None = None
-    """The seats that may differ from those of the felt before it. None if any may."""
-
-    def with_seats(self, unplaced: dict[int, Json]) -> "Felt":
-        """They are given their places afresh."""
-        unranked = [seat | {"place": None} for seat in unplaced.values()]
-        standings = page_state.shown_standings(unranked, self.state)
-        seats = {number: page_state.placed(seat, standings) for number, seat in unplaced.items()}
-        return self._replace(seats=seats, unplaced=unplaced, changed=None)
+    """It steps with the frames of its table, to tell which of two things was heard first."""
 
 
-NO_FELT = Felt({}, {}, {}, None)
+NO_FELT = Felt({}, {}, None)
 
 
 class HeardScore(NamedTuple):
@@ -79,11 +68,11 @@ class Hindsight:
         if (chart := self._chart(felt.chart, felt.state["round"])) is not felt.chart:
             felt = felt._replace(chart=chart)
         rescored = {
-            seat: felt.unplaced[seat] | {"score": settled.score}
+            seat: felt.seats[seat] | {"score": settled.score, "place": None}
             for seat, (settled, moment) in self._scores
-            if moment > felt.moment and settled.game == felt.state["game"] and seat in felt.unplaced
+            if moment > felt.moment and settled.game == felt.state["game"] and seat in felt.seats
         }
-        return felt.with_seats(felt.unplaced | rescored) if rescored else felt
+        return felt._replace(seats=felt.seats | rescored) if rescored else felt
 
     def _chart(self, heard: Chart, latest_round: int) -> Chart:
         known, true = self._charts

@@ -2,12 +2,15 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping
+from operator import itemgetter
 from typing import NamedTuple
 
-from bittable.classroom.names import Names
 from bittable.games import GAMES, hosted_game
+from bittable.pages import page_state
 from bittable.pages.replay.felts import NO_FELT, Felt, HeardScore, Hindsight
+from gateway.scores import Standing
 from gateway.view.commentary import game_title
+from gateway.view.people import Naming
 from gateway.view.played_rounds import PlayedRound
 from gateway.view.round_commentary import (
     closing,
@@ -24,8 +27,9 @@ from gateway.words import PHASES_IN_PLAY, UNKNOWN, Event, Json
 LAST_STEP_MS = 1500  # how long the step stands that shows what came late or never
 
 _SHOWS_HANDS = (*PHASES_IN_PLAY, "results")
+_RANKED_BY = itemgetter("score", "place")
 _PRIVATE = "The result is private."
-_OUT_OF_THE_ROUND = {"state": "waiting", "result": None} | {
+_OUT_OF_THE_ROUND = {"state": "waiting", "result": None, "place": None} | {
     name: value for game in GAMES for name, value in game.replayed_seat([], None).items()
 }
 
@@ -49,6 +53,8 @@ class RoundSteps:
         self._played, self._began = played, due
         self._looks: list[_Look] = []
         self._steps: list[Json] = []
+        self._standings: Mapping[int, Standing] = {}
+        self._placed: dict[int, Json] = {}  # the seats, as the page has them
         self._length = 0
         self._with_hands = 0  # how many looks there were, up to the last that showed its hands
 
@@ -70,7 +76,7 @@ class RoundSteps:
         before: Felt,
         hindsight: Hindsight,
         scores: Mapping[int, HeardScore],
-        names: Names,
+        names: Naming | None,
         players: dict[int, int],
     ) -> tuple[Json, Json]:
         """Its summary and its steps. `before` stands in if it was never on the felt."""
@@ -123,7 +129,7 @@ class RoundSteps:
         step: Json = {}
         if felt.state != old.state:
             step["state"] = _differences(old.state, felt.state)
-        if felt.seats is not old.seats and (seats := _seat_differences(old, felt)):
+        if seats := self._seat_differences(old, felt):
             step["seats"] = seats
         if felt.chart and not (old.chart and felt.chart.drawn is old.chart.drawn):
             step["history"] = felt.chart.drawn
@@ -137,7 +143,28 @@ class RoundSteps:
         self._steps.append(step)
         return True
 
-    def _comment(self, at: int, names: Names) -> tuple[str, int, str] | None:
+    def _seat_differences(self, old: Felt, new: Felt) -> dict[int, Json | None]:
+        """A seat that has gone is None."""
+        before, seats = old.seats, new.seats
+        changed = {number for number, seat in seats.items() if seat is not before.get(number)}
+        found: dict[int, Json | None] = {}
+        if (
+            seats.keys() != before.keys()
+            or new.state["private"]
+            or old.state.get("private")
+            or any(_RANKED_BY(seats[number]) != _RANKED_BY(before[number]) for number in changed)
+        ):
+            standings = page_state.shown_standings(seats.values(), new.state)
+            changed.update(number for number, _ in standings.items() - self._standings.items())
+            self._standings, found = standings, dict.fromkeys(before.keys() - seats.keys())
+        for number in changed:
+            shown = self._placed[number] if number in before else None
+            placed = self._placed[number] = page_state.placed(seats[number], self._standings)
+            if fields := _differences(shown, placed):
+                found[number] = fields
+        return found
+
+    def _comment(self, at: int, names: Naming | None) -> tuple[str, int, str] | None:
         event = self._played.events[at]
         if event.get("private"):
             return None
@@ -149,7 +176,7 @@ class RoundSteps:
         by_seat: dict[int, list[Event]],
         shown: int,
         ending: Json,
-        names: Names,
+        names: Naming | None,
         players: dict[int, int],
     ) -> list[tuple[int, int, int, str, str]]:
         """For each seat: it, its occupant, the step that shows its result, and that in words.
@@ -171,7 +198,7 @@ class RoundSteps:
 
 
 def _as_it_ended(
-    played: PlayedRound, by_seat: dict[int, list[Event]], felt: Felt, names: Names
+    played: PlayedRound, by_seat: dict[int, list[Event]], felt: Felt, names: Naming | None
 ) -> Felt:
     """The felt at the round's results, by all that was heard of it at any time."""
     state: Json = felt.state | {
@@ -190,13 +217,12 @@ def _as_it_ended(
     # The scores of another game, or from before a restart, say nothing of this round.
     is_same = (felt.session, felt.state["game"]) == (played.session, state["game"])
     cleared = _OUT_OF_THE_ROUND if is_same else _OUT_OF_THE_ROUND | {"score": None}
-    seats = {number: seat | cleared for number, seat in felt.unplaced.items()}
+    seats = {number: seat | cleared for number, seat in felt.seats.items()}
     for number in played.occupants:
         newcomer = {"seat": number, "name": seat_name(played, number, names), "present": True}
         seat = seats.get(number, newcomer | {"score": None} | cleared)
         seats[number] = seat | _part(by_seat[number], played.is_void)
-    ended = felt._replace(state=state, session=played.session)
-    return (ended if is_same else ended._replace(moment=0)).with_seats(seats)
+    return Felt(state, seats, felt.chart, played.session, felt.moment if is_same else 0)
 
 
 def _part(events: list[Event], is_void: bool) -> Json:
@@ -209,19 +235,3 @@ def _part(events: list[Event], is_void: bool) -> Json:
 def _differences(old: Json | None, new: Json) -> Json:
     """The two have the same keys, unless there is no `old`."""
     return {key: value for key, value in new.items() if value != old[key]} if old else new
-
-
-def _seat_differences(old: Felt, new: Felt) -> dict[int, Json | None]:
-    """A seat that has gone is None."""
-    if not old.seats:
-        return dict(new.seats)
-    changed = new.changed
-    if changed is None or old.changed is None:
-        changed = old.seats.keys() | new.seats.keys()
-    found: dict[int, Json | None] = {}
-    for number in changed:
-        if number not in new.seats:
-            found[number] = None
-        elif fields := _differences(old.seats.get(number), new.seats[number]):
-            found[number] = fields
-    return found
