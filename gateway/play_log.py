@@ -8,7 +8,6 @@ from typing import NoReturn
 
 from gateway.errors import UserError
 from gateway.log.journal import History, Journal, can_be_journal
-from gateway.log.unwritten import Unwritten
 from gateway.log.writer import LogWriter
 
 _CATCH_UP_S = 1
@@ -39,7 +38,7 @@ def open_play_log(
             with suppress(UserError):
                 history = stack.enter_context(closing(History(path, site, table, is_play=True)))
                 log = Journal(history, ms, source)
-        log = log or LogWriter(path, table, ms, source, unwritten=Unwritten())
+        log = log or LogWriter(path, table, ms, source, may_fall_behind=True)
         if journal and not isinstance(log, Journal):
             notify("The journal cannot be started, so no later run will send this run's events.")
         yield stack.enter_context(log)

@@ -12,6 +12,16 @@ from protocol.results import BLACKJACK_NAME, PUSHED, WON_BY
 _FACES = {"A": "ace", "J": "jack", "Q": "queen", "K": "king"}
 _SUITS = {"H": "hearts", "C": "clubs", "D": "diamonds", "S": "spades"}
 _MOVES = {"twist": "twists", "stick": "sticks"}
+_OUTCOMES = {
+    ("player", "blackjack"): "wins {winnings:d} with blackjack!",
+    ("player", "bust"): "wins {bet:d}: the dealer is bust on {dealer_total:d}.",
+    ("player", "total"): "wins {bet:d}, {player_total:d} against {dealer_total:d}.",
+    ("dealer", "blackjack"): "loses {bet:d} to the dealer's blackjack.",
+    ("dealer", "bust"): "is bust on {player_total:d} and loses {bet:d}.",
+    ("dealer", "tie"): "loses {bet:d}, tied on {player_total:d}.",
+    ("dealer", "total"): "loses {bet:d}, {player_total:d} against {dealer_total:d}.",
+}
+_PUSH = "ties on {player_total:d}, and keeps the bet of {bet:d}."
 _HOUSE = {"ties": "Ties {}.", "blackjack_pays": "Blackjack pays {}."}
 
 
@@ -136,24 +146,9 @@ def _card_in_words(card: str) -> str:
     return f"{_FACES.get(face) or int(face)} of {_SUITS[suit]}"
 
 
-def _outcome(event: Event, who: str) -> str:
-    bet = f"{event['bet']:d}"
-    mine, theirs = f"{event['player_total']:d}", f"{event['dealer_total']:d}"
-    match event["winner"], event["by"]:
-        case "player", "blackjack":
-            return f"{who} wins {event['winnings']:d} with blackjack!"
-        case "push", _:
-            return f"{who} ties on {mine}, and keeps the bet of {bet}."
-        case "player", "bust":
-            return f"{who} wins {bet}: the dealer is bust on {theirs}."
-        case "player", "total":
-            return f"{who} wins {bet}, {mine} against {theirs}."
-        case "dealer", "blackjack":
-            return f"{who} loses {bet} to the dealer's blackjack."
-        case "dealer", "bust":
-            return f"{who} is bust on {mine} and loses {bet}."
-        case "dealer", "total" if mine == theirs:
-            return f"{who} loses {bet}, tied on {mine}."
-        case "dealer", "total":
-            return f"{who} loses {bet}, {mine} against {theirs}."
-    raise ValueError("an outcome that this release does not know")
+def _outcome(result: Event, who: str) -> str:
+    """It raises KeyError for one that this release does not know."""
+    winner, by = result["winner"], result["by"]
+    if winner == "dealer" and by == "total" and result["player_total"] == result["dealer_total"]:
+        by = "tie"
+    return f"{who} {(_PUSH if winner == PUSHED else _OUTCOMES[winner, by]).format_map(result)}"

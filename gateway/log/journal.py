@@ -21,7 +21,6 @@ from gateway.log.format import FRAME_LINE_START, header_line, to_json
 from gateway.log.idle import IdleFilter
 from gateway.log.parts import READ_ERRORS, Part, find_parts, parse_line, sync_folder
 from gateway.log.record import LogRecord, iso_time
-from gateway.log.unwritten import Unwritten
 from gateway.log.writer import (
     DEFAULT_FOLDER,
     LARGEST_FILE,
@@ -157,8 +156,8 @@ class Journal(LogWriter):
         self.cursor: Callable[[], Cursor] | None = None
         """Says where the events that the broker has not acknowledged begin."""
         self._has_frames = False
-        path, unwritten = history.named or history.folder, Unwritten() if history.is_play else None
-        super().__init__(path, history.table, ms, source, largest, unwritten)
+        path = history.named or history.folder
+        super().__init__(path, history.table, ms, source, largest, history.is_play)
 
     def close(self) -> None:
         with suppress(UserError):  # if the disk is full, that has been said

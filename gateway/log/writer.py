@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from gateway.errors import UserError
-from gateway.log.format import frame_line, header_line, parse_record
+from gateway.log.format import FRAME_LINE_START, frame_line, header_line, parse_record
 from gateway.log.parts import Part
 from gateway.log.record import LogRecord, iso_time
-from gateway.log.unwritten import Unwritten
 
 DEFAULT_FOLDER = Path("radio-logs")
 LARGEST_FILE = 64 * 1024 * 1024
+MOST_UNWRITTEN = 64 * 1024 * 1024  # bytes: over two hours of a full table
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
@@ -44,10 +44,45 @@ def cannot_start(path: Path, error: OSError) -> UserError:
     )
 
 
+class Unwritten:
+    """The end of a log, which waits in memory while the disk will not take it."""
+
+    def __init__(self) -> None:
+        self.lines = bytearray()
+        """Whole lines, though the start of the first may be on the disk."""
+        self.reason = ""
+        """Why the disk last refused."""
+        self.frames_dropped = 0
+        self._written = 0
+
+    def add(self, line: bytes) -> bool:
+        """Whether there was room."""
+        if fits := len(self.lines) + len(line) <= MOST_UNWRITTEN:
+            self.lines += line
+        else:
+            self.frames_dropped += line.startswith(FRAME_LINE_START)
+        return fits
+
+    def write_to(self, file: FileIO) -> None:
+        while self.lines:
+            self._written += file.write(self.lines[self._written : self._written + 65_536])
+            whole = self.lines.rfind(b"\n", 0, self._written) + 1
+            del self.lines[:whole]
+            self._written -= whole
+
+    def line_at(self, from_end: int) -> bytes:
+        start = len(self.lines) - from_end
+        return bytes(self.lines[start : self.lines.find(b"\n", start) + 1])
+
+    def frames(self) -> list[bytes]:
+        lines = bytes(self.lines).splitlines(keepends=True)
+        return [line for line in lines if line.startswith(FRAME_LINE_START)]
+
+
 class LogWriter:
     """`path` is a file, or a folder for dated files. `paths` says what was really written.
 
-    A line that the disk will not take raises UserError, unless there is `unwritten` to hold it.
+    A line that the disk will not take raises UserError, unless the log `may_fall_behind`.
     """
 
     def __init__(
@@ -57,17 +92,14 @@ class LogWriter:
         ms: int,
         source: str,
         largest: int = LARGEST_FILE,
-        unwritten: Unwritten | None = None,
+        may_fall_behind: bool = False,
     ) -> None:
         if path is None or path.is_dir():
             path = (path or DEFAULT_FOLDER) / dated_name(ms, table)
         self.paths: list[Path] = []
         self.header = header_line(ms, source).encode()
-        self.unwritten = unwritten or Unwritten()
-        self.may_fall_behind = unwritten is not None
-        self._wanted = path
-        self._source = source
-        self._largest = largest
+        self.unwritten, self.may_fall_behind = Unwritten(), may_fall_behind
+        self._wanted, self._source, self._largest = path, source, largest
         self._file: FileIO | None = None
         self._start_file(ms)
 

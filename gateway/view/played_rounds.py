@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from gateway.events import Occupant
 from gateway.games import view_of
 from gateway.view.boot import round_in_game, rounds_between
-from gateway.view.table import Step, TableView
+from gateway.view.table import BootView, Step, TableView
 from gateway.words import UNKNOWN, Event, table_title
 from protocol.frames import LAST_ROUND
 
@@ -75,22 +75,21 @@ class RoundSorter:
 
     def __init__(self) -> None:
         self.open: deque[PlayedRound] = deque()
-        self._view: TableView | None = None
+        self._session: BootView | None = None
         self._breaks = 0  # the follower's, when the last round started
         self._last_results: dict[int, int] = {}  # by seat, the round
 
     def add(self, ms: int, view: TableView, events: list[Event]) -> None:
-        """Give it at least the first step of each boot, and every step that has events."""
-        boot = view.follower.boot
-        if boot is None:
-            return
+        """Once a dealer is followed: at least each boot's first step, and all that have events."""
         for event in events:
             # The last events of a boot that has been left stay with its rounds.
-            if event["session"] == boot.number or not self.open:
-                self._enter_session(ms, view, event["session"])
+            if view.session is not self._session and (
+                event["session"] == view.session.boot.number or not self.open
+            ):
+                self._enter_session(ms, view)
             self._file(ms, view, event)
-        if not events or events[-1]["session"] != boot.number:
-            self._enter_session(ms, view, boot.number)
+        if view.session is not self._session:
+            self._enter_session(ms, view)
 
     def closed(self, ms: int | None) -> Iterator[PlayedRound]:
         """Takes out those that can get no more. At the end of the log, `ms` is None."""
@@ -103,13 +102,11 @@ class RoundSorter:
                 return
             yield self.open.popleft()
 
-    def _enter_session(self, ms: int, view: TableView, session: int) -> None:
-        if self.open and view is self._view and session == self.open[-1].session:
-            return
-        self._view, self._last_results = view, {}
+    def _enter_session(self, ms: int, view: TableView) -> None:
+        self._session, self._last_results = view.session, {}
         for played in self.open:
             played.open_until = 0
-        self._append(PlayedRound(view.site, view.table, session, 0, UNKNOWN, ms))
+        self._append(PlayedRound(view.site, view.table, view.session.boot.number, 0, UNKNOWN, ms))
 
     def _append(self, played: PlayedRound) -> None:
         if self.open:

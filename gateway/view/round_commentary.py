@@ -34,15 +34,15 @@ def opening(played: PlayedRound) -> str:
 
 def sentence(played: PlayedRound, at: int, names: Naming | None) -> str:
     event = played.events[at]
-    name, number = name_in(event, names), event.get("round")
-    text = commentary(event, name, played.first_round)
-    if event["type"] == "round_started":
+    kind, number = event["type"], event.get("round")
+    text = commentary(event, name_in(event, names) if names else None, played.first_round)
+    if kind == "round_started":
         return " ".join((text, *played.house_rules))
-    if not number or event["type"] in ("gap", "round_ended"):
+    if not number or kind in ("gap", "round_ended"):
         return text
     if number != played.number:
         return f"From round {played.in_game(number)}, heard late: {text}"
-    is_late = event["type"] == "result" and played.on_time is not None and at >= played.on_time
+    is_late = kind == "result" and played.on_time is not None and at >= played.on_time
     return f"{text} (Heard late.)" if is_late else text
 
 

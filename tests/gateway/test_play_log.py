@@ -10,7 +10,6 @@ import pytest
 from gateway.core import GatewayCore
 from gateway.errors import UserError
 from gateway.live import open_gateway
-from gateway.log import unwritten
 from gateway.log.reader import read_logs
 from gateway.mqtt.connection import parse_broker
 from gateway.mqtt.outbox import EVENTS_IN_MEMORY
@@ -120,7 +119,7 @@ def test_a_full_disk_stops_nothing_and_gets_it_all_later(tmp_path, mosquitto, si
 @pytest.mark.parametrize("size", [50, 5000])
 @pytest.mark.parametrize("cap", [10**6, 10_000])
 def test_the_exit_says_what_the_disk_never_took(tmp_path, monkeypatch, size, cap):
-    monkeypatch.setattr(unwritten, "MOST_UNWRITTEN", cap)
+    monkeypatch.setattr("gateway.log.writer.MOST_UNWRITTEN", cap)
     lesson, path, rest = Lesson(LOG), tmp_path / "game.jsonl", []
 
     async def main():

@@ -40,12 +40,12 @@ def first_sight(registry, wanted="local/1"):
 
 
 def test_nothing_that_a_gateway_sends_is_dropped(registry, evening):
+    registry.on_mqtt_message = registry._take_message  # which raises for what would be dropped
     for heard, view, events in watch(evening):
         for event in events:
             send(registry, EVENT, event)
         send(registry, STATE, last := view.state(heard.ms, "g"))
     seen = first_sight(registry)
-    assert registry.dropped == 0
     assert seen["history"]["rounds"] == [0, 1, 2, 3, 4]
     ends = [line[-1] for line in seen["history"]["balances"].values()]
     assert ends == [each["balance"] for each in last["seats"]]
@@ -76,7 +76,7 @@ def test_junk_leaves_the_last_good_state(registry, junk):
     send(registry, STATE, state(round=7))
     before = first_sight(registry)
     send(registry, STATE, junk)
-    assert (first_sight(registry), registry.dropped) == (before, 1)
+    assert first_sight(registry) == before
 
 
 def fields(value):

@@ -34,7 +34,7 @@ class Felt(NamedTuple):
     chart: Chart | None
     session: int | None = None
     moment: int = 0
-    """It steps with the frames of its table, to tell which of two things was heard first."""
+    """Its number among the felts of its table."""
 
 
 NO_FELT = Felt({}, {}, None)
@@ -43,6 +43,7 @@ NO_FELT = Felt({}, {}, None)
 class HeardScore(NamedTuple):
     settled: Settled
     moment: int
+    """Of the first felt that has it."""
 
 
 class Hindsight:

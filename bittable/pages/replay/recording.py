@@ -48,7 +48,8 @@ class _Track:
         self._scores: dict[PlayedRound, dict[int, HeardScore]] = {}  # after each round, by seat
         self._hindsight = Hindsight()
         self._is_chart_stale = self._has_news = False
-        self._heard_ms = self._looked_ms = self._changes = self._moment = 0
+        self._heard_ms = self._looked_ms = self._changes = 0
+        self._moment = 1  # that of the next felt
         self._stays: dict[tuple[Occupant, int, str | None], int] = {}  # with seat and holder
 
     def apply(self, view: TableView, ms: int, events: list[Event]) -> bool:
@@ -57,7 +58,6 @@ class _Track:
             self._look()
             self.view = view
         self._heard_ms = ms
-        self._moment += 1
         if events:
             self.sorter.add(ms, view, events)
             for event in events:
@@ -132,6 +132,7 @@ class _Track:
         self.sorter.add(ms, view, [])
         with suppress(Junk):
             self._felt = self._next_felt(ms)
+        self._moment += 1
         if self._felt.state:
             due = round(1000 * self._pacer.due(ms, has_news))
             played = self.sorter.open[-1]

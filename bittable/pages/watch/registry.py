@@ -17,8 +17,9 @@ from bittable.pages.watch.restarts import Restarts
 from bittable.pages.watch.sources import GatewayStatus, Source, Sources
 from gateway.mqtt.payloads import LARGEST_STATE
 from gateway.mqtt.topics import LIVE_PREFIX, REPLAY_PREFIX
+from gateway.recent import Recent
 from gateway.scores import Standing
-from gateway.words import Json
+from gateway.words import LOCAL_SITE, Json
 from protocol.frames import TABLES
 
 MAX_PAYLOAD_BYTES = LARGEST_STATE
@@ -48,6 +49,7 @@ _TOPIC = re.compile(
 class Message(NamedTuple):
     """Encoded once for the class, and once for anyone else."""
 
+    kind: str
     named: bytes
     nameless: bytes
 
@@ -55,31 +57,29 @@ class Message(NamedTuple):
         return self.named if visitor >= Visitor.CLASS else self.nameless
 
 
-def _message(kind: str, named: object, nameless: object) -> Message:
-    """Its one field has the name of its kind."""
-    encoded = encode(kind, **{kind: named})
-    return Message(encoded, encoded if nameless == named else encode(kind, **{kind: nameless}))
+def _message(kind: str, named: object, nameless: object, field: str = "") -> Message:
+    """It has one field, which by default has the name of its kind."""
+    encoded = encode(kind, **{field or kind: named})
+    return Message(
+        kind, encoded, encoded if nameless == named else encode(kind, **{kind: nameless})
+    )
 
 
-def _for_all(kind: str, **fields: object) -> Message:
-    encoded = encode(kind, **fields)
-    return Message(encoded, encoded)
+def _broker_message(connected: bool) -> Message:
+    return _message("broker", connected, connected, field="connected")
 
 
-_NO_STATE = _for_all("state", state=None)
-_CONNECTED = _for_all("broker", connected=True)
+_NO_STATE = _message("state", None, None)
 
 
 class WatchedTable:
     def __init__(self, site: str, number: int, replay: bool, names: SeatNames) -> None:
         self.site, self.number, self.replay, self.names = site, number, replay, names
-        self.title = f"Table {number}" if site == "local" else f"{site} · Table {number}"
+        self.id = table_id(site, number, replay)
+        self.title = f"Table {number}" if site == LOCAL_SITE else f"{site} · Table {number}"
         self.state: Json | None = None
         self.first_round: tuple[object, int] = None, 1
         """Of the game on show, after its session."""
-        self.question: Json | None = None
-        self.picture = ""
-        self.standings: Mapping[int, Standing] | None = None
         self.heard = self.two_rooms = False
         self.is_outdated = False
         """A state may have been missed, which a node that lacks the retained one cannot make up."""
@@ -93,8 +93,6 @@ class WatchedTable:
         self.comments: deque[tuple[Json, Json]] = deque(maxlen=COMMENTS_KEPT)
         """Each with its name, and without."""
         self.event_ids: deque[str] = deque(maxlen=IDS_KEPT)
-        self.sent: dict[str, Message] = {}
-        """The last message on each subject, which is also what a newcomer gets."""
 
     def check_quiet(self, now: float) -> bool:
         """Whether that changed."""
@@ -142,34 +140,30 @@ def table_id(site: str, number: int, replay: bool = False) -> str:
 
 class TableRegistry:
     def __init__(self, names: Names) -> None:
-        self.dropped = 0
-        """Messages that were junk, or over a limit."""
         self._names = names
         self._tables: dict[str, WatchedTable] = {}
-        self._own: tuple[str, WatchedTable] | None = None
+        self._own: WatchedTable | None = None
+        self._picture = ""  # of its question
         self._viewers: dict[str, dict[Viewer, Visitor]] = {}
-        self._gateways: dict[tuple[str, str], GatewayStatus] = {}
+        self._sent: dict[str, dict[str, Message]] = {}
+        """By what is looked at, the last message of each kind, which is what a newcomer gets."""
+        self._gateways = Recent[tuple[str, str], GatewayStatus](MAX_GATEWAYS)
         self._comment_ids = count()
-        self._listing = _for_all("tables", tables=[])
-        self._players = _for_all("players", tables=[])
-        self._broker = _for_all("broker", connected=False)
+        self._connected = False
+        self._publish(THE_LIST, _message("tables", [], []))
 
     @contextmanager
     def admit(self, wanted: str, visitor: Visitor = Visitor.ANYONE) -> Iterator[Viewer]:
         """A viewer who has been told everything so far. The table need not have been heard yet."""
-        so_far = {"broker": _CONNECTED if self._is_own(wanted) else self._broker}
-        table = self._tables.get(wanted)
-        if wanted == THE_LIST:
-            so_far["tables"] = self._listing
-        elif wanted == THE_PLAYERS:
+        if wanted == THE_PLAYERS:
             self._list_players()
-            so_far["players"] = self._players
-        else:
-            so_far |= {"state": _NO_STATE} | (table.sent if table else {})
-            so_far["comments"] = _comments_message(table.comments if table else ())
+        so_far = list(self._sent.get(wanted, {}).values())
+        if wanted not in (THE_LIST, THE_PLAYERS):
+            comments = self._tables[wanted].comments if wanted in self._tables else ()
+            so_far = [_NO_STATE, *so_far, _comments_message(comments)]
         viewer = Viewer()
-        for subject, message in so_far.items():
-            viewer.show(subject, message.for_visitor(visitor))
+        for message in (_broker_message(self._connected or self._is_own(wanted)), *so_far):
+            viewer.show(message.kind, message.for_visitor(visitor))
         self._viewers.setdefault(wanted, {})[viewer] = visitor
         try:
             yield viewer
@@ -179,16 +173,16 @@ class TableRegistry:
                 del self._viewers[wanted]
 
     def set_connected(self, connected: bool) -> None:
-        self._broker = _for_all("broker", connected=connected)
-        for name, table in self._tables.items():
-            table.is_outdated |= not (connected or self._is_own(name))
+        self._connected = connected
+        for table in self._tables.values():
+            table.is_outdated |= not (connected or table is self._own)
         for wanted in self._viewers:
             if not self._is_own(wanted):
-                self._show(wanted, "broker", self._broker)
+                self._show(wanted, _broker_message(connected))
 
     def add_own_table(self, site: str, number: int, names: SeatNames) -> None:
         """One that runs in this program. It needs no broker, and the broker's copy is ignored."""
-        self._own = table_id(site, number), WatchedTable(site, number, False, names)
+        self._own = WatchedTable(site, number, False, names)
 
     def apply_own_state(
         self,
@@ -199,73 +193,70 @@ class TableRegistry:
     ) -> None:
         """With what is in no payload: a question's text, and the laptop's dealer's standings."""
         assert self._own
-        name, table = self._own
-        table.question, table.standings = question and dict(question), standings
-        picture = table.question.pop("picture") if table.question else ""
+        question = question and dict(question)
+        picture = question.pop("picture") if question else ""
         with suppress(Junk):
-            self._take_state(name, table, Source(self._gateway("", "", now), state, now))
-            if picture != table.picture:  # it is too big to go with every state
-                table.picture = picture
-                self._publish(name, "picture", _message("picture", picture, ""))
+            source = Source(self._gateway("", "", now), state, now)
+            self._take_state(self._own, source, question, standings)
+            if picture != self._picture:  # it is too big to go with every state
+                self._picture = picture
+                self._publish(self._own.id, _message("picture", picture, ""))
 
     def apply_own_event(self, event: Json) -> None:
         assert self._own
         with suppress(Junk):
-            self._take_event(*self._own, event)
+            self._take_event(self._own, event)
 
     def forget_own_comments(self) -> None:
         assert self._own
-        self._own[1].comments.clear()
-        self._own[1].restarts = Restarts()
-        self._show(self._own[0], "comments", _comments_message(()))
+        self._own.comments.clear()
+        self._own.restarts = Restarts()
+        self._show(self._own.id, _comments_message(()))
 
-    def _is_own(self, name: str) -> bool:
-        return self._own is not None and self._own[0] == name
+    def _is_own(self, wanted: str) -> bool:
+        return self._own is not None and self._own.id == wanted
 
     def on_mqtt_message(self, topic: str, payload: bytes, now: float) -> None:
-        """Takes any message. `now` is in seconds."""
-        try:
+        """Drops one that is junk, or over a limit. `now` is in seconds."""
+        with suppress(ValueError, RecursionError):
             self._take_message(topic, payload, now)
-        except (ValueError, RecursionError):
-            self.dropped += 1
 
     def tick(self, now: float) -> None:
         """Notices silence, and brings the list up to date. Call it a few times a second."""
         listed = []
-        for name, table in sorted(self._tables.items(), key=_listing_order):
+        for table in self._in_order():
             if source := table.sources.successor(now):
-                self._take_state(name, table, source)
+                self._take_state(table, source)
             if state := table.state:
                 if table.check_quiet(now):
-                    self._publish(name, "state", table.state_message(state))
+                    self._publish(table.id, table.state_message(state))
                 summary = {field: state[field] for field in _LISTED_FIELDS}
                 summary["named"] = any(seat["name"] for seat in state["seats"])
-                summary["own"] = self._is_own(name)
+                summary["own"] = table is self._own
                 players = sum(seat["present"] for seat in state["seats"])
-                listed.append({"id": name, "players": players, **table.heading(), **summary})
-        listing = _message("tables", listed, [each | {"named": False} for each in listed])
-        if listing != self._listing:
-            self._listing = listing
-            self._show(THE_LIST, "tables", listing)
+                listed.append({"id": table.id, "players": players, **table.heading(), **summary})
+        nameless = [each | {"named": False} for each in listed]
+        self._publish(THE_LIST, _message("tables", listed, nameless))
         if THE_PLAYERS in self._viewers:
             self._list_players()
+
+    def _in_order(self) -> list[WatchedTable]:
+        return sorted(self._tables.values(), key=lambda it: (it.replay, it.site.lower(), it.number))
 
     def _list_players(self) -> None:
         tables = [
             {
-                "id": name,
+                "id": table.id,
                 "title": table.title,
                 "live": not table.quiet,
-                "own": self._is_own(name),
-                "seats": named,
+                "own": table is self._own,
+                "seats": seats,
             }
-            for name, table in sorted(self._tables.items(), key=_listing_order)
-            if (named := table.named_seats())
+            for table in self._in_order()
+            if (seats := table.named_seats())
         ]
-        players = Message(encode("players", tables=tables, hidden=False), _NO_PLAYERS)
-        if players != self._players:
-            self._players = players
-            self._show(THE_PLAYERS, "players", players)
+        named = encode("players", tables=tables, hidden=False)
+        self._publish(THE_PLAYERS, Message("players", named, _NO_PLAYERS))
 
     def _take_message(self, topic: str, payload: bytes, now: float) -> None:
         match = _TOPIC.fullmatch(topic)
@@ -275,9 +266,8 @@ class TableRegistry:
         if not isinstance(fields, dict):
             raise Junk
         if match["gateway"]:
-            self._gateway(match["root"], match["gateway"], now).online = (
-                fields.get("online") is True
-            )
+            gateway = self._gateway(match["root"], match["gateway"], now)
+            gateway.online = fields.get("online") is True
             return
         site, number, replay = match["site"], int(match["number"]), match["prefix"] == REPLAY_PREFIX
         if number > TABLES:
@@ -287,33 +277,36 @@ class TableRegistry:
             return
         table = self._tables.get(name) or WatchedTable(site, number, replay, self._names.at(site))
         if match["leaf"] == "event":
-            self._take_event(name, table, fields)
+            self._take_event(table, fields)
         elif payload:
             gateway = self._gateway(match["root"], str(fields.get("gateway"))[:MAX_ID], now)
-            self._take_state(name, table, Source(gateway, fields, now))
+            self._take_state(table, Source(gateway, fields, now))
         else:  # how a retained message is cleared
-            self._forget(name)
+            self._forget(table)
 
     def _gateway(self, root: str, identity: str, now: float) -> GatewayStatus:
         """Notes that it has just been heard from."""
-        gateway = self._gateways.pop((root, identity), None) or GatewayStatus()
-        self._gateways[root, identity] = gateway
-        if len(self._gateways) > MAX_GATEWAYS:
-            del self._gateways[next(iter(self._gateways))]
+        gateway = self._gateways.get((root, identity)) or GatewayStatus()
         gateway.news_at = now
-        return gateway
+        return self._gateways.keep((root, identity), gateway)
 
-    def _take_state(self, name: str, table: WatchedTable, source: Source) -> None:
+    def _take_state(
+        self,
+        table: WatchedTable,
+        source: Source,
+        question: Json | None = None,
+        standings: Mapping[int, Standing] | None = None,
+    ) -> None:
         payload = source.payload
-        state = page_state.table_state(payload, table.number, table.names, table.standings)
-        state["question"] = table.question if state["tally"] else None
+        state = page_state.table_state(payload, table.number, table.names, standings)
+        state["question"] = question if state["tally"] else None
         histories = page_state.histories(payload)
         chart = histories != table.histories and page_state.chart(
             histories, state["round"], page_state.resumed_seats(payload)
         )
-        self._keep(name, table)
+        self._keep(table)
         # Only the broker's live topics can have two sources.
-        if not (table.replay or self._is_own(name) or table.sources.offer(source)):
+        if not (table.replay or table is self._own or table.sources.offer(source)):
             return
         table.gateway, table.is_outdated = source.gateway, False
         table.state, table.histories, table.heard = state, histories, payload.get("heard") is True
@@ -321,11 +314,11 @@ class TableRegistry:
         state["restart"] = table.restarts.news(payload, state, table.boards, source.at)
         table.first_round = payload.get("session"), payload.get("first_round", 1)
         table.check_quiet(source.at)
-        self._publish(name, "state", table.state_message(state))
+        self._publish(table.id, table.state_message(state))
         if chart:
-            self._publish(name, "history", _for_all("history", history=chart))
+            self._publish(table.id, _message("history", chart, chart))
 
-    def _take_event(self, name: str, table: WatchedTable, event: Json) -> None:
+    def _take_event(self, table: WatchedTable, event: Json) -> None:
         session, first = table.first_round
         first = first if event.get("session") == session else 1
         comment = page_state.comment(event, table.number, table.names, first)
@@ -333,7 +326,7 @@ class TableRegistry:
         identity = event.get("id")
         if not isinstance(identity, str) or len(identity) > MAX_ID:
             raise Junk
-        self._keep(name, table)
+        self._keep(table)
         shown = table.sources.shown
         if table.two_rooms and shown and event.get("session") != shown.session:
             return
@@ -342,33 +335,29 @@ class TableRegistry:
             numbered = {"id": next(self._comment_ids)}
             table.comments.append((comment | numbered, nameless | numbered))
             message = _message("comment", *table.comments[-1])
-            for viewer, visitor in self._viewers.get(name, {}).items():
+            for viewer, visitor in self._viewers.get(table.id, {}).items():
                 viewer.tell(message.for_visitor(visitor))
 
-    def _keep(self, name: str, table: WatchedTable) -> None:
+    def _keep(self, table: WatchedTable) -> None:
         """At the limit, the table that has been quiet for longest makes way; a live one never."""
-        if name not in self._tables and len(self._tables) >= MAX_TABLES:
-            quiet = [other for other, kept in self._tables.items() if kept.quiet]
+        if table.id not in self._tables and len(self._tables) >= MAX_TABLES:
+            quiet = [kept for kept in self._tables.values() if kept.quiet and kept is not self._own]
             if not quiet:
                 raise Junk
-            self._forget(min(quiet, key=lambda other: self._tables[other].gateway.news_at))
-        self._tables[name] = table
+            self._forget(min(quiet, key=lambda other: other.gateway.news_at))
+        self._tables[table.id] = table
 
-    def _forget(self, name: str) -> None:
-        self._tables.pop(name, None)
-        self._show(name, "state", _NO_STATE)
+    def _forget(self, table: WatchedTable) -> None:
+        self._tables.pop(table.id, None)
+        self._sent.pop(table.id, None)
+        self._show(table.id, _NO_STATE)
 
-    def _publish(self, name: str, subject: str, message: Message) -> None:
-        sent = self._tables[name].sent
-        if sent.get(subject) != message:
-            sent[subject] = message
-            self._show(name, subject, message)
+    def _publish(self, wanted: str, message: Message) -> None:
+        sent = self._sent.setdefault(wanted, {})
+        if sent.get(message.kind) != message:
+            sent[message.kind] = message
+            self._show(wanted, message)
 
-    def _show(self, wanted: str, subject: str, message: Message) -> None:
+    def _show(self, wanted: str, message: Message) -> None:
         for viewer, visitor in self._viewers.get(wanted, {}).items():
-            viewer.show(subject, message.for_visitor(visitor))
-
-
-def _listing_order(entry: tuple[str, WatchedTable]) -> tuple[bool, str, int]:
-    _, table = entry
-    return table.replay, table.site.lower(), table.number
+            viewer.show(message.kind, message.for_visitor(visitor))
