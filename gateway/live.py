@@ -28,7 +28,7 @@ from gateway.mqtt.transport import Transport
 from gateway.play_log import keep_catching_up, open_play_log, trouble_of
 from gateway.recovery import recover
 from gateway.upkeep import Upkeep
-from gateway.words import Event, Json
+from gateway.words import Event, Json, Report
 
 GOODBYE_S = 5
 _CLOCK_SLACK_MS = 60_000
@@ -48,8 +48,9 @@ class Gateway:
         log: LogWriter,
         key: bytes,
         clock: Callable[[], int],
-        notify: Callable[[str], None],
+        notify: Report,
         core: GatewayCore | None = None,
+        home_assistant: bool = False,
     ) -> None:
         """Whoever gives a `core` feeds it, and hands each outcome to `pass_on`."""
         self.id = gateway_id(table)
@@ -60,10 +61,11 @@ class Gateway:
         self.core = core or GatewayCore(table, key, clock())
         self.core.write_ahead = log.write
         self.view = self.core.view
-        self.counts = self.core.counts
         self.outbox = Outbox(log)
         root = f"{LIVE_PREFIX}/{site}"
         self.publisher = Publisher(root, self.outbox, lambda: [self.state()], self.status)
+        if home_assistant:
+            self.publisher.home_assistant = HomeAssistant(root, site, table, self.id)
         if isinstance(broker, EmbeddedBroker):
             self.publisher.has_readers = broker.has_readers
         self._news = self.core.news
@@ -120,7 +122,7 @@ async def open_gateway(
     key: bytes = b"",
     source: str = "bridge",
     clock: Callable[[], int] | None = None,
-    notify: Callable[[str], None] = lambda message: None,
+    notify: Report = lambda message: None,
     core: GatewayCore | None = None,
     home_assistant: bool = False,
     keep_days: int | None = None,
@@ -147,10 +149,7 @@ async def open_gateway(
             opened = LogWriter(log, table, clock(), source)
         writer = stack.enter_context(opened)
         broker = broker or await stack.enter_async_context(embedded_broker())
-        gateway = Gateway(table, broker, site, writer, key, clock, notify, core)
-        if home_assistant:
-            root = f"{LIVE_PREFIX}/{site}"
-            gateway.publisher.home_assistant = HomeAssistant(root, site, table, gateway.id)
+        gateway = Gateway(table, broker, site, writer, key, clock, notify, core, home_assistant)
         jobs = [gateway.transport.run(), *([keep_catching_up(writer, notify)] if core else [])]
         if isinstance(writer, Journal):
             gateway.publisher.is_recovering = bool(writer.history.parts)
@@ -174,7 +173,7 @@ async def open_gateway(
         yield gateway
 
 
-def _clock_after(history: History, notify: Callable[[str], None]) -> Clock:
+def _clock_after(history: History, notify: Report) -> Clock:
     """A Raspberry Pi has no clock of its own, so after a power cut it starts in the past."""
     if Clock()() < history.latest_ms - _CLOCK_SLACK_MS:
         notify(
@@ -185,7 +184,7 @@ def _clock_after(history: History, notify: Callable[[str], None]) -> Clock:
 
 
 async def _keep_journal(
-    gateway: Gateway, journal: Journal, keep_days: int | None, notify: Callable[[str], None]
+    gateway: Gateway, journal: Journal, keep_days: int | None, notify: Report
 ) -> None:
     clock, outbox, assistant = gateway.clock, gateway.outbox, gateway.publisher.home_assistant
     if gateway.is_recovering:
@@ -195,7 +194,7 @@ async def _keep_journal(
             await asyncio.sleep(0)
         gateway.publisher.is_recovering = False
         gateway.transport.news.set()
-        if (earlier := len(outbox) - gateway.counts["events"]) > 0:
+        if (earlier := len(outbox) - gateway.core.counts["events"]) > 0:
             notify(f"{earlier} events from the last run are still to be sent.")
     upkeep = Upkeep(journal, clock, keep_days, notify)
 
@@ -209,9 +208,7 @@ async def _keep_journal(
     await upkeep.run()
 
 
-async def _finish(
-    gateway: Gateway, publishing: asyncio.Task[None], notify: Callable[[str], None]
-) -> None:
+async def _finish(gateway: Gateway, publishing: asyncio.Task[None], notify: Report) -> None:
     gateway.transport.finish()
     with suppress(TimeoutError):
         await asyncio.wait_for(publishing, GOODBYE_S)

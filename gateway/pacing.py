@@ -1,12 +1,12 @@
 """Which part of a log a replay shows, and when."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 from gateway.errors import UserError
 from gateway.log.record import LogRecord
 from gateway.view.table import Step, watch
-from gateway.words import counted
+from gateway.words import Report, counted
 
 
 def select(
@@ -14,7 +14,7 @@ def select(
     key: bytes,
     table: int | None,
     from_round: int | None,
-    report: Callable[[str], None] = lambda note: None,
+    report: Report = lambda note: None,
 ) -> Iterator[Step]:
     """The steps of one table or all, from the start of a round. The view still sees the rest."""
     steps = watch(log if table is None else _of_table(log, table), key)
@@ -35,9 +35,7 @@ def _of_table(log: Iterable[LogRecord], table: int) -> Iterator[LogRecord]:
         raise UserError(f"the log has nothing from table {table}; its tables are: {others}")
 
 
-def _from_round(
-    steps: Iterable[Step], wanted: int, report: Callable[[str], None]
-) -> Iterator[Step]:
+def _from_round(steps: Iterable[Step], wanted: int, report: Report) -> Iterator[Step]:
     started: set[str] = set()
     left_out: Counter[str] = Counter()  # rounds, by table
     highest = 0

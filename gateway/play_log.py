@@ -1,7 +1,7 @@
 """The radio log of `play`, whose lesson a full disk must not stop."""
 
 import asyncio
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import NoReturn
@@ -9,15 +9,14 @@ from typing import NoReturn
 from gateway.errors import UserError
 from gateway.log.journal import History, Journal, can_be_journal
 from gateway.log.writer import LogWriter
+from gateway.words import Report
 
 _CATCH_UP_S = 1
-
-Notify = Callable[[str], None]
 
 
 @contextmanager
 def open_play_log(
-    path: Path | None, site: str, table: int, ms: int, source: str, journal: bool, notify: Notify
+    path: Path | None, site: str, table: int, ms: int, source: str, journal: bool, notify: Report
 ) -> Iterator[LogWriter]:
     """If it still lacks frames at the end, it raises UserError, unless there is another error."""
 
@@ -44,7 +43,7 @@ def open_play_log(
         yield stack.enter_context(log)
 
 
-async def keep_catching_up(log: LogWriter, notify: Notify) -> NoReturn:
+async def keep_catching_up(log: LogWriter, notify: Report) -> NoReturn:
     was_behind, synced = False, None
     while True:
         log.catch_up()

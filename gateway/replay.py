@@ -25,7 +25,7 @@ from gateway.view.round_commentary import (
 )
 from gateway.view.summary import Summary, as_text, result_columns, result_row
 from gateway.view.table import Step, TableView
-from gateway.words import Event
+from gateway.words import Event, Report
 
 _EVENTS_IN_A_BATCH = 200
 _BLANK = "\n"
@@ -147,7 +147,7 @@ def print_csv(
     steps: Iterable[Step],
     out: TextIO,
     names: Naming | None = None,
-    report: Callable[[str], None] = lambda note: None,
+    report: Report = lambda note: None,
 ) -> None:
     summary = Summary(names)
     writer = csv.DictWriter(out, result_columns(names), extrasaction="ignore", lineterminator="\n")
@@ -162,7 +162,7 @@ def print_csv(
         report(note)
 
 
-def checked(steps: Iterable[Step], report: Callable[[str], None]) -> Iterator[Step]:
+def checked(steps: Iterable[Step], report: Report) -> Iterator[Step]:
     """The same steps, once the first has been read, so that a wrong file fails before any output.
 
     At the end it says what was left out, and what the key or the lack of one means.

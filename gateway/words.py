@@ -1,5 +1,6 @@
 """The words that JSON uses for the radio protocol's numbers."""
 
+from collections.abc import Callable
 from typing import Any
 
 from games.cards import FACES as FACE_COUNT
@@ -9,6 +10,8 @@ from protocol.results import BLACKJACK_PAYS, TIES
 
 Json = dict[str, Any]
 Event = Json
+Report = Callable[[str], None]
+"""Passes a message on to the user."""
 
 LOCAL_SITE = "local"
 

@@ -7,12 +7,13 @@ from pathlib import Path
 
 from bittable.audit.evidence import Evidence
 from bittable.games.findings import Findings, Unchecked
-from gateway.log.reader import Progress, Report, read_logs
+from gateway.log.reader import Progress, read_logs
 from gateway.log.record import LogRecord
 from gateway.log.repeats import RepeatNote
 from gateway.view.boards import Joins, is_join
 from gateway.view.boot import Boot
 from gateway.view.follower import Follower
+from gateway.words import Report
 from protocol.decode import FrameError, decode
 from protocol.frames import HEADER_SIZE, KIND_AT, LOCKED, RULES_FRAME, SESSION_AT
 from protocol.messages import RulesMessage

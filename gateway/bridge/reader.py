@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-from collections.abc import Callable
 from contextlib import suppress
 
 from gateway.bridge.damage import WARNING, Damage
@@ -18,6 +17,7 @@ from gateway.bridge.ports import (
 from gateway.bridge.sharing import PortShared, other_programs, sharing_message
 from gateway.errors import UserError
 from gateway.live import Gateway
+from gateway.words import Report
 
 SILENCE_S = 10  # a bridge writes at least once a second
 RETRY_S = 0.5
@@ -29,15 +29,14 @@ def attach(name: str | None) -> Bridge:
     return open_bridge(name) if name else find_bridge()
 
 
-async def follow_bridge(
-    gateway: Gateway, bridge: Bridge, name: str | None, notify: Callable[[str], None]
-) -> None:
+async def follow_bridge(gateway: Gateway, bridge: Bridge, name: str | None, notify: Report) -> None:
     """For ever. `name` is the port that was asked for, if one was."""
     while True:
         try:
             trouble = await _pump(gateway, bridge, notify)
         finally:
-            _close(bridge)
+            with suppress(*PORT_ERRORS):
+                bridge.port.close()
         gateway.core.bridge_connected = False
         notify(f"The bridge on {bridge.name} {trouble}. Waiting for it to come back.")
         bridge = await reattach(name, notify)
@@ -45,7 +44,7 @@ async def follow_bridge(
         notify(f"The bridge is back, on {bridge.name}.")
 
 
-async def _pump(gateway: Gateway, bridge: Bridge, notify: Callable[[str], None]) -> str:
+async def _pump(gateway: Gateway, bridge: Bridge, notify: Report) -> str:
     """Until the bridge is lost; returns how."""
     reader, data = bridge.reader, bridge.unread
     heard_at, tuned_at = time.monotonic(), -RETUNE_S
@@ -60,8 +59,8 @@ async def _pump(gateway: Gateway, bridge: Bridge, notify: Callable[[str], None])
             astray = line.table != gateway.table
             if isinstance(line, FrameLine) and not astray and (frame := line.heard()) is not None:
                 gateway.receive_frame(frame, line.rssi, line.bridge_us)
-        gateway.counts["lines_damaged"] += reader.damaged - damaged
-        gateway.counts["lines_lost"] += reader.lost - lost
+        gateway.core.counts["lines_damaged"] += reader.damaged - damaged
+        gateway.core.counts["lines_lost"] += reader.lost - lost
         if reader.lost > lost:
             await sharing.look()
         damage.note(reader, 1000 * now)
@@ -85,7 +84,7 @@ async def _pump(gateway: Gateway, bridge: Bridge, notify: Callable[[str], None])
 class _SharingWatch:
     """Says once that another program reads the port."""
 
-    def __init__(self, port: str, notify: Callable[[str], None]) -> None:
+    def __init__(self, port: str, notify: Report) -> None:
         self._port, self._notify = port, notify
         self._told = self._told_of_damage = False
         self._look_at = 0.0
@@ -108,9 +107,7 @@ class _SharingWatch:
             self._notify(f"Warning: {message}")
 
 
-async def wait_for_bridge(
-    gateway: Gateway, name: str | None, notify: Callable[[str], None]
-) -> Bridge:
+async def wait_for_bridge(gateway: Gateway, name: str | None, notify: Report) -> Bridge:
     """However long it is missing or busy."""
     gateway.core.bridge_connected = False
     try:
@@ -122,7 +119,7 @@ async def wait_for_bridge(
     return bridge
 
 
-async def reattach(name: str | None, notify: Callable[[str], None], told: str = "") -> Bridge:
+async def reattach(name: str | None, notify: Report, told: str = "") -> Bridge:
     while True:
         await asyncio.sleep(RETRY_S)
         try:
@@ -133,8 +130,3 @@ async def reattach(name: str | None, notify: Callable[[str], None], told: str = 
             if str(error) != told:
                 notify(f"Still waiting: {error}")
             told = str(error)
-
-
-def _close(bridge: Bridge) -> None:
-    with suppress(*PORT_ERRORS):
-        bridge.port.close()

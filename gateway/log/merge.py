@@ -19,6 +19,7 @@ from gateway.log.repeats import (
     RepeatNote,
     place_of,
 )
+from gateway.words import Report
 from protocol.frames import SERIAL_AT, SESSION_AT
 
 RECENT_FRAMES = 1024  # within which one log's frame is known as another's
@@ -108,7 +109,7 @@ class _Source:
 
 
 class _Merge:
-    def __init__(self, first: Log, pending: list[Log], report: Callable[[str], None]) -> None:
+    def __init__(self, first: Log, pending: list[Log], report: Report) -> None:
         self._pending, self._report = pending, report
         self._first = first
         self._sources: list[_Source] = []
@@ -207,7 +208,7 @@ class _Merge:
             )
 
 
-def merged(logs: list[Log], report: Callable[[str], None]) -> Iterator[Item]:
+def merged(logs: list[Log], report: Report) -> Iterator[Item]:
     """The logs in the order given, except where they heard the same dealer's boot."""
     pending = list(logs)
     while pending:

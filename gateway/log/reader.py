@@ -31,9 +31,8 @@ from gateway.log.format import (
 from gateway.log.merge import Log, merged
 from gateway.log.record import LogRecord
 from gateway.log.repeats import Item, LogStart, Repeats
-from gateway.words import Json
+from gateway.words import Json, Report
 
-Report = Callable[[str], None]
 Progress = Callable[[int, int], None]
 Lines = tuple[int, int | None]  # the first, and the one after the last
 
@@ -62,36 +61,34 @@ def read_logs(
     `report` hears of what is skipped. `progress` is called now and then with the bytes read and
     the bytes in all, which is 0 if there is a pipe.
     """
+    return Repeats(report).once_each(_merged_items(paths, report, progress))
 
-    def items() -> Iterator[Item]:
-        files = [file for path in paths for file in _files(path, report)]
-        sizes = [file.stat().st_size if _is_file(file) else 0 for file in files]
-        total, done = sum(sizes) if all(sizes) else 0, 0
 
-        def count(more: int) -> None:
-            nonlocal done
-            done += more
-            if progress:
-                progress(done, total)
+def _merged_items(
+    paths: Iterable[Path], report: Report, progress: Progress | None
+) -> Iterator[Item]:
+    files = [file for path in paths for file in _files(path, report)]
+    sizes = [file.stat().st_size if _is_file(file) else 0 for file in files]
+    total, done = sum(sizes) if all(sizes) else 0, 0
 
-        def read(path: Path, lines: Lines, for_real: bool) -> Generator[Item, None, None]:
-            name = "standard input" if str(path) == "-" else str(path)
-            reader = _Reader(name, report, count) if for_real else _Reader(name, lambda _: None)
-            with _opened(path) as file:
-                yield from reader.read(file, lines)
+    def count(more: int) -> None:
+        nonlocal done
+        done += more
+        if progress:
+            progress(done, total)
 
-        parts = [(file, lines) for file in files for lines in _parts(file)]
-        logs = [
-            Log(
-                f"{file} from line {lines[0]}" if lines[0] > 1 else str(file),
-                partial(read, file, lines),
-                len(parts) > 1 and _is_file(file),
-            )
-            for file, lines in parts
-        ]
-        yield from merged(logs, report)
+    def read(path: Path, lines: Lines, for_real: bool) -> Generator[Item, None, None]:
+        name = "standard input" if str(path) == "-" else str(path)
+        reader = _Reader(name, report, count) if for_real else _Reader(name, lambda _: None)
+        with _opened(path) as file:
+            yield from reader.read(file, lines)
 
-    return Repeats(report).once_each(items())
+    parts = [(file, lines) for file in files for lines in _parts(file)]
+    logs = []
+    for file, lines in parts:
+        name = f"{file} from line {lines[0]}" if lines[0] > 1 else str(file)
+        logs.append(Log(name, partial(read, file, lines), len(parts) > 1 and _is_file(file)))
+    yield from merged(logs, report)
 
 
 def _parts(path: Path) -> list[Lines]:
@@ -143,7 +140,7 @@ class _Reader:
         self._record = ""
         self._record_at = 0
 
-    def read(self, stream: BinaryIO, lines: Lines = _WHOLE) -> Iterator[Item]:
+    def read(self, stream: BinaryIO, lines: Lines) -> Iterator[Item]:
         def count(more: int) -> None:
             if self._count and (self._headers or lines[0] == 1):
                 self._count(more)

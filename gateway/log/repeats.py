@@ -1,17 +1,17 @@
 """Drops the frames that an earlier log has already given, so that play counts once."""
 
 from array import array
-from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, islice
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, takewhile, tee
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from zlib import crc32
 
 from gateway.advice import Remark
 from gateway.log.record import LogRecord, starts_of
 from gateway.recent import Recent
-from gateway.words import LOCAL_SITE
+from gateway.words import LOCAL_SITE, Report
 from protocol import frames
 from protocol.frames import HEADER_SIZE, SERIAL_AT, SESSION_AT
 
@@ -103,7 +103,7 @@ class _Heard:
 class Repeats:
     """It also marks a record as `rewound`, and reports a time that runs backwards in one log."""
 
-    def __init__(self, report: Callable[[str], None]) -> None:
+    def __init__(self, report: Report) -> None:
         self._report = report
         self._boots = Recent[BootKey, _Heard](BOOTS_KEPT)
         # By site and table: the last time, and its boot.
@@ -112,7 +112,6 @@ class Repeats:
         self._log_site = self._site = LOCAL_SITE  # as the header says, and as was last passed on
         self._counts: Counter[str] = Counter()
         self._items: Iterator[Item] = iter(())
-        self._ahead: deque[Item] = deque()  # read early, to compare two openings
         self._is_starting = False  # no dealer's frame of this log has been passed on
         self._ms = 0
 
@@ -121,7 +120,7 @@ class Repeats:
         return chain.from_iterable(self._batches())
 
     def _batches(self) -> Iterator[list[LogRecord]]:
-        while item := self._ahead.popleft() if self._ahead else next(self._items, None):
+        while item := next(self._items, None):
             if isinstance(item, LogStart):
                 self._start(item.name)
                 self._log_site = item.site
@@ -179,18 +178,11 @@ class Repeats:
             return None
         return record
 
-    def _peek(self) -> list[LogRecord]:
+    def _peek(self) -> Iterator[LogRecord]:
         """Enough of what follows in this log to hold an opening."""
-        found: list[LogRecord] = []
-        waiting, self._ahead = self._ahead, deque()
-        while len(found) < 2 * OPENING_FRAMES:
-            if item := waiting.popleft() if waiting else next(self._items, None):
-                self._ahead.append(item)
-            if not isinstance(item, list):
-                break
-            found += item
-        self._ahead += waiting
-        return found
+        self._items, ahead = tee(self._items)
+        batches: Iterator[Any] = takewhile(lambda item: isinstance(item, list), ahead)
+        return islice(chain.from_iterable(batches), 2 * OPENING_FRAMES)
 
     def _note(self, record: LogRecord, boot: _Heard, serial: int) -> None:
         if abs(serial - boot.last) > LONGEST_STEP + record.left_out:

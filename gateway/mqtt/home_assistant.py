@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from gateway.games import view_of
 from gateway.mqtt.topics import status_topic, table_topic
 from gateway.scores import places, score_of
-from gateway.words import Event, Json
+from gateway.words import LOCAL_SITE, Event, Json
 from protocol.frames import SEATS
 
 DISCOVERY_PREFIX = "homeassistant"
@@ -27,7 +27,7 @@ class HomeAssistant:
         self.winners_topic = f"{table_topic(root, table)}/winners"
         self._status_topic = status_topic(root, gateway)
         self._id = f"bittable_{site}_{table}"
-        self._name = f"bittable {'' if site == 'local' else f'{site} '}table {table}"
+        self._name = f"bittable {'' if site == LOCAL_SITE else f'{site} '}table {table}"
         self._results: deque[Event] = deque(maxlen=2 * SEATS)
 
     def discovery(self) -> Iterator[tuple[str, Json]]:

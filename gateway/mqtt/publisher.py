@@ -25,7 +25,7 @@ from gateway.mqtt.payloads import (
 )
 from gateway.mqtt.radio_topic import describe_frame
 from gateway.mqtt.topics import STATE_EVERY_S, status_topic, table_topic
-from gateway.words import Event, Json
+from gateway.words import Event, Json, Report
 
 EVENTS_IN_FLIGHT = 20
 FRAMES_WAITING = 256
@@ -54,7 +54,7 @@ class Publisher:
     ) -> None:
         """`states` has one for each table."""
         self.outbox = outbox
-        self.notify: Callable[[str], None] = lambda note: None
+        self.notify: Report = lambda note: None
         """A note follows the broker's name in a sentence."""
         self.connected = False
         self.is_recovering = False

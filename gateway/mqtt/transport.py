@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-from collections.abc import Callable
 from contextlib import suppress
 
 from gateway.mqtt.client import Client
@@ -16,6 +15,7 @@ from gateway.mqtt.connection import (
 )
 from gateway.mqtt.payloads import Message
 from gateway.mqtt.publisher import Publisher
+from gateway.words import Report
 
 LAST_EVENTS_S = 3  # at a stop, for the events that are waiting; the journal has the rest
 
@@ -35,7 +35,7 @@ async def deliver(client: Client, publisher: Publisher, batch: list[Message]) ->
 
 
 class Transport:
-    def __init__(self, publisher: Publisher, broker: Broker, notify: Callable[[str], None]) -> None:
+    def __init__(self, publisher: Publisher, broker: Broker, notify: Report) -> None:
         self.tried = asyncio.Event()
         """Set once the first attempt to connect is over."""
         self.news = asyncio.Event()

@@ -234,7 +234,7 @@ def test_a_frame_that_cannot_be_logged_changes_nothing(tmp_path):
             os.dup2(full.fileno(), only.journal._file.fileno())
         with pytest.raises(UserError, match="No space"):
             only.hear(LOG[:1])
-        assert only.gateway.state()["session"] is None and not only.gateway.counts
+        assert only.gateway.state()["session"] is None and not only.gateway.core.counts
 
 
 def test_after_a_clean_stop_in_mid_round_nothing_is_sent_twice(tmp_path, mosquitto):

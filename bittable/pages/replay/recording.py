@@ -29,7 +29,6 @@ LOOK_EVERY_MS = 950  # for what changes without an event, such as the timer
 FASTEST = 1000
 
 _OF_A_ROUND = (*PHASES_IN_PLAY, "results", "podium")
-
 _GZIP = 31  # as zlib's `wbits`
 
 
@@ -151,7 +150,7 @@ class _Track:
         state = page_state.unplaced_state(payload, view.table, names)
         changed = {seat["seat"]: seat for seat in state.pop("seats")}
         felt, seats = self._felt, self._felt.seats
-        # It may have been left vacant, or the dealer may have restarted without it.
+        # A seat may have been left vacant, or the dealer may have restarted without it.
         if len(changed) < len(payload["seats"]) or not seats.keys() <= view.session.seats.keys():
             kept = view.session.seats.keys() - {seat["seat"] for seat in payload["seats"]}
             seats = {n: seat for n, seat in seats.items() if n in kept or n in changed}
@@ -167,7 +166,8 @@ class _Track:
         is_at_rest = not changed and state["phase"] not in PHASES_IN_PLAY
         if not chart or felt.session != payload["session"] or self._is_chart_stale and is_at_rest:
             chart, self._is_chart_stale = self._next_chart(state["round"]), False
-        return Felt(state, seats | changed, chart, payload["session"], self._moment)
+        seats = seats | changed if changed else seats
+        return Felt(state, seats, chart, payload["session"], self._moment)
 
     def _next_chart(self, latest_round: int) -> Chart:
         chart, seats = self._felt.chart, self.view.session.seats

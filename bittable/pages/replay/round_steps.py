@@ -146,12 +146,14 @@ class RoundSteps:
     def _seat_differences(self, old: Felt, new: Felt) -> dict[int, Json | None]:
         """A seat that has gone is None."""
         before, seats = old.seats, new.seats
+        is_private = new.state["private"] or old.state.get("private")
+        if seats is before and not is_private:
+            return {}
         changed = {number for number, seat in seats.items() if seat is not before.get(number)}
         found: dict[int, Json | None] = {}
         if (
-            seats.keys() != before.keys()
-            or new.state["private"]
-            or old.state.get("private")
+            is_private
+            or seats.keys() != before.keys()
             or any(_RANKED_BY(seats[number]) != _RANKED_BY(before[number]) for number in changed)
         ):
             standings = page_state.shown_standings(seats.values(), new.state)
