@@ -4,6 +4,7 @@ import codecs
 import gzip
 import io
 import re
+from binascii import unhexlify
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import accumulate, repeat
@@ -71,16 +72,16 @@ def read_blocks(stream: BinaryIO, count: Count | None) -> Iterator[str]:
 def parse_usual_block(block: str) -> list[LogRecord] | None:
     """None unless every line is a frame, spelt as we spell it."""
     pieces, step = _USUAL_LINES.split(block), _USUAL_LINES.groups + 1
-    seconds, fractions, tables, strengths, micros, frames = (
-        pieces[group::step] for group in range(1, step)
+    between, seconds, fractions, tables, strengths, micros, frames = (
+        pieces[group::step] for group in range(step)
     )
-    if len(frames) != block.count("\n") + 1:
+    if len("".join(between)) != len(frames) - 1:  # more than the lines' endings
         return None
     try:
         columns = (
             map(add, map(parse_second, seconds), map(_short_number, fractions)),
             map(_short_number, tables),
-            map(bytes.fromhex, frames),
+            map(unhexlify, frames),
             map(_short_number, strengths),
             map(int, micros) if all(micros) else [int(each) if each else None for each in micros],
             *map(repeat, _UNUSUAL_FIELDS),

@@ -161,7 +161,12 @@ class BootView:
         if ms < before.boot.heard_at + SAME_LESSON_MS:
             self.losses.follow_on(before.losses)
 
-    def describe(self, only_changes: bool) -> Json:
+    def describe(self, only_changes: bool = False) -> Json:
+        """Its part of the state.
+
+        One caller may ask for `only_changes`: the seats that have changed since it last asked,
+        with only the last point of their history.
+        """
         table, latest, rules = self.table, self.rounds.latest, self.rules
         phase, game, seconds = table.phase, self.rounds.name_of(table.game), table.seconds_left
         tally = table.tally
@@ -169,7 +174,8 @@ class BootView:
             phase, game, seconds = frames.PHASE_PLAYING, latest.game, 0  # a SEAT frame told first
             tally = None
         shown = latest if phase in (*IN_PLAY, frames.PHASE_RESULTS) else None
-        on_podium, numbers, history = phase == frames.PHASE_PODIUM, set(self.seats), HISTORY_SHOWN
+        on_podium, history = phase == frames.PHASE_PODIUM, HISTORY_SHOWN
+        numbers: Iterable[int] = self.seats
         if only_changes:
             common = game, shown and shown.number, on_podium, rules and rules.bets
             numbers, history = self._changed if common == self._described_with else numbers, 1
@@ -278,12 +284,8 @@ class TableView:
         boot = self.follower.boot
         return boot is not None and ms < boot.heard_at + QUIET_MS
 
-    def state(self, ms: int, gateway: str | None = None, only_changes: bool = False) -> Json:
-        """The payload of the `state` topic. It shares nothing that the view will change.
-
-        One caller may ask for `only_changes`: the seats that have changed since it last asked,
-        with only the last point of their history.
-        """
+    def state(self, ms: int, gateway: str | None = None) -> Json:
+        """The payload of the `state` topic. It shares nothing that the view will change."""
         boot = self.follower.boot
         return {
             "table": self.table,
@@ -292,7 +294,7 @@ class TableView:
             "heard": self.is_heard(ms),
             "locked": bool(boot and boot.locked),
             "verified": bool(boot and self.follower.key),
-            **self.session.describe(only_changes),
+            **self.session.describe(),
             **({} if boot else {"session": None, "game": None, "phase": None}),
             "results": list(self._results),
         }

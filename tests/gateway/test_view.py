@@ -25,7 +25,7 @@ def test_the_seats_that_changed_add_up_to_the_whole_state(every):
     later = [heard._replace(ms=heard.ms + 3_600_000) for heard in Studio(2, 2).play("bulls", 1).log]
     seats, told, whole = {}, 0, 0
     for heard, view, _ in islice(watch(log + later), 0, None, every):
-        changed = view.state(heard.ms, only_changes=True)["seats"]
+        changed = view.session.describe(only_changes=True)["seats"]
         seats |= {seat["seat"]: seat for seat in changed}
         expected = view.state(heard.ms)["seats"]
         assert [seats[number] for number in sorted(view.session.seats)] == [

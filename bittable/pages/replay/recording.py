@@ -17,6 +17,7 @@ from bittable.pages.replay.round_steps import RoundSteps
 from gateway.errors import UserError
 from gateway.events import Occupant
 from gateway.log.format import to_json
+from gateway.log.record import iso_time
 from gateway.pacing import Pacer
 from gateway.view.people import Stretch, person
 from gateway.view.played_rounds import PlayedRound, RoundSorter
@@ -144,9 +145,9 @@ class _Track:
     def _next_felt(self, ms: int) -> Felt:
         """Only the seats that have changed are worked out again."""
         view, chart = self.view, self._felt.chart
-        payload = view.state(ms, only_changes=True)
+        payload = view.session.describe(only_changes=True)
         number = payload["round"] if payload["phase"] in _OF_A_ROUND else None
-        names = self._names.during(payload["session"], number, payload["time"])
+        names = self._names.during(payload["session"], number, iso_time(ms))
         state = page_state.unplaced_state(payload, view.table, names)
         changed = {seat["seat"]: seat for seat in state.pop("seats")}
         felt, seats = self._felt, self._felt.seats
