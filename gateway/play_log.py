@@ -1,24 +1,22 @@
 """The radio log of `play`, whose lesson a full disk must not stop."""
 
 import asyncio
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import NoReturn
 
 from gateway.errors import UserError
 from gateway.log.journal import History, Journal, can_be_journal
-from gateway.log.unwritten import Unwritten
 from gateway.log.writer import LogWriter
+from gateway.words import Report
 
 _CATCH_UP_S = 1
-
-Notify = Callable[[str], None]
 
 
 @contextmanager
 def open_play_log(
-    path: Path | None, site: str, table: int, ms: int, source: str, journal: bool, notify: Notify
+    path: Path | None, site: str, table: int, ms: int, source: str, journal: bool, notify: Report
 ) -> Iterator[LogWriter]:
     """If it still lacks frames at the end, it raises UserError, unless there is another error."""
 
@@ -39,13 +37,13 @@ def open_play_log(
             with suppress(UserError):
                 history = stack.enter_context(closing(History(path, site, table, is_play=True)))
                 log = Journal(history, ms, source)
-        log = log or LogWriter(path, table, ms, source, unwritten=Unwritten())
+        log = log or LogWriter(path, table, ms, source, may_fall_behind=True)
         if journal and not isinstance(log, Journal):
             notify("The journal cannot be started, so no later run will send this run's events.")
         yield stack.enter_context(log)
 
 
-async def keep_catching_up(log: LogWriter, notify: Notify) -> NoReturn:
+async def keep_catching_up(log: LogWriter, notify: Report) -> NoReturn:
     was_behind, synced = False, None
     while True:
         log.catch_up()

@@ -1,5 +1,6 @@
 """Plays a log back: as commentary, JSON, one seat's rounds, a summary or CSV."""
 
+import csv
 import time
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, groupby, islice
@@ -22,9 +23,9 @@ from gateway.view.round_commentary import (
     seat_name,
     sentence,
 )
-from gateway.view.summary import Summary, write_csv
+from gateway.view.summary import Summary, as_text, result_columns, result_row
 from gateway.view.table import Step, TableView
-from gateway.words import Event
+from gateway.words import Event, Report
 
 _EVENTS_IN_A_BATCH = 200
 _BLANK = "\n"
@@ -146,23 +147,22 @@ def print_csv(
     steps: Iterable[Step],
     out: TextIO,
     names: Naming | None = None,
-    report: Callable[[str], None] = lambda note: None,
+    report: Report = lambda note: None,
 ) -> None:
     summary = Summary(names)
-
-    def results() -> Iterator[tuple[Event, int | None]]:
-        for event, stick_total in identified(steps):
-            if names:
-                summary.add(event)
-            if event["type"] == "result":
-                yield event, stick_total
-
-    write_csv(results(), out, names)
+    writer = csv.DictWriter(out, result_columns(names), extrasaction="ignore", lineterminator="\n")
+    writer.writeheader()
+    for event, stick_total in identified(steps):
+        if names:
+            summary.add(event)
+        if event["type"] == "result":
+            row = result_row(event, stick_total, names)
+            writer.writerow(row | {"name": as_text(row["name"] or "")})
     for note in summary.naming_notes():
         report(note)
 
 
-def checked(steps: Iterable[Step], report: Callable[[str], None]) -> Iterator[Step]:
+def checked(steps: Iterable[Step], report: Report) -> Iterator[Step]:
     """The same steps, once the first has been read, so that a wrong file fails before any output.
 
     At the end it says what was left out, and what the key or the lack of one means.
@@ -175,7 +175,7 @@ def checked(steps: Iterable[Step], report: Callable[[str], None]) -> Iterator[St
         omissions = Omissions()
 
         def count(view: TableView) -> None:
-            gaps = view.costly_gaps + view.results_owed()
+            gaps = view.costly_gaps + view.session.results_owed()
             omissions.add(view.follower, view.joins, gaps, view.site)
 
         for view, its_steps in groupby(chain(first, remaining), itemgetter(1)):

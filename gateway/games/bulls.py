@@ -1,9 +1,16 @@
 """Bulls and Cows, as a listener sees it."""
 
-from gateway.games.game import Cell, GameView, Merit, Part, Totals, listed
+from gateway.games.game import Cell, GameView, Part, Totals, listed
 from gateway.words import Event, Json, counted
 from protocol import frames
-from protocol.messages import AnsweredGuess, BullsResult, GuessesInPlay, RulesMessage, SeatMessage
+from protocol.messages import (
+    AnsweredGuess,
+    BullsResult,
+    GuessesInPlay,
+    RulesMessage,
+    SeatMessage,
+    TableMessage,
+)
 from protocol.results import BULLS_NAME
 
 GUESSES_SHOWN = 12
@@ -47,6 +54,9 @@ class BullsView(GameView):
     number, name, title = frames.BULLS, BULLS_NAME, "Bulls and Cows"
     blocks, part = (GuessesInPlay, BullsResult), _Guesses
     scores_by_round = True
+
+    def house_rules(self, rules: RulesMessage | None, table: TableMessage) -> list[str]:
+        return ["Secrets have three digits."] if table.digits == 3 else []
 
     def sentence(self, event: Event, who: str) -> str:
         match event["type"]:
@@ -93,8 +103,8 @@ class BullsView(GameView):
             "Rounds won": totals.rounds_won,
         }
 
-    def merit(self, totals: Totals, is_season: bool) -> Merit:
-        return totals.rounds_won, (-totals.won, totals.amount)
+    def order(self, totals: Totals, is_season: bool) -> tuple[int, ...]:
+        return -totals.rounds_won, -totals.won, totals.amount
 
     def winners(self, results: list[Event]) -> list[Event]:
         solved = super().winners(results)

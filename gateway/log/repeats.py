@@ -1,16 +1,17 @@
 """Drops the frames that an earlier log has already given, so that play counts once."""
 
 from array import array
-from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, islice
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, takewhile, tee
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from zlib import crc32
 
 from gateway.advice import Remark
-from gateway.log.record import LogRecord
-from gateway.words import LOCAL_SITE
+from gateway.log.record import LogRecord, starts_of
+from gateway.recent import Recent
+from gateway.words import LOCAL_SITE, Report
 from protocol import frames
 from protocol.frames import HEADER_SIZE, SERIAL_AT, SESSION_AT
 
@@ -19,12 +20,7 @@ LONGEST_STEP = 256  # in serials, inside one range
 RANGES_KEPT = 64  # for each boot
 BOOTS_KEPT = 4096
 
-DEALER_STARTS = frozenset(
-    bytes((frames.MAGIC, frames.VERSION, kind | lock))
-    for kind in (frames.TABLE_FRAME, frames.RULES_FRAME, frames.SEAT_FRAME)
-    for lock in (0, frames.LOCKED)
-)
-
+_DEALER_STARTS = starts_of(frames.TABLE_FRAME, frames.RULES_FRAME, frames.SEAT_FRAME)
 _SESSION_OF = itemgetter(slice(SESSION_AT, SERIAL_AT))
 
 BootKey = tuple[int, bytes]  # a table's number, and a session
@@ -48,7 +44,7 @@ Item = list[LogRecord] | LogStart
 def place_of(record: LogRecord) -> tuple[BootKey, int] | None:
     """The boot and serial of a dealer's frame."""
     frame = record.frame
-    if record.forged or frame[:SESSION_AT] not in DEALER_STARTS:
+    if record.forged or frame[:SESSION_AT] not in _DEALER_STARTS:
         return None
     return (record.table, frame[SESSION_AT:SERIAL_AT]), int.from_bytes(frame[SERIAL_AT:HEADER_SIZE])
 
@@ -107,16 +103,15 @@ class _Heard:
 class Repeats:
     """It also marks a record as `rewound`, and reports a time that runs backwards in one log."""
 
-    def __init__(self, report: Callable[[str], None]) -> None:
+    def __init__(self, report: Report) -> None:
         self._report = report
-        self._boots: dict[BootKey, _Heard] = {}
+        self._boots = Recent[BootKey, _Heard](BOOTS_KEPT)
         # By site and table: the last time, and its boot.
         self._reached: dict[tuple[str, int], tuple[int, _Heard]] = {}
         self._name = ""
         self._log_site = self._site = LOCAL_SITE  # as the header says, and as was last passed on
         self._counts: Counter[str] = Counter()
         self._items: Iterator[Item] = iter(())
-        self._ahead: deque[Item] = deque()  # read early, to compare two openings
         self._is_starting = False  # no dealer's frame of this log has been passed on
         self._ms = 0
 
@@ -125,7 +120,7 @@ class Repeats:
         return chain.from_iterable(self._batches())
 
     def _batches(self) -> Iterator[list[LogRecord]]:
-        while item := self._ahead.popleft() if self._ahead else next(self._items, None):
+        while item := next(self._items, None):
             if isinstance(item, LogStart):
                 self._start(item.name)
                 self._log_site = item.site
@@ -168,7 +163,7 @@ class Repeats:
                     opening = Opening(key, chain(batch[at:], self._peek()))
                     is_other_run = not boot.opening.agrees_with(opening)
             if boot is None or is_other_run:
-                boot = self._remember(key)
+                boot = self._boots.keep(key, _Heard(self._log_site))
             boot.is_repeating = any(first <= serial <= last for first, last in boot.earlier)
             if not boot.is_repeating:
                 if is_other_run or self._is_starting and self._goes_back(record, boot, serial):
@@ -183,18 +178,11 @@ class Repeats:
             return None
         return record
 
-    def _peek(self) -> list[LogRecord]:
+    def _peek(self) -> Iterator[LogRecord]:
         """Enough of what follows in this log to hold an opening."""
-        found: list[LogRecord] = []
-        waiting, self._ahead = self._ahead, deque()
-        while len(found) < 2 * OPENING_FRAMES:
-            if item := waiting.popleft() if waiting else next(self._items, None):
-                self._ahead.append(item)
-            if not isinstance(item, list):
-                break
-            found += item
-        self._ahead += waiting
-        return found
+        self._items, ahead = tee(self._items)
+        batches: Iterator[Any] = takewhile(lambda item: isinstance(item, list), ahead)
+        return islice(chain.from_iterable(batches), 2 * OPENING_FRAMES)
 
     def _note(self, record: LogRecord, boot: _Heard, serial: int) -> None:
         if abs(serial - boot.last) > LONGEST_STEP + record.left_out:
@@ -212,12 +200,6 @@ class Repeats:
         if boot is last_boot and boot.earlier:
             return serial < boot.earlier[-1][0] and record.ms < ms
         return record.ms < ms
-
-    def _remember(self, key: BootKey) -> _Heard:
-        if len(self._boots) >= BOOTS_KEPT:
-            del self._boots[next(iter(self._boots))]
-        boot = self._boots[key] = _Heard(self._log_site)
-        return boot
 
     def _start(self, name: str) -> None:
         if repeated := self._counts.pop("repeated", 0):

@@ -8,8 +8,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from gateway.events import Occupant
+from gateway.games import view_of
 from gateway.view.boot import round_in_game, rounds_between
-from gateway.view.table import Step, TableView
+from gateway.view.table import BootView, Step, TableView
 from gateway.words import UNKNOWN, Event, table_title
 from protocol.frames import LAST_ROUND
 
@@ -38,6 +39,9 @@ class PlayedRound:
     is_void: bool = False
     first_round: int = 1
     """Of its game."""
+    house_rules: list[str] = field(default_factory=list)
+    open_until: int = 0
+    """Once the next has started, if some of its results may yet come."""
 
     @property
     def title(self) -> str:
@@ -71,40 +75,38 @@ class RoundSorter:
 
     def __init__(self) -> None:
         self.open: deque[PlayedRound] = deque()
-        self._closing_at: dict[PlayedRound, int] = {}
-        self._view: TableView | None = None
+        self._session: BootView | None = None
         self._breaks = 0  # the follower's, when the last round started
         self._last_results: dict[int, int] = {}  # by seat, the round
 
     def add(self, ms: int, view: TableView, events: list[Event]) -> None:
-        """Give it at least the first step of each boot, and every step that has events."""
-        boot = view.follower.boot
-        if boot is None:
-            return
+        """Once a dealer is followed: at least each boot's first step, and all that have events."""
         for event in events:
             # The last events of a boot that has been left stay with its rounds.
-            if event["session"] == boot.number or not self.open:
-                self._enter_session(ms, view, event["session"])
+            if view.session is not self._session and (
+                event["session"] == view.session.boot.number or not self.open
+            ):
+                self._enter_session(ms, view)
             self._file(ms, view, event)
-        if not events or events[-1]["session"] != boot.number:
-            self._enter_session(ms, view, boot.number)
+        if view.session is not self._session:
+            self._enter_session(ms, view)
 
     def closed(self, ms: int | None) -> Iterator[PlayedRound]:
         """Takes out those that can get no more. At the end of the log, `ms` is None."""
-        rounds = self.open
-        while len(rounds) > (ms is not None):
-            due = self._closing_at.get(rounds[0], 0)
-            if ms is not None and ms < due and len(rounds) <= MOST_OPEN_ROUNDS:
+        while len(self.open) > (ms is not None):
+            if (
+                ms is not None
+                and ms < self.open[0].open_until
+                and len(self.open) <= MOST_OPEN_ROUNDS
+            ):
                 return
-            self._closing_at.pop(rounds[0], None)
-            yield rounds.popleft()
+            yield self.open.popleft()
 
-    def _enter_session(self, ms: int, view: TableView, session: int) -> None:
-        if self.open and view is self._view and session == self.open[-1].session:
-            return
-        self._view, self._last_results = view, {}
-        self._closing_at.clear()
-        self._append(PlayedRound(view.site, view.table, session, 0, UNKNOWN, ms))
+    def _enter_session(self, ms: int, view: TableView) -> None:
+        self._session, self._last_results = view.session, {}
+        for played in self.open:
+            played.open_until = 0
+        self._append(PlayedRound(view.site, view.table, view.session.boot.number, 0, UNKNOWN, ms))
 
     def _append(self, played: PlayedRound) -> None:
         if self.open:
@@ -130,17 +132,20 @@ class RoundSorter:
         played.events.append(event)
 
     def _start(self, ms: int, view: TableView, event: Event) -> None:
-        before, number = self.open[-1], event["round"]
+        before, number, session = self.open[-1], event["round"], view.session
         skipped = rounds_between(before.number, number) - 1 if before.number else 0
         for back in range(min(skipped, MOST_UNHEARD_ROUNDS), 0, -1):
-            self._append(self._unheard((number - back - 1) % LAST_ROUND + 1, ms, view.first_round))
+            self._append(
+                self._unheard((number - back - 1) % LAST_ROUND + 1, ms, session.rounds.first)
+            )
         may_be_late = view.follower.breaks != self._breaks and (before.number or number > 1)
         if may_be_late:
             for played in self.open:
-                self._closing_at.setdefault(played, ms + LATE_RESULTS_MS)
+                played.open_until = played.open_until or ms + LATE_RESULTS_MS
         self._breaks = view.follower.breaks
         played = PlayedRound(view.site, view.table, event["session"], number, event["game"], ms)
-        played.first_round = view.first_round
+        played.first_round = session.rounds.first
+        played.house_rules = view_of(played.game).house_rules(session.rules, session.table)
         self._append(played)
 
     def _unheard(self, number: int, ms: int, first_round: int) -> PlayedRound:
@@ -161,8 +166,7 @@ class RoundSorter:
                 if played is self.open[-1]:
                     return None
                 found = self._unheard(number, ms, played.first_round)
-                found.on_time = 0
-                self._closing_at[found] = self._closing_at.get(played, 0)
+                found.on_time, found.open_until = 0, played.open_until
                 self.open.insert(at + 1, found)
                 return found
         return None

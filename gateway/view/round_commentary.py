@@ -34,13 +34,15 @@ def opening(played: PlayedRound) -> str:
 
 def sentence(played: PlayedRound, at: int, names: Naming | None) -> str:
     event = played.events[at]
-    name, number = name_in(event, names), event.get("round")
-    text = commentary(event, {event["seat"]: name} if name else None, played.first_round)
-    if not number or event["type"] in ("gap", "round_ended"):
+    kind, number = event["type"], event.get("round")
+    text = commentary(event, name_in(event, names) if names else None, played.first_round)
+    if kind == "round_started":
+        return " ".join((text, *played.house_rules))
+    if not number or kind in ("gap", "round_ended"):
         return text
     if number != played.number:
         return f"From round {played.in_game(number)}, heard late: {text}"
-    is_late = event["type"] == "result" and played.on_time is not None and at >= played.on_time
+    is_late = kind == "result" and played.on_time is not None and at >= played.on_time
     return f"{text} (Heard late.)" if is_late else text
 
 
@@ -56,7 +58,7 @@ def moves_text(events: list[Event]) -> str:
 
 def result_text(played: PlayedRound, events: list[Event], name: str | None) -> str:
     if result := result_in(events):
-        return commentary(result, {result["seat"]: name} if name else None)
+        return commentary(result, name)
     return "The round was called off." if played.is_void else "The result was not heard."
 
 
