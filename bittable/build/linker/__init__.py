@@ -7,7 +7,7 @@ Each file is one pass. In order:
     scopes     tells globals, locals, attributes and builtins apart
     strip      removes types and docstrings
     fold       inlines constants, and drops the branches that they switch off
-    shake      drops what nothing reaches
+    shake      drops what nothing reaches; `tree` indexes what is left
     subset     refuses what is outside the accepted subset of Python
     overlays   sorts what is left into resident code, and code that is loaded on demand
     rename     shortens names; `names` remembers them

@@ -1,12 +1,13 @@
 """Puts constants in place, does their arithmetic, and drops the code that they switch off."""
 
 import ast
+import math
 import warnings
 from collections.abc import Mapping
 from keyword import iskeyword
 from typing import Any
 
-from .constants import is_inlined, literal
+from .bytecode.rom import LONGEST_NAME
 from .program import names_in, scope_tag, walk
 from .scopes import bound_names, same_scope
 
@@ -17,12 +18,39 @@ _JUMPS = (ast.Return, ast.Raise, ast.Break, ast.Continue)
 _UNKNOWN = object()
 
 
+def _is_inlined(value: object) -> bool:
+    if isinstance(value, str):
+        return len(value.encode()) <= LONGEST_NAME  # it is interned, so repeating it costs nothing
+    if isinstance(value, bytes):
+        return not value
+    return not isinstance(value, tuple) and is_literal(value)
+
+
+def is_literal(value: object) -> bool:
+    """Whether it is plain data that nothing can change."""
+    if type(value) is tuple:
+        return all(map(is_literal, value))
+    if type(value) is float:
+        return math.isfinite(value)
+    return value is None or type(value) in (bool, int, str, bytes)
+
+
+def literal(value: Any) -> ast.expr:
+    if isinstance(value, tuple):
+        return ast.Tuple([literal(item) for item in value], ast.Load())
+    if isinstance(value, int | float) and (value or math.copysign(1, value)) < 0:
+        return ast.UnaryOp(ast.USub(), ast.Constant(-value))
+    return ast.Constant(value)
+
+
 def fold(statement: ast.stmt, constants: Mapping[str, object]) -> list[ast.stmt]:
     with warnings.catch_warnings(action="ignore", category=SyntaxWarning):  # as for `1 is None`
-        return _Folder(constants).block([statement])
+        block = ast.Module([statement], [])
+        _Folder(constants).visit(block)
+    return block.body
 
 
-def is_generator(function: ast.FunctionDef) -> bool:
+def _is_generator(function: ast.FunctionDef) -> bool:
     return any(isinstance(node, ast.Yield | ast.YieldFrom) for node in same_scope(function.body))
 
 
@@ -32,32 +60,21 @@ class _Folder(ast.NodeTransformer):
 
     # Statements
 
-    def block(self, statements: list[ast.stmt]) -> list[ast.stmt]:
-        kept: list[ast.stmt] = []
-        for statement in statements:
-            folded = self.visit(statement)
-            kept += folded if isinstance(folded, list) else [folded]
-            if kept and isinstance(kept[-1], _JUMPS):
-                break
-        return kept
-
     def generic_visit(self, node: ast.AST) -> ast.AST:
-        blocks = {}
+        super().generic_visit(node)
         if isinstance(node, ast.stmt | ast.ExceptHandler):
             for name in ("body", "orelse", "finalbody"):
-                if hasattr(node, name):
-                    blocks[name] = self.block(getattr(node, name))
-                    setattr(node, name, [])
-        super().generic_visit(node)
-        for name, block in blocks.items():
-            setattr(node, name, block)
-        if isinstance(node, _FOLDED) and is_inlined(value := self._value(node)):
+                block = getattr(node, name, [])
+                for at, statement in enumerate(block):
+                    if isinstance(statement, _JUMPS):
+                        del block[at + 1 :]
+        if isinstance(node, _FOLDED) and _is_inlined(value := self._value(node)):
             return ast.copy_location(literal(value), node)
         return node
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
         """Dropped code may have made it a generator, or a name local. Unreached lines still do."""
-        was_generator = is_generator(node)
+        was_generator = _is_generator(node)
         self.generic_visit(node)
         bound = bound_names([node.args, *node.body])
         own = (name for name in names_in(node) if name.endswith(scope_tag(node)))
@@ -65,7 +82,7 @@ class _Folder(ast.NodeTransformer):
         unreached: list[ast.stmt] = [
             ast.Assign([ast.Name(name, ast.Store())], ast.Constant(0)) for name in unbound
         ]
-        if was_generator and not is_generator(node):
+        if was_generator and not _is_generator(node):
             unreached.append(ast.Expr(ast.Yield(None)))
         if unreached:
             node.body += [ast.Return(None), *unreached]
@@ -100,7 +117,7 @@ class _Folder(ast.NodeTransformer):
     # Expressions
 
     def visit_Name(self, node: ast.Name) -> ast.expr:
-        if isinstance(node.ctx, ast.Load) and is_inlined(value := self._value(node)):
+        if isinstance(node.ctx, ast.Load) and _is_inlined(value := self._value(node)):
             return ast.copy_location(literal(value), node)
         return node
 

@@ -16,8 +16,17 @@ from importlib import import_module
 from types import FunctionType
 from typing import Any, ClassVar, NoReturn
 
-from .constants import is_literal
-from .program import METHOD_KINDS, PACKAGE, TYPING_MODULES, LinkError, Purity, is_special, walk
+from .fold import is_literal
+from .program import (
+    METHOD_KINDS,
+    PACKAGE,
+    TYPING_MODULES,
+    LinkError,
+    Purity,
+    find,
+    is_special,
+    walk,
+)
 from .scopes import bound_names
 
 _PURE_MODULES = TYPING_MODULES | set(
@@ -157,8 +166,7 @@ class Host:
     def _assign(
         self, statement: ast.stmt, targets: list[ast.expr], value: ast.expr, values: dict[str, Any]
     ) -> Purity:
-        parts = (part for target in targets for part in walk(target))
-        if any(isinstance(part, ast.Attribute | ast.Subscript) for part in parts):
+        if find((ast.Attribute, ast.Subscript), *targets):
             return Purity.EFFECT
         names, made = bound_names(targets), dict(values)
         try:
@@ -209,7 +217,7 @@ class Host:
 
     def _execute(self, statement: ast.stmt, into: dict[str, Any]) -> None:
         if not isinstance(statement, ast.FunctionDef):
-            if any(isinstance(node, ast.NamedExpr) for node in walk(statement)):
+            if find(ast.NamedExpr, statement):
                 _needs_board()
             ast.fix_missing_locations(statement)
         flags = __future__.annotations.compiler_flag

@@ -3,34 +3,31 @@
 import ast
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
-from .program import Fetch, Unit, attributes_read, names_in, place, plain, walk
+from .program import Fetch, Unit, attributes_read, find, names_in, place, plain
 
 
-@dataclass(frozen=True)
-class _Function:
+class _Function(NamedTuple):
     name: str  # as qualified by the linker
     label: str
-    mentions: frozenset[str]
+    mentions: set[str]
 
 
 class NameMap:
     """Many functions share a short name. Who calls whom usually tells them apart."""
 
-    def __init__(self, units: Iterable[Unit]) -> None:
-        """Takes the units before they are renamed; `spellings` is filled in afterwards."""
-        self.spellings: Mapping[str, str] = {}
+    def __init__(self, units: Iterable[Unit], spellings: Mapping[str, str] | None = None) -> None:
+        """Takes the units before they are renamed."""
+        self.spellings = spellings or {}
         self._functions: list[_Function] = []
         for unit in units:
             owner = f"{plain(unit.node.name)}." if isinstance(unit.node, ast.ClassDef) else ""
-            for node in walk(unit.node):
-                if isinstance(node, ast.FunctionDef):
-                    mentions = {*names_in(node), *(f".{name}" for name in attributes_read(node))}
-                    fetches = (each for each in walk(node) if isinstance(each, Fetch))
-                    mentions.update(symbol for fetch in fetches for symbol in fetch.symbols)
-                    label = f"{owner}{plain(node.name)} ({place(unit.module, node)})"
-                    self._functions.append(_Function(node.name, label, frozenset(mentions)))
+            for node in find(ast.FunctionDef, unit):
+                mentions = {*names_in(node), *(f".{name}" for name in attributes_read(node))}
+                mentions.update(symbol for fetch in find(Fetch, node) for symbol in fetch.symbols)
+                label = f"{owner}{plain(node.name)} ({place(unit.module, node)})"
+                self._functions.append(_Function(node.name, label, mentions))
 
     def explain(self, output: str) -> str:
         """The same text, with a comment after each line that holds a short name."""

@@ -10,9 +10,10 @@ Python's scope rules:
 """
 
 import ast
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum, auto
+from typing import TypeVar
 
 from gateway.errors import UserError
 
@@ -22,6 +23,9 @@ METHOD_KINDS = {"classmethod", "property", "staticmethod"}
 TYPING_MODULES = {"__future__", "typing", "collections.abc"}
 PACKAGE = ".__init__"  # ends the name of a package's own module
 LOADER = "boardkit.loader"  # its other modules' names start with this
+
+Node = TypeVar("Node", bound=ast.AST)
+_Item = TypeVar("_Item")
 
 
 class LinkError(UserError):
@@ -53,7 +57,7 @@ class Fetch(ast.stmt):
     module: str
     symbols: list[str]
     targets: list[ast.Name]
-    loader: ast.Name | None = None  # the function that loads overlays, where there is one
+    loader: ast.Name  # the function that loads a V2's overlays, so that the passes see it used
 
 
 class Purity(IntEnum):
@@ -65,9 +69,10 @@ class Purity(IntEnum):
 
 
 @dataclass(eq=False)
-class Unit:
+class Unit(ast.stmt):
     """One top-level statement, and the namespaces that it is loaded into."""
 
+    _fields = ("node",)
     module: str
     node: ast.stmt
     defines: list[str]
@@ -89,11 +94,43 @@ class Module:
     symbols: dict[str, str] = field(default_factory=dict)  # top-level name -> global
 
 
+class Definitions:
+    """The units that bind each global."""
+
+    def __init__(self, units: Iterable[Unit]) -> None:
+        self._units: dict[str, list[Unit]] = {}
+        for unit in units:
+            for symbol in unit.defines:
+                self._units.setdefault(symbol, []).append(unit)
+
+    def of(self, symbols: Iterable[str]) -> list[Unit]:
+        return [unit for symbol in symbols for unit in self._units.get(symbol, [])]
+
+    def reached_by(self, symbols: Iterable[str]) -> set[Unit]:
+        """The definitions of these globals, of those that they mention, and so on."""
+        return closure(self.of(symbols), lambda unit: self.of(globals_in(unit)))
+
+
+def closure(roots: Iterable[_Item], following: Callable[[_Item], Iterable[_Item]]) -> set[_Item]:
+    """The roots, what follows from them, what follows from that, and so on."""
+    found, waiting = set(), list(roots)
+    while waiting:
+        if (item := waiting.pop()) not in found:
+            found.add(item)
+            waiting += following(item)
+    return found
+
+
+def imported_with(names: Iterable[str], modules: Mapping[str, Module]) -> set[str]:
+    """These modules and all that importing them would run."""
+    return closure(names, lambda name: modules[name].needs)
+
+
 def place(module: str, node: ast.AST) -> str:
     return f"{module.replace('.', '/')}.py:{getattr(node, 'lineno', 1)}"
 
 
-def scope_tag(node: ast.stmt | ast.expr) -> str:
+def scope_tag(node: ast.AST) -> str:
     """What `scopes` has put after the name of each of this scope's locals."""
     return getattr(node, "tag", "@")
 
@@ -117,23 +154,27 @@ def walk(tree: ast.AST) -> list[ast.AST]:
     return nodes
 
 
+def find(kind: type[Node] | tuple[type[Node], ...], *trees: ast.AST) -> list[Node]:
+    return [node for tree in trees for node in walk(tree) if isinstance(node, kind)]
+
+
 _NAME_FIELDS: dict[type[ast.AST], str] = {
     **{ast.Name: "id", ast.arg: "arg", ast.alias: "asname"},
     **dict.fromkeys((ast.FunctionDef, ast.ClassDef, Thumb, ast.ExceptHandler), "name"),
 }
 
 
-def names_in(tree: ast.AST) -> Iterator[str]:
+def names_in(*trees: ast.AST) -> Iterator[str]:
     """Every name that is read or bound, once for each mention."""
-    for node in walk(tree):
+    for node in find(ast.AST, *trees):
         if (name_field := _NAME_FIELDS.get(type(node))) and getattr(node, name_field):
             yield getattr(node, name_field)
         elif isinstance(node, ast.Global | ast.Nonlocal):
             yield from node.names
 
 
-def globals_in(tree: ast.AST) -> list[str]:
-    return [name for name in names_in(tree) if ":" in name]
+def globals_in(*trees: ast.AST) -> list[str]:
+    return [name for name in names_in(*trees) if ":" in name]
 
 
 def attributes_read(tree: ast.AST) -> Iterator[str]:
@@ -146,25 +187,16 @@ def attributes_read(tree: ast.AST) -> Iterator[str]:
                 yield name[1:]
 
 
-def respell(tree: ast.AST, spell: Callable[[str], str]) -> None:
-    for node in walk(tree):
-        if (name_field := _NAME_FIELDS.get(type(node))) and getattr(node, name_field):
-            setattr(node, name_field, spell(getattr(node, name_field)))
+def respell(spellings: Mapping[str, str], *trees: ast.AST) -> None:
+    for node in find(ast.AST, *trees):
+        if (name_field := _NAME_FIELDS.get(type(node))) and (name := getattr(node, name_field)):
+            setattr(node, name_field, spellings.get(name, name))
         elif isinstance(node, ast.Global | ast.Nonlocal):
-            node.names = [spell(name) for name in node.names]
+            node.names = [spellings.get(name, name) for name in node.names]
 
 
 def is_local(name: str) -> bool:
     return "@" in name
-
-
-def order_matters(first: ast.expr, second: ast.expr, steady: Container[str] = ()) -> bool:
-    """Whether one runs code that the other could notice. No call changes the `steady` names."""
-    running = ast.Call | ast.Yield | ast.YieldFrom | ast.Starred
-    pair = first, second
-    if any(isinstance(each, ast.Constant) or getattr(each, "id", "") in steady for each in pair):
-        return False
-    return any(isinstance(node, running) for each in pair for node in walk(each))
 
 
 def is_special(name: str) -> bool:

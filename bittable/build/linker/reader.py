@@ -8,13 +8,14 @@ from pathlib import Path
 from bittable.build.firmware import V2
 
 from . import thumb
-from .constants import is_literal, literal
-from .fold import fold
+from .fold import fold, is_literal, literal
 from .host import Host, is_constant_name
-from .program import PACKAGE, TYPING_MODULES, Fetch, LinkError, Module, Purity, Unit
-from .scopes import bound_names, qualify
-from .strip import strip
+from .program import LOADER, PACKAGE, TYPING_MODULES, Fetch, LinkError, Module, Purity, Unit
+from .scopes import Qualifier, bound_names
+from .shake import shake
+from .strip import Stripper
 from .subset.bindings import Bindings
+from .tree import Tree
 
 SETTINGS = "boardkit.settings"
 _FIRMWARE_NAMES = {"struct": "ustruct", "time": "utime"}  # the spellings that both boards know
@@ -34,16 +35,20 @@ class Reader:
         self._left_out = left_out or {}
         self.modules: dict[str, Module] = {}
         self.constants: dict[str, object] = {"typing:TYPE_CHECKING": False}
-        self.firmware_imports: dict[str, Unit] = {}
+        self._firmware_imports: dict[str, Unit] = {}
         self._classes: set[str] = set()
         self._roots, self._entry, self._settings = roots, entry, settings
         self._hosts: dict[str, Host] = {}
         self._rebound: set[str] = set()
         self._fetches: list[tuple[str, Fetch]] = []
 
-    def read(self, *names: str) -> list[Unit]:
-        """All units that these modules may need, in an order that they can run in."""
-        for name in names:
+    def read(self, first: Sequence[str] = (), needed: Sequence[str] = ()) -> Tree:
+        """What the entry reaches, in an order that it can run in.
+
+        The `first` modules run before the entry, and the `needed` globals are kept in any case.
+        """
+        entries = [*first, self._entry]
+        for name in [symbol.partition(":")[0] for symbol in needed] + entries:
             if not self._find(name):
                 raise LinkError(f"there is no module {name}")
             self._read(name)
@@ -56,7 +61,9 @@ class Reader:
             fetch.symbols = [self._export(module, name, importer, fetch) for name in fetch.symbols]
         # The entry never returns, so it goes last, even after modules that only functions import.
         modules = sorted(self.modules.values(), key=lambda module: module.name == self._entry)
-        return [*self.firmware_imports.values(), *(unit for each in modules for unit in each.units)]
+        units = [*self._firmware_imports.values(), *(u for each in modules for u in each.units)]
+        units = shake(units, self.modules, entries, needed)
+        return Tree(units, self.modules, self._entry, self.constants)
 
     def _find(self, name: str) -> Path | None:
         # Once bittable is installed, its root holds other people's packages too.
@@ -186,7 +193,7 @@ class Reader:
             node = ast.ImportFrom(source, alias, 0) if member else ast.Import(alias)
             ast.fix_missing_locations(ast.copy_location(node, at))
             unit = Unit(importer, node, [symbol], Purity.IMMUTABLE)
-            self.firmware_imports.setdefault(symbol, unit)
+            self._firmware_imports.setdefault(symbol, unit)
         return symbol
 
     def _imported(
@@ -221,10 +228,10 @@ class Reader:
             numbers = {name: value for name, value in values.items() if isinstance(value, int)}
             unit.node = thumb.shorten(unit.node, unit.defines[0], numbers)
             return True
-        qualify(unit.node, module)
+        Qualifier(module).visit(unit)
         if isinstance(unit.node, ast.ClassDef):
             self._classes.add(unit.node.name)
-        stripped = strip(unit.node, module.name, self._classes)
+        stripped = Stripper(module.name, self._classes).visit(unit.node)
         unit.node = stripped or unit.node
         return stripped is not None
 
@@ -241,7 +248,8 @@ class Reader:
                     why = "a top-level import may depend only on constants; move it into a function"
                     raise LinkError.at(importer, node, why)
                 targets = [ast.Name(name, ast.Store()) for _, _, name in imported]
-                fetch = Fetch(source, [member or "" for _, member, _ in imported], targets)
+                members = [member or "" for _, member, _ in imported]
+                fetch = Fetch(source, members, targets, ast.Name(f"{LOADER}:load", ast.Load()))
                 reader._fetches.append((importer, ast.copy_location(fetch, node)))
                 return fetch
 

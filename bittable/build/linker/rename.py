@@ -7,13 +7,14 @@ list, and two globals share a word whenever they can never meet.
 import ast
 import keyword
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from itertools import count, product
 from string import ascii_letters
 
-from bittable.build.firmware import Firmware
+from bittable.build.firmware import V2
 
-from .program import Unit, is_special, names_in, respell, walk
+from .program import Unit, find, is_special, names_in, respell
+from .tree import Tree
 
 # Words that the firmware holds in flash, and that are no attribute of anything a program can
 # import: builtins, types and the assembler's mnemonics. As names, they take no more of it.
@@ -70,67 +71,54 @@ def short_words() -> Iterator[str]:
 _SHORT_IN_FIRMWARE = {"e", "on", "pi", "NO"}
 
 
-class Renamer:
-    def __init__(
-        self, units: list[Unit], namespaces: Iterable[Set[str]], firmware: Firmware
-    ) -> None:
-        """An attribute spelled like one of the firmware's words may be its, and is kept."""
-        words = firmware.words
-        nodes = [node for unit in units for node in walk(unit.node)]
-        names = Counter(name for unit in units for name in names_in(unit.node))
-        attributes = Counter(node.attr for node in nodes if isinstance(node, ast.Attribute))
-        attributes.update({name[1:]: uses for name, uses in names.items() if name[0] == "."})
-        strings = {node.value for node in nodes if isinstance(node, ast.Constant)}
-        kept = {name for name in attributes if name in words or name in strings or is_special(name)}
+def short_names(tree: Tree, namespaces: Sequence[Set[str]]) -> dict[str, str]:
+    """For each global, and each attribute as `.name`."""
+    names = Counter(names_in(*tree.units))
+    symbols = Counter({name: uses for name, uses in names.items() if ":" in name})
+    attributes = {f".{old}": new for old, new in _short_attributes(tree, names).items()}
+    return _colour(symbols, namespaces) | attributes
 
-        for name in kept:
-            del attributes[name]
-        # Types are not known, so any two attributes might meet on one object.
-        spoken_for = kept | _SHORT_IN_FIRMWARE | {text for text in strings if isinstance(text, str)}
-        mentioned = spoken_for.union(*(name.split(":") for name in names))
-        mentioned |= {node.name for node in nodes if isinstance(node, ast.alias)}
-        mentioned |= {node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)}
-        unused = " ".join(
-            more for holder, more in WORDS_OF.items() if not {holder, f"u{holder}"} & mentioned
-        )
-        in_flash = [
-            word
-            for word in (*WORDS_IN_FLASH, *unused.split())
-            if word in words and word not in spoken_for
-        ]
-        spoken_for.update(in_flash)
-        free = (word for word in short_words() if word not in spoken_for)
-        in_order = _commonest_first(attributes)
-        self.attributes = dict(zip(in_order, free, strict=False))
-        self.attributes.update(zip(in_order[len(ascii_letters) :], in_flash, strict=False))
-        symbols = Counter({name: uses for name, uses in names.items() if ":" in name})
-        self.globals = _colour(symbols, list(namespaces), firmware.builtins)
 
-    def apply(self, tree: ast.AST) -> None:
-        def spell(name: str) -> str:
-            if name[0] == ".":
-                return f".{self.attributes.get(name[1:], name[1:])}"
-            return self.globals.get(name, name)
+def rename(units: list[Unit], spellings: Mapping[str, str]) -> None:
+    for node in find(ast.Attribute, *units):
+        node.attr = spellings.get(f".{node.attr}", node.attr)
+    respell({old: f".{new}" if old[0] == "." else new for old, new in spellings.items()}, *units)
 
-        for node in walk(tree):
-            if isinstance(node, ast.Attribute):
-                node.attr = self.attributes.get(node.attr, node.attr)
-        respell(tree, spell)
+
+def _short_attributes(tree: Tree, names: Counter[str]) -> dict[str, str]:
+    """An attribute spelled like one of the firmware's words may be its, and is kept."""
+    attributes = Counter(node.attr for node in tree.all(ast.Attribute))
+    attributes.update({name[1:]: uses for name, uses in names.items() if name[0] == "."})
+    strings = {node.value for node in tree.all(ast.Constant) if isinstance(node.value, str)}
+    kept = {name for name in attributes if name in V2.words or name in strings or is_special(name)}
+    in_order = [name for name in _commonest_first(attributes) if name not in kept]
+
+    # Types are not known, so any two attributes might meet on one object.
+    spoken_for = kept | _SHORT_IN_FIRMWARE | strings
+    mentioned = spoken_for.union(*(name.split(":") for name in names))
+    mentioned |= {alias.name for alias in tree.all(ast.alias)}
+    mentioned |= {line.module or "" for line in tree.all(ast.ImportFrom)}
+    unused = [more for holder, more in WORDS_OF.items() if not {holder, f"u{holder}"} & mentioned]
+    spare = WORDS_IN_FLASH + " ".join(unused).split()
+    in_flash = [word for word in spare if word in V2.words and word not in spoken_for]
+    spoken_for.update(in_flash)
+    free = (word for word in short_words() if word not in spoken_for)
+    short = dict(zip(in_order, free, strict=False))
+    short.update(zip(in_order[len(ascii_letters) :], in_flash, strict=False))
+    return short
 
 
 def _commonest_first(uses: Counter[str]) -> list[str]:
     return sorted(uses, key=lambda name: (-uses[name], name))
 
 
-def _colour(
-    uses: Counter[str], groups: Sequence[Set[str]], barred: frozenset[str]
-) -> dict[str, str]:
+def _colour(uses: Counter[str], groups: Sequence[Set[str]]) -> dict[str, str]:
     """Gives the most used names the first words, with no word twice in any group."""
     chosen: dict[str, str] = {}
     spent: list[set[str]] = [set() for _ in groups]
     for name in _commonest_first(uses):
         mine = [words for group, words in zip(groups, spent, strict=True) if name in group]
-        taken = barred.union(*mine)
+        taken = V2.builtins.union(*mine)
         chosen[name] = next(word for word in short_words() if word not in taken)
         for words in mine:
             words.add(chosen[name])

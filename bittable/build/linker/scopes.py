@@ -1,13 +1,9 @@
 """Applies Python's scope rules, once, by rewriting each name into a form of `program`."""
 
 import ast
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 
 from .program import COMPREHENSIONS, Module
-
-
-def qualify(statement: ast.stmt, module: Module) -> None:
-    _Qualifier(module.name, module.symbols).visit(statement)
 
 
 def bound_names(nodes: Iterable[ast.AST]) -> list[str]:
@@ -42,14 +38,13 @@ def evaluated_now(node: ast.AST) -> Iterator[ast.AST]:
         yield from evaluated_now(part)
 
 
-class _Qualifier(ast.NodeVisitor):
-    def __init__(self, module: str, symbols: Mapping[str, str]) -> None:
-        self._module, self._symbols = module, symbols
-        self._visible = symbols
-        self._inherited = symbols  # what a function defined here sees: all but a class's names
+class Qualifier(ast.NodeVisitor):
+    def __init__(self, module: Module) -> None:
+        self._module, self._visible = module, module.symbols
+        self._inherited = module.symbols  # what a function defined here sees: no class's names
 
     def _tag(self, scope: ast.stmt | ast.expr) -> str:
-        tag = f"@{self._module}.{scope.lineno}.{scope.col_offset}"
+        tag = f"@{self._module.name}.{scope.lineno}.{scope.col_offset}"
         vars(scope)["tag"] = tag
         return tag
 
@@ -57,9 +52,8 @@ class _Qualifier(ast.NodeVisitor):
         return self._visible.get(name, name)
 
     def _visit_all(self, nodes: Iterable[ast.AST | None]) -> None:
-        for node in nodes:
-            if node:
-                self.visit(node)
+        for node in filter(None, nodes):
+            self.visit(node)
 
     def _enter(self, own: dict[str, str], nodes: Iterable[ast.AST], inherit: bool = True) -> None:
         outer = self._visible, self._inherited
@@ -111,7 +105,7 @@ class _Qualifier(ast.NodeVisitor):
         own.update((each.arg, f"{each.arg}/{tag}") for each in node.args.posonlyargs)
         for inner in same_scope(inside):
             if isinstance(inner, ast.Global):
-                own.update((name, self._symbols[name]) for name in inner.names)
+                own.update((name, self._module.symbols[name]) for name in inner.names)
             elif isinstance(inner, ast.Nonlocal):
                 own.update((name, self._inherited[name]) for name in inner.names)
         self._enter(own, inside)

@@ -6,96 +6,52 @@ from collections.abc import Iterable, Mapping
 
 from .program import (
     METHOD_KINDS,
+    Definitions,
     Fetch,
     Module,
     Unit,
     attributes_read,
+    find,
     globals_in,
+    imported_with,
     is_special,
     plain,
-    walk,
 )
 
 
-def imported_with(module: str, modules: Mapping[str, Module]) -> set[str]:
-    """The module and all that importing it would run."""
-    found, waiting = set(), [module]
-    while waiting:
-        if (name := waiting.pop()) not in found:
-            found.add(name)
-            waiting += modules[name].needs
-    return found
-
-
-def definitions(units: Iterable[Unit]) -> defaultdict[str, list[Unit]]:
-    defined = defaultdict(list)
-    for unit in units:
-        for symbol in unit.defines:
-            defined[symbol].append(unit)
-    return defined
-
-
-def reach(symbols: Iterable[str], defined: Mapping[str, list[Unit]]) -> set[Unit]:
-    """The definitions of these globals, of those that they mention, and so on."""
-    found, waiting = set(), list(symbols)
-    while waiting:
-        for unit in defined.get(waiting.pop(), []):
-            if unit not in found:
-                found.add(unit)
-                waiting += globals_in(unit.node)
-    return found
-
-
 def shake(
-    units: list[Unit],
-    modules: Mapping[str, Module],
-    entries: Iterable[str],
-    also: Iterable[str] = (),
+    units: list[Unit], modules: Mapping[str, Module], entries: list[str], needed: Iterable[str]
 ) -> list[Unit]:
     """Types are not known, so a method stays if its name is looked up on anything at all."""
-    defined = definitions(units)
-    live: set[Unit] = set()
+
+    def effects(names: list[str]) -> list[Unit]:
+        run = (unit for name in imported_with(names, modules) for unit in modules[name].units)
+        return [unit for unit in run if not unit.optional]
+
+    defined = Definitions(units)
+    live: set[ast.AST] = set()
     looked_up: set[str] = set()
     unwanted: defaultdict[str, list[ast.AST]] = defaultdict(list)  # methods, by name
-    waiting: list[ast.AST] = [ast.Name(symbol) for symbol in also]
-
-    def keep(unit: Unit) -> None:
-        if unit in live:
-            return
-        live.add(unit)
-        for part in ast.iter_child_nodes(unit.node):
-            if name := _unused_method(part, looked_up):
-                unwanted[name].append(part)
-            elif isinstance(unit.node, ast.ClassDef):
-                waiting.append(part)
-        if not isinstance(unit.node, ast.ClassDef):
-            waiting.append(unit.node)
-
-    def run(module: str) -> None:
-        for name in imported_with(module, modules):
-            for unit in modules[name].units:
-                if not unit.optional:
-                    keep(unit)
-
-    for entry in entries:
-        run(entry)
+    waiting: list[ast.AST] = [*defined.of(needed), *effects(entries)]
     while waiting:
-        tree = waiting.pop()
-        symbols = globals_in(tree)
-        for node in walk(tree):
-            if isinstance(node, Fetch):
-                run(node.module)
-                symbols += node.symbols
-        for symbol in symbols:
-            for unit in defined[symbol]:
-                keep(unit)
-        for name in attributes_read(tree):
-            looked_up.add(name)
-            waiting += unwanted.pop(name, [])
+        code = waiting.pop()
+        if name := _unused_method(code, looked_up):
+            unwanted[name].append(code)
+        elif code not in live:
+            live.add(code)
+            if isinstance(code, Unit) and isinstance(code.node, ast.ClassDef):
+                waiting += ast.iter_child_nodes(code.node)
+                continue
+            waiting += defined.of(globals_in(code))
+            for fetch in find(Fetch, code):
+                waiting += effects([fetch.module]) + defined.of(fetch.symbols)
+            for name in attributes_read(code):
+                looked_up.add(name)
+                waiting += unwanted.pop(name, [])
 
-    for unit in live:
-        if isinstance(node := unit.node, ast.ClassDef):
-            node.body = [part for part in node.body if not _unused_method(part, looked_up)]
+    for unit in units:
+        if isinstance(unit.node, ast.ClassDef):
+            unit.node.body = [part for part in unit.node.body if part in live]
     return [unit for unit in units if unit in live]
 
 

@@ -3,27 +3,22 @@
 import ast
 from collections.abc import Set
 
-from .program import LinkError, walk
+from .program import LinkError, find
 
 _TYPING_DECORATORS = {"typing:final", "typing:override", "typing:runtime_checkable"}
 _TYPING_BASES = {"object", "typing:Generic", "typing:Protocol"}
 
 
-def strip(statement: ast.stmt, module: str, classes: Set[str]) -> ast.stmt | None:
-    """Its names are qualified already, so a function of the program's own named `cast` stays."""
-    stripped: ast.stmt | None = _Stripper(module, classes).visit(statement)
-    return stripped
+class Stripper(ast.NodeTransformer):
+    """Names are qualified already, so a function of the program's own named `cast` stays."""
 
-
-class _Stripper(ast.NodeTransformer):
     def __init__(self, module: str, classes: Set[str]) -> None:
         self._module, self._generic = module, classes | _TYPING_BASES
 
     def _discard(self, expression: ast.expr | None) -> None:
-        for node in walk(expression) if expression else ():
-            if isinstance(node, ast.Call | ast.NamedExpr | ast.Yield):
-                why = "the build removes types and an error's cause, so this would never run"
-                raise LinkError.at(self._module, node, f"{why}; give it a line of its own")
+        if expression and (found := find((ast.Call, ast.NamedExpr, ast.Yield), expression)):
+            why = "the build removes types and an error's cause, so this would never run"
+            raise LinkError.at(self._module, found[0], f"{why}; give it a line of its own")
 
     def visit_Expr(self, node: ast.Expr) -> ast.AST | None:
         return None if isinstance(node.value, ast.Constant) else self.generic_visit(node)

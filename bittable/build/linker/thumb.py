@@ -4,7 +4,7 @@ import ast
 from collections.abc import Mapping
 from string import ascii_letters
 
-from .constants import literal
+from .fold import literal
 from .program import Thumb
 
 DECORATOR = "micropython.asm_thumb"

@@ -10,20 +10,18 @@ from bittable.build.firmware import V2, Contents
 
 from .bytecode.assembler import Function
 from .bytecode.rom import Rom, words
-from .bytecode.statements import Target, compile_program, guarded, keywords_in, top_level
+from .bytecode.statements import Target, guarded
 from .bytecode.v2 import V2Assembler, V2Rom, image
-from .main_py import GIVE_UP, borrow_firmware_names, read_main, source
+from .main_py import GIVE_UP, main_py, source
 from .names import NameMap
 from .overlays import RESIDENT, Namespace, place_units
 from .pairs import pack
-from .program import LOADER, Fetch, Thumb, TooBig, Unit, globals_in, respell, walk
+from .program import LOADER, Fetch, Thumb, TooBig, Unit, find, globals_in, respell
 from .reader import Reader
-from .rename import Renamer
-from .shake import definitions, shake
+from .rename import rename, short_names
 from .subset import check
 
 _MAIN = "boardkit.loader_v2"
-_LOAD = f"{LOADER}:load"
 _START = f"{LOADER}:start"
 _RECORD = struct.Struct("<BBHI")  # namespace, file or 0, unpacked size, address or offset
 _HEADER_SIZE = 20  # the addresses of the names, the loader's code and table, pairs and directory
@@ -45,79 +43,57 @@ def link(
     settings: Mapping[str, object],
     left_out: Mapping[str, Set[str]] | None = None,
 ) -> tuple[Contents, NameMap]:
-    reader = Reader(roots, entry, settings, left_out)
-    units = reader.read(GIVE_UP.partition(":")[0], LOADER, entry)
-    for node in (node for unit in units for node in walk(unit.node)):
-        if isinstance(node, Fetch):  # written in, so that the passes see it
-            node.loader = ast.Name(_LOAD, ast.Load())
-    units = shake(units, reader.modules, [LOADER, entry], [GIVE_UP, _START])
-    check(units, V2, reader.modules, entry, reader.constants)
-    namespaces = place_units(units, reader.modules, [LOADER, entry], [GIVE_UP, _START])
-    loader = _loader_units(units)
+    tree = Reader(roots, entry, settings, left_out).read([LOADER], [GIVE_UP, _START])
+    check(tree, V2)
+    namespaces = place_units(tree, [LOADER, entry], [GIVE_UP, _START])
+    # The loader and its imports run straight from the flash.
+    own = [unit for unit in tree.units if unit.module.startswith(LOADER) and RESIDENT in unit.homes]
+    in_flash = {*own, *tree.defined.of(globals_in(*own))}
+    loader = [unit for unit in tree.units if unit in in_flash]
+    program = [unit for unit in tree.units if unit not in in_flash]
 
-    names = NameMap(units)
-    renamer = Renamer(units, [ns.symbols for ns in namespaces.values()], V2)
-    names.spellings = renamer.globals | {f".{old}": new for old, new in renamer.attributes.items()}
-    for unit in units:
-        unit.node = _Fetches(list(namespaces), renamer.globals).visit(unit.node)
-        renamer.apply(unit.node)
+    spellings = short_names(tree, [namespace.symbols for namespace in namespaces.values()])
+    names = NameMap(tree.units, spellings)
+    for unit in tree.units:
+        _Fetches(list(namespaces), spellings).visit(unit)
+    rename(tree.units, spellings)
+    for unit in tree.units:
         if isinstance(unit.node, Thumb):  # the board assembles these itself
             unit.node = ast.parse(f"exec({source(unit.node)!r}, globals())").body[0]
-
-    program = units = [unit for unit in units if unit not in loader]
-    # The main loop runs once `load` has returned, or it would sit on that one's stale pointers.
-    main_loop = [unit for unit in units[-1:] if not unit.optional and unit.homes == {RESIDENT}]
-    units = [unit for unit in units if unit not in main_loop]
-    chunks = [_borrowing(name, ns, renamer.globals) for name, ns in namespaces.items()]
-    chunks = [chunk for chunk in chunks if chunk.statements]
     listing = "".join(f"\n# {sorted(unit.homes)}\n{source(unit.node)}" for unit in program)
-    chunks += _cut(units)
 
-    target = Target(V2Rom(), V2Assembler, keywords_in(loader + program))
+    target = Target(V2Rom(), V2Assembler, tree.units)
     target.rom.place(bytes(_HEADER_SIZE))
-    running = [*ast.parse(f"{renamer.globals[_START]}()").body, *map(top_level, main_loop)]
-    setup = [*map(top_level, loader), guarded(running, renamer.globals[GIVE_UP])]
-    first = compile_program(target, setup)
-    images = [image(compile_program(target, chunk.statements)) for chunk in chunks]
+    # The main loop runs once `load` has returned, or it would sit on that one's stale pointers.
+    main_loop = [unit for unit in program[-1:] if not unit.optional and unit.homes == {RESIDENT}]
+    running = [*ast.parse(f"{spellings[_START]}()").body, *main_loop]
+    first = target.compile([*loader, guarded(running, spellings[GIVE_UP])])
+    chunks = [
+        _borrowing(name, each, spellings) for name, each in namespaces.items() if each.borrowed
+    ]
+    chunks += _cut([unit for unit in program if unit not in main_loop])
+    images = [image(target.compile(chunk.statements)) for chunk in chunks]
     sizes = {name or "resident": 0 for name in namespaces}
     for chunk, code in zip(chunks, images, strict=True):
         for name in chunk.homes:
             sizes[name or "resident"] += len(code)
     homes = [[list(namespaces).index(name) for name in chunk.homes] for chunk in chunks]
     flash, files = _lay_out(target.rom, first, images, homes)
-    boot = read_main(_MAIN, roots, settings)
-    borrow_firmware_names(boot, [])
-    files["main.py"] = "\n".join(source(unit.node) for unit in boot).encode()
+    files["main.py"] = main_py(Reader(roots, _MAIN, settings).read().units).encode()
     return Contents(files, flash, sizes, listing), names
-
-
-def _loader_units(units: list[Unit]) -> list[Unit]:
-    """The loader and its imports, which run straight from the flash."""
-    own = [unit for unit in units if unit.module.startswith(LOADER) and RESIDENT in unit.homes]
-    defined = definitions(units)
-    imports = {found for unit in own for name in globals_in(unit.node) for found in defined[name]}
-    return [unit for unit in units if unit in imports or unit in own]
 
 
 def _cut(units: list[Unit]) -> list[_Chunk]:
     """Neighbours that go to the same namespaces share a chunk. Order is kept in each namespace."""
     chunks: list[_Chunk] = []
     for unit in units:
-        statement = top_level(unit)
         last = next((chunk for chunk in reversed(chunks) if chunk.homes & unit.homes), None)
-        if (
-            last
-            and last.homes == unit.homes
-            and _nodes([*last.statements, statement]) < _CHUNK_NODES
-        ):
-            last.statements.append(statement)
+        joins = last and last.homes == unit.homes
+        if last and joins and len(find(ast.AST, *last.statements, unit)) < _CHUNK_NODES:
+            last.statements.append(unit)
         else:
-            chunks.append(_Chunk(unit.homes, [statement]))
+            chunks.append(_Chunk(unit.homes, [unit]))
     return chunks
-
-
-def _nodes(statements: list[ast.stmt]) -> int:
-    return sum(len(walk(statement)) for statement in statements)
 
 
 class _Fetches(ast.NodeTransformer):
@@ -130,10 +106,7 @@ class _Fetches(ast.NodeTransformer):
         pairs = list(zip(node.targets, node.symbols, strict=True))
         if node.module not in self._namespaces:
             return [ast.Assign([to], ast.Name(symbol, ast.Load())) for to, symbol in pairs]
-        assert node.loader
-        scope: ast.expr = ast.Call(
-            node.loader, [ast.Constant(self._namespaces.index(node.module))], []
-        )
+        scope = ast.Call(node.loader, [ast.Constant(self._namespaces.index(node.module))], [])
         lines: list[ast.stmt] = []
         if len(pairs) > 1:
             lines.append(ast.Assign([ast.Name(node.targets[-1].id, ast.Store())], scope))
@@ -148,8 +121,8 @@ def _borrowing(name: str, namespace: Namespace, spellings: Mapping[str, str]) ->
     """An overlay starts by copying names from the resident namespace, which `load` hands it."""
     wanted = " ".join(sorted(spellings[symbol] for symbol in namespace.borrowed))
     loop = ast.parse(f"for word in {wanted!r}.split(): globals()[word] = _[word]")
-    respell(loop, lambda word: "word@" if word == "word" else word)
-    return _Chunk({name}, loop.body if wanted else [])
+    respell({"word": "word@"}, loop)
+    return _Chunk({name}, loop.body)
 
 
 def _lay_out(

@@ -6,7 +6,7 @@ heap. Compiled here, those stay in flash, and the program starts at once.
     rom          objects and interned names, laid out in flash as the firmware's own are
     assembler    one function's instructions, jumps and stack depth
     v1, v2       what each firmware does in its own way, in both of those
-    frames       which names are a function's own, and which it closes over
+    frames       a function's parameters, its own names, and those that it closes over
     expressions  the compiler's lower half
     statements   its upper half
 """

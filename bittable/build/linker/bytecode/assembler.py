@@ -2,9 +2,9 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from enum import Enum, auto
-from enum import Flag as Flags
+from enum import Enum
 
+from .frames import Flag, Frame
 from .rom import Rom
 
 
@@ -40,11 +40,6 @@ class Op(Enum):
     UNARY, BINARY = (0xD3, 0xD0), (0xD7, 0xD7)
 
 
-class Flag(Flags):
-    STAR_ARGUMENT, DOUBLE_STAR_ARGUMENT = auto(), auto()
-    GENERATOR, KEYWORD_DEFAULTS = auto(), auto()
-
-
 TINY_INTS = range(-16, 48)
 EARLY_LOCALS = 16
 ITERATOR_SLOTS = 4  # a loop's iterator lives on the value stack
@@ -68,18 +63,6 @@ class Label:
     at: int = 0
 
 
-@dataclass(frozen=True)
-class Signature:
-    name: str
-    file: str
-    names: list[str]  # of the parameters, or none if no call could give one by keyword
-    positional: int
-    keyword_only: int
-    defaults: int  # of the positional parameters
-    slots: int  # for its locals
-    cells: list[int]  # the slots that inner functions close over
-
-
 @dataclass(frozen=True, eq=False)
 class Function:
     """The three fields of a raw code record."""
@@ -91,13 +74,13 @@ class Function:
 
 class Assembler(ABC):
     COLUMN: int  # of the numbers in `Op`
-    OPERATORS: list[str]  # the binary ones, in the order of the firmware's `py/runtime0.h`
+    OPERATORS: list[str]  # the binary ones as `ast` names them, in the order of `py/runtime0.h`
     FLAGS: list[Flag]  # from the lowest bit up
 
-    def __init__(self, rom: Rom, signature: Signature, flags: Flag) -> None:
-        self.rom, self.signature, self.flags = rom, signature, flags
+    def __init__(self, rom: Rom, frame: Frame) -> None:
+        self.rom, self.frame = rom, frame
         self.code = bytearray()
-        self.table: list[int | Function] = [rom.constant(name) for name in signature.names]
+        self.table: list[int | Function] = [rom.constant(name) for name in frame.keywords]
         self.depth = self.deepest = 0
         self.blocks = self.most_blocks = 0  # try and with blocks that are open
         self._jumps: list[tuple[int, Op, Label]] = []
@@ -137,7 +120,7 @@ class Assembler(ABC):
         for at, op, label in self._jumps:
             distance = label.at - at - 3 + (0 if op in _FORWARD_ONLY else 0x8000)
             self.code[at + 1 : at + 3] = distance.to_bytes(2, "little")
-        flags = sum(1 << bit for bit, flag in enumerate(self.FLAGS) if flag in self.flags)
+        flags = sum(1 << bit for bit, flag in enumerate(self.FLAGS) if flag in self.frame.flags)
         return Function(_BYTECODE | flags << 3, self._header(flags) + self.code, self.table)
 
     @abstractmethod

@@ -4,24 +4,12 @@ import ast
 from collections.abc import Callable, Sequence
 
 from ..program import LinkError
-from .assembler import EARLY_LOCALS, ITERATOR_SLOTS, TINY_INTS, Assembler, Flag, Label, Op, signed
-from .frames import Frame, Scope
+from .assembler import EARLY_LOCALS, ITERATOR_SLOTS, TINY_INTS, Assembler, Label, Op, signed
+from .frames import Flag, Scope
 from .rom import SMALL_INTS
 
 _UNARY = [ast.UAdd, ast.USub, ast.Invert, ast.Not]  # in the firmware's order
-OPERATORS: dict[type[ast.AST], str] = {
-    **{ast.BitOr: "|", ast.BitXor: "^", ast.BitAnd: "&", ast.LShift: "<<", ast.RShift: ">>"},
-    **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.FloorDiv: "//", ast.Div: "/"},
-    **{ast.Mod: "%", ast.Pow: "**", ast.Lt: "<", ast.Gt: ">", ast.Eq: "==", ast.LtE: "<="},
-    **{
-        ast.GtE: ">=",
-        ast.NotEq: "!=",
-        ast.In: "in",
-        ast.NotIn: "in",
-        ast.Is: "is",
-        ast.IsNot: "is",
-    },
-}
+_NEGATED: dict[type[ast.AST], str] = {ast.NotIn: "In", ast.IsNot: "Is"}
 
 _ACCESS = {  # for a local, a cell, a class's name and a global; and the effect on the stack
     ast.Load: (Op.LOAD_LOCAL, Op.LOAD_CELL, Op.LOAD_NAME, Op.LOAD_GLOBAL, 1),
@@ -32,8 +20,8 @@ _EARLY = {Op.LOAD_LOCAL: Op.LOAD_EARLY_LOCAL, Op.STORE_LOCAL: Op.STORE_EARLY_LOC
 
 
 class Expressions(ast.NodeVisitor):
-    def __init__(self, out: Assembler, module: str, frame: Frame) -> None:
-        self.out, self.rom, self.module, self.frame = out, out.rom, module, frame
+    def __init__(self, out: Assembler, module: str) -> None:
+        self.out, self.rom, self.module, self.frame = out, out.rom, module, out.frame
         self.emit = self.out.emit
 
     def make_function(self, scope: Scope) -> None:
@@ -56,10 +44,9 @@ class Expressions(ast.NodeVisitor):
             self.out.emit_pointer(Op.LOAD_OBJECT, effect, self.rom.builtins[name])
         elif "@" not in name:
             self.out.emit_name(in_module, effect, name)
-        elif name in self.frame.free or name in self.frame.cells:
-            self.emit(cell, effect, self.frame.slots.index(name))
         else:
-            self.access_slot(name, local, effect)
+            is_cell = name in self.frame.free or self.frame.slots.index(name) in self.frame.cells
+            self.access_slot(name, cell if is_cell else local, effect)
 
     def access_slot(self, name: str, op: Op, effect: int) -> None:
         slot = self.frame.slots.index(name)
@@ -106,25 +93,24 @@ class Expressions(ast.NodeVisitor):
         self.emit(*((Op.LOAD_ITEM, -1) if isinstance(node.ctx, ast.Load) else (Op.STORE_ITEM, -3)))
 
     def visit_Slice(self, node: ast.Slice) -> None:
-        parts = [node.lower, node.upper, *([node.step] if node.step else [])]
-        for part in parts:
-            self.load_or_none(part)
-        self.emit(Op.BUILD_SLICE, 1 - len(parts), len(parts))
+        self.load_or_none(node.lower)
+        self.load_or_none(node.upper)
+        self.emit(Op.BUILD_SLICE, -1, 2)
 
     # Collections
 
-    def visit_Tuple(self, node: ast.Tuple | ast.List) -> None:
+    def visit_Tuple(self, node: ast.Tuple | ast.List | ast.Set) -> None:
         items, count = node.elts, len(node.elts)
-        if not isinstance(node.ctx, ast.Load):
+        if not isinstance(node, ast.Set) and not isinstance(node.ctx, ast.Load):
             self._unpack(items)
         elif (value := _fixed(node)) is not None:
             self.load(value)
         else:
             self.visit_all(items)
-            op = Op.BUILD_TUPLE if isinstance(node, ast.Tuple) else Op.BUILD_LIST
-            self.emit(op, 1 - count, count)
+            op = {ast.Tuple: Op.BUILD_TUPLE, ast.List: Op.BUILD_LIST, ast.Set: Op.BUILD_SET}
+            self.emit(op[type(node)], 1 - count, count)
 
-    visit_List = visit_Tuple
+    visit_List = visit_Set = visit_Tuple
 
     def _unpack(self, targets: list[ast.expr]) -> None:
         star = next((n for n, to in enumerate(targets) if isinstance(to, ast.Starred)), None)
@@ -134,10 +120,6 @@ class Expressions(ast.NodeVisitor):
         else:
             self.emit(Op.UNPACK_STARRED, count - 1, star | (count - star - 1) << 8)
         self.visit_all([to.value if isinstance(to, ast.Starred) else to for to in targets])
-
-    def visit_Set(self, node: ast.Set) -> None:
-        self.visit_all(node.elts)
-        self.emit(Op.BUILD_SET, 1 - len(node.elts), len(node.elts))
 
     def visit_Dict(self, node: ast.Dict) -> None:
         self.emit(Op.BUILD_DICT, 1, len(node.keys))
@@ -168,7 +150,8 @@ class Expressions(ast.NodeVisitor):
         for test in loops[0].ifs:
             self.branch(test, False, again)
         self.comprehend(loops[1:], innermost)
-        self.end_loop(again, done)
+        self.out.jump(Op.JUMP, -ITERATOR_SLOTS, again)
+        self.out.here(done)
 
     def begin_loop(self, iterable: ast.expr, target: ast.expr) -> tuple[Label, Label]:
         fixed = _fixed_range(iterable)
@@ -178,10 +161,6 @@ class Expressions(ast.NodeVisitor):
         self.out.jump(Op.FOR_ITER, 1, done)
         self.visit(target)
         return again, done
-
-    def end_loop(self, again: Label, done: Label) -> None:
-        self.out.jump(Op.JUMP, -ITERATOR_SLOTS, again)
-        self.out.here(done)
 
     # Operators
 
@@ -197,8 +176,8 @@ class Expressions(ast.NodeVisitor):
         self._operate(node.op)
 
     def _operate(self, op: ast.operator | ast.cmpop) -> None:
-        self.out.operate(OPERATORS[type(op)])
-        if isinstance(op, ast.NotIn | ast.IsNot):
+        self.out.operate(_NEGATED.get(type(op), type(op).__name__))
+        if type(op) in _NEGATED:
             self.emit(Op.UNARY, 0, plus=_UNARY.index(ast.Not))
 
     def visit_Compare(self, node: ast.Compare) -> None:
@@ -292,14 +271,14 @@ class Expressions(ast.NodeVisitor):
     def visit_Yield(self, node: ast.Yield) -> None:
         self.load_or_none(node.value)
         self.emit(Op.YIELD, 0)
-        self.out.flags |= Flag.GENERATOR
+        self.frame.flags |= Flag.GENERATOR
 
     def visit_YieldFrom(self, node: ast.YieldFrom) -> None:
         self.visit(node.value)
         self.emit(Op.GET_ITER, 0)
         self.load(None)
         self.emit(Op.YIELD_FROM, -1)
-        self.out.flags |= Flag.GENERATOR
+        self.frame.flags |= Flag.GENERATOR
 
 
 def _fixed_range(node: ast.expr) -> range | None:

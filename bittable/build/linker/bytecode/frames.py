@@ -5,20 +5,46 @@ and a V1's stack has room for only about a dozen calls.
 """
 
 import ast
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+import enum
+from collections.abc import Iterable, Iterator, Set
 
-from ..program import COMPREHENSIONS, names_in, scope_tag, walk
+from ..program import COMPREHENSIONS, find, is_local, names_in, plain, scope_tag
 
 Scope = ast.FunctionDef | ast.Lambda | ast.ClassDef | ast.GeneratorExp
 ITERABLE = "iterable@"  # a generator expression's one parameter
 
 
-@dataclass(frozen=True)
+class Flag(enum.Flag):
+    STAR_ARGUMENT, DOUBLE_STAR_ARGUMENT = enum.auto(), enum.auto()
+    GENERATOR, KEYWORD_DEFAULTS = enum.auto(), enum.auto()
+
+
 class Frame:
-    free: list[str]  # closed over; they arrive as the first arguments
-    slots: list[str]  # every local, by number
-    cells: list[str]  # its own locals that inner functions close over
+    """What a function's header says of it. `keywords` are all that the program's calls use."""
+
+    def __init__(self, scope: Scope, file: str, keywords: Set[str]) -> None:
+        self.name, self.file = plain(getattr(scope, "name", "<lambda>")), file
+        self.free = _free(scope)  # closed over; they arrive as the first arguments
+        first = [ast.arg(ITERABLE)] if isinstance(scope, ast.GeneratorExp) else []
+        given = getattr(scope, "args", ast.arguments([], first, None, [], [], None, []))
+        self.positional = len(self.free) + len(given.args)
+        self.keyword_only, self.defaults = len(given.kwonlyargs), len(given.defaults)
+        self.flags = Flag.STAR_ARGUMENT if given.vararg else Flag(0)
+        self.flags |= Flag.DOUBLE_STAR_ARGUMENT if given.kwarg else Flag(0)
+        self.flags |= Flag.KEYWORD_DEFAULTS if any(given.kw_defaults) else Flag(0)
+        names = [plain(each.arg) for each in given.args + given.kwonlyargs]
+        by_keyword = given.kwonlyargs or given.kwarg or keywords & set(names)
+        # The parameters' names, or none if no call could give one by keyword.
+        self.keywords = ["*"] * len(self.free) + names if by_keyword else []
+
+        parameters = filter(None, (*given.args, *given.kwonlyargs, given.vararg, given.kwarg))
+        inner = list(_inner_scopes(_inside(scope)))
+        theirs = {tag for each in inner for tag in _tags(each)}
+        own = [name for name in _locals_in(scope) if _tag(name) not in theirs]
+        self.slots = list(dict.fromkeys([*self.free, *names_in(*parameters), *own]))
+        shared = {name for each in inner for name in _free(each)}.difference(self.free)
+        # The slots of its own locals that inner functions close over.
+        self.cells = [slot for slot, name in enumerate(self.slots) if name in shared]
 
 
 class OwnFrames(ast.NodeTransformer):
@@ -41,39 +67,23 @@ class OwnFrames(ast.NodeTransformer):
     visit_SetComp = visit_DictComp = visit_ListComp
 
 
-def frame(scope: Scope) -> Frame:
-    free = _free(scope)
-    names = (name for part in _inside(scope) for name in names_in(part))
-    inner = list(_inner_scopes(_inside(scope)))
-    theirs = {tag for each in inner for tag in _tags(each)}
-    own = [name for name in names if "@" in name and _tag(name) not in theirs]
-    shared = {name for each in inner for name in _free(each)}
-    slots = list(dict.fromkeys([*free, *parameters(scope), *own]))
-    return Frame(free, slots, [name for name in slots[len(free) :] if name in shared])
-
-
-def parameters(scope: Scope) -> list[str]:
-    if isinstance(scope, ast.FunctionDef | ast.Lambda):
-        given = scope.args
-        return [p.arg for p in (*given.args, *given.kwonlyargs, given.vararg, given.kwarg) if p]
-    return [ITERABLE] if isinstance(scope, ast.GeneratorExp) else []
-
-
 def _tag(name: str) -> str:
     return name[name.index("@") :]
 
 
+def _locals_in(scope: Scope) -> Iterator[str]:
+    return filter(is_local, names_in(*_inside(scope)))
+
+
 def _free(scope: Scope) -> list[str]:
     tags = _tags(scope)
-    names = {name for part in _inside(scope) for name in names_in(part) if "@" in name}
-    return sorted(name for name in names if _tag(name) not in tags)
+    return sorted({name for name in _locals_in(scope) if _tag(name) not in tags})
 
 
 def _tags(scope: Scope) -> set[str]:
     """Those of the scope and of every scope in it."""
-    kinds = (ast.FunctionDef, ast.Lambda, *COMPREHENSIONS)
-    nodes = (node for part in _inside(scope) for node in walk(part))
-    return {scope_tag(scope), *(scope_tag(node) for node in nodes if isinstance(node, kinds))}
+    inner = find((ast.FunctionDef, ast.Lambda, *COMPREHENSIONS), *_inside(scope))
+    return set(map(scope_tag, [scope, *inner]))
 
 
 def _inside(scope: Scope) -> list[ast.AST]:

@@ -1,22 +1,34 @@
 """Compiles statements, and whole functions and classes."""
 
 import ast
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ..program import Fetch, Unit, plain, walk
-from .assembler import ITERATOR_SLOTS, Assembler, Flag, Function, Label, Op, Signature
-from .expressions import OPERATORS, Expressions
-from .frames import ITERABLE, Frame, OwnFrames, Scope, frame, parameters
+from ..program import Fetch, Unit, find, plain
+from .assembler import ITERATOR_SLOTS, Assembler, Function, Label, Op
+from .expressions import Expressions
+from .frames import ITERABLE, Frame, OwnFrames, Scope
 from .rom import Rom
 
 _UNWINDING_SLOTS = 3  # what a jump out of a try block parks on the stack
 
 
-class Target(NamedTuple):
-    rom: Rom
-    assembler: type[Assembler]
-    keywords: Set[str]  # all that the program's calls use
+class Target:
+    """One program on its way to one firmware. It rewrites the units into what it can compile."""
+
+    def __init__(self, rom: Rom, assembler: type[Assembler], units: list[Unit]) -> None:
+        self.rom, self.assembler = rom, assembler
+        self.keywords = {keyword.arg for keyword in find(ast.keyword, *units) if keyword.arg}
+        for unit in units:
+            _spell_out_super(unit.node)
+            OwnFrames().visit(unit)
+
+    def compile(self, body: Sequence[ast.stmt]) -> Function:
+        """A function, without parameters, that runs these statements."""
+        root = ast.parse("def program(): pass").body[0]
+        assert isinstance(root, ast.FunctionDef)
+        root.name, root.body = "<module>", list(body)
+        return _Compiler(self, "<flash>", root, numbered=False).compile()
 
 
 class _Loop(NamedTuple):
@@ -26,64 +38,20 @@ class _Loop(NamedTuple):
     has_iterator: bool
 
 
-def keywords_in(units: Iterable[Unit]) -> set[str]:
-    nodes = (node for unit in units for node in walk(unit.node))
-    return {node.arg for node in nodes if isinstance(node, ast.keyword) and node.arg}
-
-
-def top_level(unit: Unit) -> ast.stmt:
-    """The unit as a statement for `compile_program`."""
-    _spell_out_super(unit.node)
-    return _InModule(unit.module, OwnFrames().visit(unit.node))
-
-
-def guarded(body: list[ast.stmt], on_error: str) -> ast.stmt:
+def guarded(body: Sequence[ast.stmt], on_error: str) -> ast.stmt:
     """Calls the global `on_error` with whatever the body raises."""
     call = ast.Call(ast.Name(on_error, ast.Load()), [ast.Name("error@", ast.Load())], [])
     handler = ast.ExceptHandler(ast.Name("BaseException", ast.Load()), "error@", [ast.Expr(call)])
-    return ast.Try(body, [handler], [], [])
+    return ast.Try([*body], [handler], [], [])
 
 
-def compile_program(target: Target, body: list[ast.stmt]) -> Function:
-    """A function, without parameters, that runs these statements."""
-    root = ast.parse("def program(): pass").body[0]
-    assert isinstance(root, ast.FunctionDef)
-    root.name, root.body = "<module>", body
-    return _Compiler(target, "<flash>", root, numbered=False).compile()
-
-
-def _spell_out_super(tree: ast.AST) -> None:
-    for definition in (node for node in walk(tree) if isinstance(node, ast.ClassDef)):
-        for method in (node for node in definition.body if isinstance(node, ast.FunctionDef)):
-            for node in walk(method):
-                match node:
-                    case ast.Call(ast.Name("super"), []):
-                        names = definition.name, method.args.args[0].arg
-                        node.args = [ast.Name(name, ast.Load()) for name in names]
-
-
-def _signature(scope: Scope, own: Frame, file: str, keywords: Set[str]) -> tuple[Signature, Flag]:
-    flags, positional, keyword_only, defaults = Flag(0), len(parameters(scope)), 0, 0
-    if isinstance(scope, ast.FunctionDef | ast.Lambda):
-        given = scope.args
-        positional, keyword_only = len(given.args), len(given.kwonlyargs)
-        defaults = len(given.defaults)
-        flags |= Flag.STAR_ARGUMENT if given.vararg else flags
-        flags |= Flag.DOUBLE_STAR_ARGUMENT if given.kwarg else flags
-        flags |= Flag.KEYWORD_DEFAULTS if any(given.kw_defaults) else flags
-    names = [plain(name) for name in parameters(scope)[: positional + keyword_only]]
-    by_keyword = keyword_only or Flag.DOUBLE_STAR_ARGUMENT in flags or keywords & set(names)
-    signature = Signature(
-        name=plain(scope.name) if isinstance(scope, ast.FunctionDef | ast.ClassDef) else "<lambda>",
-        file=file,
-        names=["*"] * len(own.free) + names if by_keyword else [],
-        positional=len(own.free) + positional,
-        keyword_only=keyword_only,
-        defaults=defaults,
-        slots=len(own.slots),
-        cells=[own.slots.index(name) for name in own.cells],
-    )
-    return signature, flags
+def _spell_out_super(definition: ast.stmt) -> None:
+    if isinstance(definition, ast.ClassDef):
+        for method in (line for line in definition.body if isinstance(line, ast.FunctionDef)):
+            for call in find(ast.Call, method):
+                if getattr(call.func, "id", "") == "super":
+                    names = definition.name, method.args.args[0].arg
+                    call.args = [ast.Name(name, ast.Load()) for name in names]
 
 
 def _then_unbind(name: str, body: list[ast.stmt]) -> list[ast.stmt]:
@@ -92,18 +60,10 @@ def _then_unbind(name: str, body: list[ast.stmt]) -> list[ast.stmt]:
     return [ast.Try(body, [], [], [clear, ast.Delete([ast.Name(name, ast.Del())])])]
 
 
-class _InModule(ast.stmt):
-    _fields = ("statement",)
-
-    def __init__(self, module: str, statement: ast.stmt) -> None:
-        self.module, self.statement = module, statement
-
-
 class _Compiler(Expressions):
     def __init__(self, target: Target, module: str, scope: Scope, numbered: bool = True) -> None:
-        own, file = frame(scope), f"{module.replace('.', '/')}.py" if numbered else module
-        out = target.assembler(target.rom, *_signature(scope, own, file, target.keywords))
-        super().__init__(out, module, own)
+        file = f"{module.replace('.', '/')}.py" if numbered else module
+        super().__init__(target.assembler(target.rom, Frame(scope, file, target.keywords)), module)
         self._target, self._scope, self._numbered = target, scope, numbered
         self._loops: list[_Loop] = []
 
@@ -154,9 +114,9 @@ class _Compiler(Expressions):
                 self.out.mark_line(getattr(statement, "lineno", 0))
             self.visit(statement)
 
-    def visit__InModule(self, node: _InModule) -> None:
+    def visit_Unit(self, node: Unit) -> None:
         self.module = node.module
-        self.visit(node.statement)
+        self.visit(node.node)
 
     # Definitions and imports
 
@@ -195,13 +155,10 @@ class _Compiler(Expressions):
             self.access(symbol, ast.Load)
             self.visit(target)
 
-    def visit_Global(self, node: ast.Global | ast.Nonlocal) -> None:
-        """The names already say so."""
+    def visit_Pass(self, node: ast.Pass | ast.Global | ast.Nonlocal) -> None:
+        """No code. The names already say which are global or nonlocal."""
 
-    visit_Nonlocal = visit_Global
-
-    def visit_Pass(self, node: ast.Pass) -> None:
-        pass
+    visit_Global = visit_Nonlocal = visit_Pass
 
     # Simple statements
 
@@ -219,7 +176,7 @@ class _Compiler(Expressions):
     def visit_AugAssign(self, node: ast.AugAssign) -> None:
         def update() -> None:
             self.visit(node.value)
-            self.out.operate(f"{OPERATORS[type(node.op)]}=")
+            self.out.operate(f"{type(node.op).__name__}=")
 
         match node.target:
             case ast.Name(name):
@@ -265,26 +222,22 @@ class _Compiler(Expressions):
         self.block(node.orelse)
         self.out.here(done)
 
-    def visit_While(self, node: ast.While) -> None:
-        again, done = self.out.here(Label()), Label()
-        self.branch(node.test, False, done)
-        past = self._loop_body(node, again)
-        self.out.jump(Op.JUMP, 0, again)
+    def visit_While(self, node: ast.While | ast.For) -> None:
+        if isinstance(node, ast.For):
+            again, done = self.begin_loop(node.iter, node.target)
+        else:
+            again, done = self.out.here(Label()), Label()
+            self.branch(node.test, False, done)
+        loop = _Loop(again, Label(), self.out.blocks, isinstance(node, ast.For))
+        self._loops.append(loop)
+        self.block(node.body)
+        self._loops.pop()
+        self.out.jump(Op.JUMP, -ITERATOR_SLOTS * loop.has_iterator, again)
         self.out.here(done)
         self.block(node.orelse)
-        self.out.here(past)
+        self.out.here(loop.past)
 
-    def visit_For(self, node: ast.For) -> None:
-        again, done = self.begin_loop(node.iter, node.target)
-        past = self._loop_body(node, again)
-        self.end_loop(again, done)
-        self.block(node.orelse)
-        self.out.here(past)
-
-    def _loop_body(self, node: ast.While | ast.For, again: Label) -> Label:
-        self._loops.append(_Loop(again, Label(), self.out.blocks, isinstance(node, ast.For)))
-        self.block(node.body)
-        return self._loops.pop().past
+    visit_For = visit_While
 
     def visit_Break(self, node: ast.Break | ast.Continue) -> None:
         loop, leaving = self._loops[-1], isinstance(node, ast.Break)

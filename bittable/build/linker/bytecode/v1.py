@@ -5,7 +5,8 @@ import struct
 from bittable.build.firmware import V1
 
 from ..program import LinkError
-from .assembler import Assembler, Flag, Function, Label, Op, Signature, unsigned
+from .assembler import Assembler, Function, Label, Op, unsigned
+from .frames import Flag, Frame
 from .rom import Rom, words
 
 # The filesystem takes the first byte of each block to say what it is. It leaves a block alone
@@ -52,14 +53,15 @@ def _hides_from_filesystem(content: bytes, start: int) -> bool:
 class V1Assembler(Assembler):
     COLUMN = 0
     OPERATORS = """
-        | ^ & << >> + - * // / % ** divmod |= ^= &= <<= >>= += -= *= //= /= %= **=
-        < > == <= >= != in is except
+        BitOr BitXor BitAnd LShift RShift Add Sub Mult FloorDiv Div Mod Pow divmod
+        BitOr= BitXor= BitAnd= LShift= RShift= Add= Sub= Mult= FloorDiv= Div= Mod= Pow=
+        Lt Gt Eq LtE GtE NotEq In Is except
     """.split()  # noqa: SIM905
     FLAGS = [Flag.STAR_ARGUMENT, Flag.DOUBLE_STAR_ARGUMENT, Flag.GENERATOR, Flag.KEYWORD_DEFAULTS]
 
-    def __init__(self, rom: Rom, signature: Signature, flags: Flag) -> None:
-        super().__init__(rom, signature, flags)
-        self.code += bytes([*signature.cells, _END_OF_CELLS])
+    def __init__(self, rom: Rom, frame: Frame) -> None:
+        super().__init__(rom, frame)
+        self.code += bytes([*frame.cells, _END_OF_CELLS])
         self._lines = bytearray()
         self._last_line = 0, 1  # offset, line
 
@@ -98,8 +100,8 @@ class V1Assembler(Assembler):
             self._lines += bytes([0x80 | lines >> 4 & 0x70 | skipped, lines & 0xFF])
 
     def _header(self, flags: int) -> bytes:
-        given = self.signature
-        head = unsigned(max(given.slots + self.deepest, _SLOTS_FOR_THE_HEAP))
+        given = self.frame
+        head = unsigned(max(len(given.slots) + self.deepest, _SLOTS_FOR_THE_HEAP))
         head += unsigned(self.most_blocks)
         head += bytes([flags, given.positional, given.keyword_only, given.defaults])
         about = unsigned(self.rom.name(given.name)) + unsigned(self.rom.name(given.file))

@@ -4,7 +4,8 @@ import struct
 
 from bittable.build.firmware import V2
 
-from .assembler import Assembler, Flag, Function, Label, Op
+from .assembler import Assembler, Function, Label, Op
+from .frames import Flag
 from .rom import Rom, words
 
 _CODE, _TABLE, _RECORD = 1, 2, 3  # what a pointer points at
@@ -23,8 +24,9 @@ class V2Rom(Rom):
 class V2Assembler(Assembler):
     COLUMN = 1
     OPERATORS = """
-        < > == <= >= != in is except |= ^= &= <<= >>= += -= *= @= //= /= %= **=
-        | ^ & << >> + - * @ // / % **
+        Lt Gt Eq LtE GtE NotEq In Is except
+        BitOr= BitXor= BitAnd= LShift= RShift= Add= Sub= Mult= MatMult= FloorDiv= Div= Mod= Pow=
+        BitOr BitXor BitAnd LShift RShift Add Sub Mult MatMult FloorDiv Div Mod Pow
     """.split()  # noqa: SIM905
     FLAGS = [Flag.GENERATOR, Flag.DOUBLE_STAR_ARGUMENT, Flag.STAR_ARGUMENT, Flag.KEYWORD_DEFAULTS]
 
@@ -51,9 +53,9 @@ class V2Assembler(Assembler):
 
     def _header(self, flags: int) -> bytes:
         """Two groups of numbers, each with its bits interleaved as `py/bc.h` says."""
-        given = self.signature
+        given = self.frame
         about = struct.pack("<HHB", self.rom.name(given.name), self.rom.name(_NO_FILE), 0)
-        slots, blocks = max(given.slots + self.deepest - 1, 0), self.most_blocks
+        slots, blocks = max(len(given.slots) + self.deepest - 1, 0), self.most_blocks
         first = (slots & 15) << 3 | (blocks & 1) << 2 | given.positional & 3
         rest = _interleaved(
             *[(flags, 1), (slots >> 4, 2), (given.keyword_only, 1)],

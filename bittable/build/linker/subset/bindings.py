@@ -11,9 +11,19 @@ from collections.abc import Callable, Set
 from typing import NoReturn
 
 from ..host import is_constant_name
-from ..program import BLOCKS, PACKAGE, LinkError, Module, Purity, Unit, globals_in, plain, walk
+from ..program import (
+    BLOCKS,
+    PACKAGE,
+    Definitions,
+    LinkError,
+    Module,
+    Purity,
+    Unit,
+    find,
+    globals_in,
+    plain,
+)
 from ..scopes import bound_names, evaluated_now, same_scope
-from ..shake import definitions, reach
 
 
 class Bindings:
@@ -26,8 +36,7 @@ class Bindings:
         self._imports: dict[str, ast.stmt] = {}  # by symbol
 
     def add(self, statement: ast.stmt, purity: Purity) -> None:
-        names = bound_names([statement])
-        symbols = [self._bind(name, statement) for name in names]
+        symbols = [self._bind(name, statement) for name in bound_names([statement])]
         self.units.append(Unit(self._module.name, statement, symbols, purity))
 
     def add_import(self, statement: ast.stmt, name: str, symbol: str) -> None:
@@ -50,9 +59,8 @@ class Bindings:
         """Refuses names that are bound too often. Gives the symbols that functions rebind."""
         rebound = set()
         for unit in self.units:
-            for node in walk(unit.node):
-                if isinstance(node, ast.Global):
-                    rebound |= {self._bind(name, node) for name in node.names}
+            for declaration in find(ast.Global, unit):
+                rebound |= {self._bind(name, declaration) for name in declaration.names}
             for node in same_scope([unit.node]):
                 if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Del):
                     self._refuse(node, "a top-level name cannot be deleted; set it to None")
@@ -65,11 +73,11 @@ class Bindings:
                 self._refuse(binders[0], f"{name} may or may not hide the builtin; rename it")
         return rebound
 
-    def check_submodules(self, find: Callable[[str], object]) -> None:
+    def check_submodules(self, exists: Callable[[str], object]) -> None:
         """On CPython, importing a submodule binds its name in the package."""
         for name, symbol in self._module.symbols.items():
             submodule = f"{self._module.name.removesuffix(PACKAGE)}.{name}"
-            if not symbol.startswith((f"{submodule}:", f"{submodule}.")) and find(submodule):
+            if not symbol.startswith((f"{submodule}:", f"{submodule}.")) and exists(submodule):
                 why = f"importing {submodule} would replace {name}; rename one of them"
                 self._refuse(self._binders[name][0], why)
 
@@ -80,16 +88,16 @@ class Bindings:
             symbol = self._module.symbols[name]
             if symbol in constants or hasattr(builtins, name):
                 bound_at.setdefault(symbol, first)
-        defined = definitions(units)
+        defined = Definitions(units)
         for unit in units:
             now = list(evaluated_now(unit.node))
             read = (n for n in now if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load))
             used = [name.id for name in read]
             if not unit.optional or any(isinstance(node, ast.Call) for node in now):
-                used += [symbol for symbol in globals_in(unit.node) if symbol not in unit.defines]
-                reached = reach(used, defined) - {unit}
+                used += [symbol for symbol in globals_in(unit) if symbol not in unit.defines]
+                reached = defined.reached_by(used) - {unit}
                 early = (each for each in reached if _position(each.node) < _position(unit.node))
-                used += sorted(symbol for each in early for symbol in globals_in(each.node))
+                used += sorted(globals_in(*early))
             for symbol in used:
                 if symbol in bound_at and _position(bound_at[symbol]) >= _position(unit.node):
                     why = f"this may use {plain(symbol)} before line {bound_at[symbol].lineno}"

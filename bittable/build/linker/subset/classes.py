@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ..program import COMPREHENSIONS, is_special, plain
 from ..scopes import bound_names, evaluated_now
-from .tree import Tree
+from ..tree import Tree
 
 # Operators are left out: the boards do not try their reflected and in-place forms as CPython does.
 SPECIAL_METHODS = frozenset(

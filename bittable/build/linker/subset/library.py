@@ -1,13 +1,12 @@
 """Refuses the builtins, methods and modules that a board lacks, or that linking would upset."""
 
 import ast
-from collections.abc import Mapping
+from collections.abc import Iterator
 
 from bittable.build.firmware import Firmware
 
 from ..program import LOADER, TYPING_MODULES, is_local, plain
-from ..scopes import bound_names
-from .tree import Tree
+from ..tree import Tree
 
 _HOST_METHODS = {
     name for kind in (bytearray, bytes, dict, float, int, list, set, str) for name in dir(kind)
@@ -36,7 +35,7 @@ _KEYWORDS = {
 _METHODS_WITH_KEYWORDS = {"format", "sort", "update"}
 
 
-def check(tree: Tree, firmware: Firmware, constants: Mapping[str, object]) -> None:
+def check(tree: Tree, firmware: Firmware) -> None:
     lacks = f"MicroPython on a micro:bit V{firmware.board} has no"
     for name, mentions in tree.mentions.items():
         if name.partition(":")[0] in TYPING_MODULES and ":" in name:
@@ -48,9 +47,8 @@ def check(tree: Tree, firmware: Firmware, constants: Mapping[str, object]) -> No
                 tree.refuse(mentions[0], why, "define or import it")
             for mention in mentions:
                 if not tree.unit[mention].module.startswith(LOADER):
-                    _builtin(tree, mention, constants)
-    own = {name[1:] for each in tree.classes.values() for name in bound_names(each.body)}
-    own |= {node.attr for node in tree.all(ast.Attribute) if isinstance(node.ctx, ast.Store)}
+                    _builtin(tree, mention)
+    own = tree.members | tree.stored
     by_position = _HOST_METHODS - _METHODS_WITH_KEYWORDS - own
     for call in tree.all(ast.Call):
         if call.keywords and isinstance(call.func, ast.Attribute) and call.func.attr in by_position:
@@ -58,7 +56,7 @@ def check(tree: Tree, firmware: Firmware, constants: Mapping[str, object]) -> No
             tree.refuse(call, why, "pass the arguments by position")
         match call:
             case ast.Call(ast.Attribute(attr="startswith" | "endswith" as method), [first, *_]):
-                value = constants.get(first.id) if isinstance(first, ast.Name) else first
+                value = tree.constants.get(first.id) if isinstance(first, ast.Name) else first
                 if isinstance(value, ast.Tuple | tuple) and method not in own:
                     why = f"a board's .{method}() takes no tuple"
                     tree.refuse(call, why, "test each in turn, joined by `or`")
@@ -66,33 +64,30 @@ def check(tree: Tree, firmware: Firmware, constants: Mapping[str, object]) -> No
         tree.refuse(node, f"{lacks} {what}", "do without it, or use it only to work out a constant")
 
 
-def _missing(tree: Tree, firmware: Firmware, own: set[str]) -> list[tuple[ast.AST, str]]:
+def _missing(tree: Tree, firmware: Firmware, own: set[str]) -> Iterator[tuple[ast.AST, str]]:
+    for alias in tree.all(ast.alias):
+        line = tree.parent[alias]
+        module = line.module if isinstance(line, ast.ImportFrom) else alias.name
+        if module not in firmware.modules:
+            yield line, f"module {module}"
+        if isinstance(line, ast.ImportFrom) and alias.name not in firmware.words:
+            yield line, f"{module}.{alias.name}"
     methods = (_HOST_METHODS - firmware.words | _NOT_METHODS) - own
-    missing: list[tuple[ast.AST, str]] = []
-    for statement in tree.all(ast.Import):
-        names = (alias.name for alias in statement.names)
-        missing += [(statement, f"module {name}") for name in names if name not in firmware.modules]
-    for line in tree.all(ast.ImportFrom):
-        if line.module not in firmware.modules:
-            missing.append((line, f"module {line.module}"))
-        names = (alias.name for alias in line.names)
-        missing += [(line, f"{line.module}.{n}") for n in names if n not in firmware.words]
     for node in tree.all(ast.Attribute):
-        match node:
-            case ast.Attribute(attr=name) if name in methods:
-                missing.append((node, f"method .{name}"))
-            case ast.Attribute(ast.Name(module), name) if module.endswith(":"):
-                missing += [] if name in firmware.words else [(node, f"{module[:-1]}.{name}")]
-    return missing
+        owner = getattr(node.value, "id", "")
+        if node.attr in methods:
+            yield node, f"method .{node.attr}"
+        if owner.endswith(":") and node.attr not in firmware.words:
+            yield node, f"{owner[:-1]}.{node.attr}"
 
 
-def _builtin(tree: Tree, name: ast.Name, constants: Mapping[str, object]) -> None:
+def _builtin(tree: Tree, name: ast.Name) -> None:
     call = tree.call_of(name)
     if name.id in _UNSOUND:
         tree.refuse(name, f"board code has no {name.id}()", _UNSOUND[name.id])
     if name.id in ("getattr", "hasattr"):
         arguments = call.args if call else []
-        if len(arguments) < 2 or not _is_spelled_out(tree, arguments[1], constants):
+        if len(arguments) < 2 or not _is_spelled_out(tree, arguments[1]):
             why = f"the name given to {name.id} must be a constant, or an item of a constant tuple"
             tree.refuse(name, why, "look the method up in a dict instead")
     if call and name.id in _MOST_ARGUMENTS:
@@ -105,13 +100,13 @@ def _builtin(tree: Tree, name: ast.Name, constants: Mapping[str, object]) -> Non
             tree.refuse(name, why, "pass it by position, or leave it out")
 
 
-def _is_spelled_out(tree: Tree, value: ast.expr, constants: Mapping[str, object]) -> bool:
+def _is_spelled_out(tree: Tree, value: ast.expr) -> bool:
     """Whether it stands whole in the program, where the build sees it and keeps that attribute."""
     match value:
         case ast.Constant(text):
             return not str(text).startswith("__")
         case ast.Tuple(parts):
-            return all(_is_spelled_out(tree, part, constants) for part in parts)
+            return all(_is_spelled_out(tree, part) for part in parts)
         case ast.Name(name) if is_local(name):
             stores = [
                 tree.parent[n] for n in tree.mentions[name] if not isinstance(n.ctx, ast.Load)
@@ -119,10 +114,10 @@ def _is_spelled_out(tree: Tree, value: ast.expr, constants: Mapping[str, object]
             is_parameter = any(parameter.arg == name for parameter in tree.all(ast.arg))
             match stores:
                 case [ast.For(iter=items) | ast.comprehension(iter=items)] if not is_parameter:
-                    is_tuple = isinstance(constants.get(getattr(items, "id", "")), tuple)
+                    is_tuple = isinstance(tree.constants.get(getattr(items, "id", "")), tuple)
                     return is_tuple or (
-                        isinstance(items, ast.Tuple) and _is_spelled_out(tree, items, constants)
+                        isinstance(items, ast.Tuple) and _is_spelled_out(tree, items)
                     )
         case ast.Name(name):
-            return name in constants
+            return name in tree.constants
     return False

@@ -5,19 +5,29 @@ at the start. The three agree only if it has no effects, and nothing in it can c
 """
 
 import ast
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
-from ..program import LOADER, Fetch, Module, Purity, Unit
+from ..program import (
+    LOADER,
+    Fetch,
+    Purity,
+    Unit,
+    closure,
+    globals_in,
+    imported_with,
+    is_special,
+    walk,
+)
 from ..scopes import bound_names
-from ..shake import imported_with
-from .tree import Tree
+from ..tree import Tree
 
 _OR_RESIDENT = "or import its module at the top of a resident one"
+_CALL_BACK = {"filter", "iter", "map", "max", "min", "sort", "sorted"}
 
 
-def check(tree: Tree, modules: Mapping[str, Module], entry: str) -> None:
-    resident = imported_with(entry, modules)
-    resident.update(name for name in modules if name.startswith(LOADER))
+def check(tree: Tree) -> None:
+    resident = imported_with([tree.entry], tree.modules)
+    resident.update(name for name in tree.modules if name.startswith(LOADER))
     loaded = [unit for unit in tree.units if unit.module not in resident]
     for unit in loaded:
         if unit.purity is Purity.EFFECT:
@@ -38,6 +48,7 @@ def check(tree: Tree, modules: Mapping[str, Module], entry: str) -> None:
     fresh = _Fresh(flows, made | {name for unit in loaded for name in _tuples(unit)})
     _check_class_state(tree, classes, _Fresh(flows, {each.name for each in classes}))
     _check_identity(tree, _Fresh(flows, made), fresh, any_classes=bool(classes))
+    _check_start_up(tree)
 
 
 def _tuples(unit: Unit) -> list[str]:
@@ -79,7 +90,7 @@ def _flows(tree: Tree) -> Iterator[tuple[str, ast.expr]]:
         if result.value and isinstance(function, ast.FunctionDef):
             yield f"{function.name}()", result.value
     for function in tree.all(ast.FunctionDef):
-        for call in filter(None, map(tree.call_of, tree.mentions.get(function.name, []))):
+        for call in tree.calls(function.name):
             yield from zip((each.arg for each in function.args.args), call.args, strict=False)
 
 
@@ -93,8 +104,7 @@ def _holders_of_instances(tree: Tree) -> set[str]:
                     made.add(node.attr)
                 case _:
                     others.add(node.attr)
-    bodies = (line for each in tree.classes.values() for line in each.body)
-    return made - others - {name[1:] for name in bound_names(bodies)}
+    return made - others - tree.members
 
 
 def _check_class_state(tree: Tree, classes: list[ast.ClassDef], fresh: _Fresh) -> None:
@@ -125,9 +135,7 @@ def _check_class_state(tree: Tree, classes: list[ast.ClassDef], fresh: _Fresh) -
 def _check_identity(tree: Tree, definitions: _Fresh, objects: _Fresh, any_classes: bool) -> None:
     """A class or function from one import is not the one from the next, nor equal to it."""
     tested = [handler.type for handler in tree.all(ast.ExceptHandler) if handler.type]
-    for name in ("isinstance", "issubclass"):
-        calls = map(tree.call_of, tree.mentions.get(name, []))
-        tested += [call.args[-1] for call in calls if call and call.args]
+    tested += [call.args[-1] for call in tree.calls("isinstance", "issubclass") if call.args]
     compared = [node.slice for node in tree.all(ast.Subscript)]
     compared += [key for node in tree.all(ast.Dict) for key in node.keys if key]
     identified = []
@@ -152,3 +160,51 @@ def _items(values: list[ast.expr]) -> list[ast.expr]:
     return [
         item for each in values for item in (each.elts if isinstance(each, ast.Tuple) else [each])
     ]
+
+
+def _check_start_up(tree: Tree) -> None:
+    """No overlay loads until every resident module has finished, since it may use any of them."""
+    importing = {tree.unit[fetch] for fetch in tree.all(Fetch)}
+    for unit in tree.units:
+        if unit.optional or unit.module == tree.entry or unit.module.startswith(LOADER):
+            continue
+        reached = tree.defined.reached_by(globals_in(unit))
+        if importing & reached and _may_import(tree, unit, reached):
+            why = "this may run an import in a function before the program has finished loading"
+            tree.refuse(unit.node, why, f"run it from {tree.entry}")
+
+
+def _may_import(tree: Tree, unit: Unit, reached: set[Unit]) -> bool:
+    """Follows its calls. Handing on a function that imports is fine, if nothing can call it."""
+    nodes = {each.defines[0]: each.node for each in reached if each.defines}
+    classes = (node for node in nodes.values() if isinstance(node, ast.ClassDef))
+    methods = [line for each in classes for line in each.body if isinstance(line, ast.FunctionDef)]
+    unknown = _CALL_BACK | tree.stored | {name[1:] for name in tree.mentions if name[0] == "."}
+
+    def called_by(call: ast.Call) -> Iterator[ast.AST | None]:
+        """None stands for code that may import, as a function that is not known may."""
+        match call.func:
+            case ast.Name(name) | ast.Attribute(attr=name) if name in unknown:
+                yield None
+            case ast.Attribute(attr=name):
+                yield from (method for method in methods if method.name == f".{name}")
+            case ast.Name(name) if name.isidentifier() or name in tree.firmware_names:
+                pass
+            case ast.Name(name) if isinstance(nodes.get(name), ast.FunctionDef):
+                yield nodes[name]
+            case ast.Name(name) if name in tree.classes and not tree.classes[name].decorator_list:
+                pass  # its __init__ is counted below
+            case _:
+                yield None
+
+    def following(code: ast.AST | None) -> Iterator[ast.AST | None]:
+        for node in walk(code) if code else []:
+            if isinstance(node, Fetch) or globals_in(*getattr(node, "decorator_list", [])):
+                yield None
+            elif isinstance(node, ast.Call):
+                yield from called_by(node)
+
+    # Special methods and properties run with no call in sight.
+    unseen = [each for each in methods if is_special(each.name[1:]) or each.decorator_list]
+    roots: list[ast.AST | None] = [unit, *unseen]
+    return None in closure(roots, following)

@@ -2,8 +2,8 @@
 
 import ast
 
-from ..program import Fetch, Thumb, is_local, is_special, names_in, order_matters, plain
-from .tree import Tree
+from ..program import Fetch, Thumb, find, is_local, is_special, names_in, plain
+from ..tree import Tree
 
 _ACCEPTED = (
     *(ast.Assign, ast.AugAssign, ast.Delete, ast.Expr, ast.Global, ast.Nonlocal, ast.Return),
@@ -48,7 +48,7 @@ def _values(tree: Tree) -> None:
                 tree.refuse(constant, "this string is not valid Unicode", "use bytes")
             case value if value is ... or isinstance(value, complex):
                 tree.refuse(constant, f"board code has no {value!r}", "use None, or two numbers")
-    for operation in [*tree.all(ast.BinOp), *tree.by_kind.get(ast.AugAssign, [])]:
+    for operation in tree.all(ast.BinOp) + tree.all(ast.AugAssign):
         if isinstance(operation.op, ast.MatMult):
             tree.refuse(operation, "board code has no @ operator", "call a function")
     for part in tree.all(ast.Slice):
@@ -63,24 +63,22 @@ def _values(tree: Tree) -> None:
 
 
 def _names(tree: Tree) -> None:
-    for declaration in [*tree.all(ast.Global), *tree.by_kind.get(ast.Nonlocal, [])]:
+    for declaration in tree.all(ast.Global, ast.Nonlocal):
         if not isinstance(tree.parent.get(declaration), ast.FunctionDef):
             why = "global and nonlocal apply to a whole function"
             tree.refuse(declaration, why, "put this on the function's first line")
-    for name, mentions in tree.mentions.items():
-        for mention in mentions:
-            if isinstance(mention.ctx, ast.Del) and not is_local(name):
-                tree.refuse(mention, "only a local name can be deleted", "set it to None")
-    for unit in tree.units:
-        if isinstance(unit.node, ast.ClassDef):
-            for name in map(plain, names_in(unit.node)):
-                if name.startswith("__") and not is_special(name):
-                    why = f"a board does not make {name} private to its class"
-                    tree.refuse(unit.node, why, f"name it {name[1:]}")
+    for mention in tree.all(ast.Name):
+        if isinstance(mention.ctx, ast.Del) and not is_local(mention.id):
+            tree.refuse(mention, "only a local name can be deleted", "set it to None")
+    for definition in tree.classes.values():
+        for name in map(plain, names_in(definition)):
+            if name.startswith("__") and not is_special(name):
+                why = f"a board does not make {name} private to its class"
+                tree.refuse(definition, why, f"name it {name[1:]}")
 
 
 def _decorators(tree: Tree) -> None:
-    for definition in [*tree.all(ast.FunctionDef), *tree.by_kind.get(ast.ClassDef, [])]:
+    for definition in tree.all(ast.FunctionDef) + tree.all(ast.ClassDef):
         for decorator in definition.decorator_list:
             name = decorator.func if isinstance(decorator, ast.Call) else decorator
             while isinstance(name, ast.Attribute):
@@ -99,9 +97,7 @@ def _calls(tree: Tree) -> None:
             why = "board code has no arguments after a * argument"
             tree.refuse(call, why, "join them into one list")
         named = [keyword.value for keyword in call.keywords if keyword.arg]
-        if _starred(call.args) and any(
-            order_matters(call.args[-1], each, tree.unshared) for each in named
-        ):
+        if _starred(call.args) and any(_order_matters(tree, call.args[-1], each) for each in named):
             why = "a board evaluates keyword arguments before a * argument"
             tree.refuse(call, why, "put their values in local variables first")
         for keyword in call.keywords:
@@ -126,6 +122,16 @@ def _starred(items: list[ast.expr]) -> bool:
     return any(isinstance(item, ast.Starred) for item in items)
 
 
+def _order_matters(tree: Tree, *pair: ast.expr) -> bool:
+    """Whether one runs code that the other could notice. No call changes an unshared local."""
+    shared = {name for declaration in tree.all(ast.Nonlocal) for name in declaration.names}
+    for each in pair:
+        name = getattr(each, "id", "")
+        if isinstance(each, ast.Constant) or is_local(name) and name not in shared:
+            return False
+    return bool(find((ast.Call, ast.Yield, ast.YieldFrom, ast.Starred), *pair))
+
+
 def _dicts(tree: Tree) -> None:
     pairs = [(each.key, each.value) for each in tree.all(ast.DictComp)]
     for display in tree.all(ast.Dict):
@@ -134,21 +140,20 @@ def _dicts(tree: Tree) -> None:
                 tree.refuse(display, "board code has no ** inside braces", "use .update()")
             pairs.append((key, value))
     for key, value in pairs:
-        if order_matters(key, value, tree.unshared):
+        if _order_matters(tree, key, value):
             why = "a board evaluates a dict's value before its key"
             tree.refuse(key, why, "put the key in a local variable first")
 
 
 def _jumps(tree: Tree) -> None:
-    for kind in (ast.Return, ast.Break, ast.Continue):
-        for jump in tree.by_kind.get(kind, []):
-            for block, child in tree.enclosing(jump):
-                in_loop = isinstance(block, ast.For | ast.While) and child in block.body
-                if in_loop and kind is not ast.Return:
-                    break
-                if isinstance(block, ast.Try) and child in block.finalbody:
-                    why = f"a board cannot {kind.__name__.lower()} out of a finally block"
-                    tree.refuse(jump, why, "move it after the try statement")
+    for jump in tree.all(ast.Return, ast.Break, ast.Continue):
+        for block, child in tree.enclosing(jump):
+            in_loop = isinstance(block, ast.For | ast.While) and child in block.body
+            if in_loop and not isinstance(jump, ast.Return):
+                break
+            if isinstance(block, ast.Try) and child in block.finalbody:
+                why = f"a board cannot {type(jump).__name__.lower()} out of a finally block"
+                tree.refuse(jump, why, "move it after the try statement")
     for again in tree.all(ast.Raise):
         blocks = (block for block, _ in tree.enclosing(again))
         nearest = next((b for b in blocks if isinstance(b, ast.ExceptHandler | ast.Try)), None)
@@ -158,7 +163,7 @@ def _jumps(tree: Tree) -> None:
 
 
 def _yields(tree: Tree) -> None:
-    for pause in [*tree.all(ast.Yield), *tree.by_kind.get(ast.YieldFrom, [])]:
+    for pause in tree.all(ast.Yield, ast.YieldFrom):
         for block, child in tree.enclosing(pause):
             if isinstance(block, ast.Lambda):
                 tree.refuse(pause, "board code has no yield in a lambda", "use def")

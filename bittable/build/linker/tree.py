@@ -1,18 +1,24 @@
-"""The linked program, indexed for the rules that look at it."""
+"""The code that reaches a board, indexed for the passes that look at the whole of it."""
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterator
-from typing import Any, NoReturn, TypeVar
+from collections.abc import Iterator, Mapping
+from typing import Any, NoReturn
 
-from ..program import LinkError, Unit, is_local, walk
-
-_Node = TypeVar("_Node", bound=ast.AST)
+from .program import Definitions, LinkError, Module, Node, Unit, walk
+from .scopes import bound_names
 
 
 class Tree:
-    def __init__(self, units: list[Unit]) -> None:
-        self.units = units
+    def __init__(
+        self,
+        units: list[Unit],
+        modules: Mapping[str, Module],
+        entry: str,
+        constants: Mapping[str, object],
+    ) -> None:
+        self.units, self.modules, self.entry, self.constants = units, modules, entry, constants
+        self.defined = Definitions(units)
         self.by_kind: defaultdict[type[ast.AST], list[Any]] = defaultdict(list)
         self.parent: dict[ast.AST, ast.AST] = {}
         self.unit: dict[ast.AST, Unit] = {}
@@ -26,11 +32,13 @@ class Tree:
         self.mentions: defaultdict[str, list[ast.Name]] = defaultdict(list)
         for name in self.all(ast.Name):
             self.mentions[name.id].append(name)
-        shared = {name for declaration in self.all(ast.Nonlocal) for name in declaration.names}
-        self.unshared = set(filter(is_local, self.mentions)) - shared  # no call can change these
+        # Attributes: those that a class body binds, and those that are set on an object.
+        bodies = (line for each in self.classes.values() for line in each.body)
+        self.members = {name[1:] for name in bound_names(bodies)}
+        self.stored = {node.attr for node in self.all(ast.Attribute) if type(node.ctx) is ast.Store}
 
-    def all(self, kind: type[_Node]) -> list[_Node]:
-        return self.by_kind.get(kind, [])
+    def all(self, *kinds: type[Node]) -> list[Node]:
+        return [node for kind in kinds for node in self.by_kind.get(kind, [])]
 
     def enclosing(self, node: ast.AST) -> Iterator[tuple[ast.AST, ast.AST]]:
         """Each node around it, with the child that leads to it, as far as its own function."""
@@ -43,6 +51,10 @@ class Tree:
     def call_of(self, function: ast.AST) -> ast.Call | None:
         call = self.parent.get(function)
         return call if isinstance(call, ast.Call) and call.func is function else None
+
+    def calls(self, *names: str) -> list[ast.Call]:
+        mentions = (mention for name in names for mention in self.mentions.get(name, []))
+        return list(filter(None, map(self.call_of, mentions)))
 
     def refuse(self, node: ast.AST, why: str, rewrite: str) -> NoReturn:
         module = self.unit[node].module
