@@ -44,7 +44,16 @@ DealerStickAt = Annotated[
     int | None,
     typer.Option(metavar="N", min=2, max=21, help="Use this stick total in place of the config's."),
 ]
+BetLimit = Annotated[
+    int | None,
+    typer.Option(metavar="N", min=0, max=999, help="For the best config.  [default: the config's]"),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+
+
+def _files_with(function: str) -> Any:
+    text = f"A Python file with a {function} function. Several, or a folder, compete."
+    return typer.Option(metavar="FILE|FOLDER", help=text)
 
 
 @lab.command(cls=FileCheckingCommand)
@@ -54,13 +63,7 @@ def simulate(
     ] = 100_000,
     config: Config = None,
     stick_at: StickAt = None,
-    strategy: Annotated[
-        list[Path] | None,
-        typer.Option(
-            metavar="FILE|FOLDER",
-            help="A Python file with a twist(hand) function. Several, or a folder, compete.",
-        ),
-    ] = None,
+    strategy: Annotated[list[Path] | None, _files_with("twist(hand)")] = None,
     time_limit: TimeLimit = None,
     dealer_stick_at: DealerStickAt = None,
     ties: Ties = None,
@@ -82,10 +85,11 @@ def simulate(
     Example: bittable lab simulate --hands 100000 --stick-at 15 --csv run.csv
     """
     from bittable.lab import sheet, terminal
-    from bittable.lab.blackjack import players, same_hands
-    from bittable.lab.blackjack.hands import Played
+    from bittable.lab.blackjack import same_hands
+    from bittable.lab.blackjack.hands import Played, built_in
     from bittable.lab.blackjack.house import load_house
     from bittable.lab.blackjack.simulate import play_alone, play_hands, shoe_deals, summarise
+    from bittable.lab.tournament import Tournament
     from bittable.outputs import writing_text
     from bittable.strategy.files import find_strategies, printable
     from bittable.strategy.process import Conditions
@@ -121,7 +125,9 @@ def simulate(
         with Progress("Dealing") as dealing:
             cards = same_hands.deal_beforehand(terminal.counting(deals, dealing, hands))
         with progress:
-            result = same_hands.blackjack_tournament(own, cards, house, conditions, progress)
+            result = same_hands.blackjack_tournament(
+                Tournament(own, conditions, progress), cards, house
+            )
         _show(settings | result, as_json, terminal.blackjack_ranking_text)
         return
     with progress, ExitStack() as stack:
@@ -132,8 +138,8 @@ def simulate(
                 closing(play_alone(own[0], hands, house, fresh, conditions))
             )
         else:
-            settings["strategy"], twists = players.built_in(stick_total, house)
-            played = play_hands(deals, house.stick_total, twists, house.rules)
+            settings["strategy"], twists = built_in(stick_total, house)
+            played = play_hands(deals, house, twists)
         if csv:
             file = stack.enter_context(writing_text(csv, force))
             played = sheet.recorded(played, house, seed, file)
@@ -148,18 +154,8 @@ def exact(
     dealer_stick_at: DealerStickAt = None,
     ties: Ties = None,
     blackjack_pays: BlackjackPays = None,
-    lowest_bet: Annotated[
-        int | None,
-        typer.Option(
-            metavar="N", min=0, max=999, help="For the best config.  [default: the config's]"
-        ),
-    ] = None,
-    highest_bet: Annotated[
-        int | None,
-        typer.Option(
-            metavar="N", min=0, max=999, help="For the best config.  [default: the config's]"
-        ),
-    ] = None,
+    lowest_bet: BetLimit = None,
+    highest_bet: BetLimit = None,
     save: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the best config to this file.")
     ] = None,
@@ -171,8 +167,8 @@ def exact(
     Example: bittable lab exact --stick-at best --lowest-bet 1 --highest-bet 20
     """
     from bittable.lab import terminal
-    from bittable.lab.blackjack import players
     from bittable.lab.blackjack.exact import analyse
+    from bittable.lab.blackjack.hands import built_in
     from bittable.lab.blackjack.house import load_house
     from bittable.outputs import writing_text
 
@@ -183,7 +179,7 @@ def exact(
     highest = max(*house.bets, *given) if highest_bet is None else highest_bet
     if lowest > highest:
         raise typer.BadParameter(f"--lowest-bet {lowest} is above --highest-bet {highest}")
-    result = analyse(house, players.built_in(stick_total, house), lowest, highest)
+    result = analyse(house, built_in(stick_total, house), lowest, highest)
     if save:
         with writing_text(save, force) as file:
             file.write(result["best_config"]["config"])
@@ -232,13 +228,7 @@ def report(
 def bulls(
     context: typer.Context,
     skill: Annotated[SkillName, typer.Option(help="Which bot plays.")] = SkillName.best,
-    strategy: Annotated[
-        list[Path] | None,
-        typer.Option(
-            metavar="FILE|FOLDER",
-            help="A Python file with a guess(history) function. Several, or a folder, compete.",
-        ),
-    ] = None,
+    strategy: Annotated[list[Path] | None, _files_with("guess(history)")] = None,
     time_limit: TimeLimit = None,
     secrets: Annotated[
         int, typer.Option(metavar="N", min=1, max=3024, help="Play only a sample, to save time.")
@@ -254,6 +244,7 @@ def bulls(
     """
     from bittable.lab import terminal
     from bittable.lab.bulls import bulls_tournament, some_secrets, spread_of_turns
+    from bittable.lab.tournament import Tournament
     from bittable.strategy.files import find_strategies
     from bittable.strategy.process import Conditions
     from bittable.strategy.skills import Skill
@@ -264,7 +255,7 @@ def bulls(
         own = find_strategies(strategy, say)
         with Progress("Solving") as progress:
             conditions = Conditions(seed, len(own) == 1, time_limit, progress.wipe)
-            result = bulls_tournament(own, chosen, conditions, progress)
+            result = bulls_tournament(Tournament(own, conditions, progress), chosen)
         _show(result, as_json, terminal.bulls_ranking_text)
         return
     options.refuse_if_given(context, ("time_limit",), "it needs --strategy")

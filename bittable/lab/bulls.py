@@ -1,18 +1,18 @@
 """Bulls and Cows players, tried against every secret."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from operator import sub
+from collections.abc import Iterable, Iterator
+from functools import partial
+from operator import itemgetter, sub
 from random import Random
-from typing import Any
 
-from bittable.lab.tournament import Trials, ranking, run_trials, tally_of
+from bittable.lab.tournament import Tournament, Trials, tally_of
 from bittable.strategy.files import StrategyFile
-from bittable.strategy.process import Conditions
 from bittable.strategy.program import Program
 from bittable.strategy.skills import GIVE_UP_AFTER, Skill, next_guess
 from bittable.strategy.solver import SECRETS
 from games.bulls import bulls_and_cows
+from gateway.words import Json
 
 _UNSOLVED = GIVE_UP_AFTER + 1  # turns
 
@@ -31,35 +31,27 @@ def turns_taken(skill: Skill, secret: bytes, random: Random) -> int:
     return len(history) + 1
 
 
-def spread_of_turns(skill: Skill, secrets: Iterable[bytes], seed: int) -> dict[str, Any]:
+def spread_of_turns(skill: Skill, secrets: Iterable[bytes], seed: int) -> Json:
     random = Random(seed)
     spread = Counter(turns_taken(skill, secret, random) for secret in secrets)
     return {"skill": skill.value} | _figures(spread)
 
 
-def bulls_tournament(
-    files: Sequence[StrategyFile],
-    secrets: list[bytes],
-    conditions: Conditions,
-    progress: Callable[[int, int], None],
-) -> dict[str, Any]:
-    """The winner's figures, with `strategies` and `failed`."""
-    trials = Trials("guess", _turns, (secrets,), len(secrets), "--secrets")
-    outcome = run_trials(files, trials, conditions, progress)
-    turns = outcome.scores
-    best_first = {}
-    for file in sorted(turns, key=lambda file: sum(turns[file])):
-        spread = Counter(turns[file])
+def bulls_tournament(tournament: Tournament, secrets: list[bytes]) -> Json:
+    turns = tournament.run(Trials("guess", partial(_turns, secrets), len(secrets), "--secrets"))
+    figures = {}
+    for file, taken in turns.items():
+        spread = Counter(taken)
         extra = {"interval": tally_of(spread).interval, "unsolved": spread[_UNSOLVED]}
-        best_first[file] = _figures(spread) | extra
-    strategies = ranking(
-        best_first, "average", lambda one, other: Counter(map(sub, turns[other], turns[one]))
-    )
-    winner = next(iter(best_first.values()))
-    return {"skill": None, **winner, "strategies": strategies, "failed": outcome.failed()}
+        figures[file] = _figures(spread) | extra
+
+    def differences(one: StrategyFile, other: StrategyFile) -> dict[int, int]:
+        return Counter(map(sub, turns[other], turns[one]))
+
+    return {"skill": None} | tournament.result(figures, itemgetter("average"), differences)
 
 
-def _turns(program: Program, secrets: list[bytes]) -> Iterator[int]:
+def _turns(secrets: list[bytes], program: Program) -> Iterator[int]:
     for secret in secrets:
         history: list[tuple[bytes, int, int]] = []
         while len(history) < GIVE_UP_AFTER and (guess := program.guess(history)) != secret:
@@ -67,7 +59,7 @@ def _turns(program: Program, secrets: list[bytes]) -> Iterator[int]:
         yield len(history) + 1
 
 
-def _figures(spread: Counter[int]) -> dict[str, Any]:
+def _figures(spread: Counter[int]) -> Json:
     return {
         "secrets": spread.total(),
         "average": sum(spread.elements()) / spread.total(),

@@ -5,12 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from html import escape
 from importlib.resources import files
 
-from bittable.lab.blackjack.house import FACE_NAMES
 from bittable.lab.charts import Bar, bar_chart, line_chart, running_total, sparkline
 from bittable.lab.study import BullsRecord, Player, Study
 from bittable.lab.tally import FEWEST_FOR_AN_INTERVAL, Winnings
 from bittable.strategy.solver import BEST_AVERAGE_TURNS
-from gateway.words import counted, table_title
+from gateway.words import FACES, counted, table_title
 
 _NONE = "–"
 _MOST_REMARKS = 5
@@ -65,7 +64,7 @@ def _by_table(study: Study) -> Iterator[str]:
 
 
 def _blackjack(study: Study) -> Iterator[str]:
-    overall = study.overall.tally
+    overall = study.all_hands.tally
     yield "<h2>Blackjack</h2>"
     yield _figures(
         {
@@ -92,7 +91,7 @@ def _verdict(tally: Winnings) -> str:
 
 
 def _over_time(study: Study) -> Iterator[str]:
-    steps = study.overall.in_order
+    steps = study.all_hands.in_order
     yield "<h3>Winnings over time</h3>"
     yield (
         "<p>The solid line is all players together. The dashed line is what best play would "
@@ -107,7 +106,7 @@ def _over_time(study: Study) -> Iterator[str]:
 
 def _by_first_card(study: Study) -> Iterator[str]:
     bars, rows = [], []
-    for name, record in zip(FACE_NAMES, study.by_first_card, strict=True):
+    for name, record in zip(FACES, study.by_first_card, strict=True):
         tally, mean = record.tally, record.tally.mean or 0
         best = record.expected / tally.hands if tally.hands else None
         style = "gain" if mean > 0 else "loss"
@@ -152,10 +151,7 @@ def _against_best_play(study: Study) -> Iterator[str]:
 
 
 def _bulls(study: Study) -> Iterator[str]:
-    everyone = BullsRecord(
-        sum(record.rounds for record in study.bulls.values()),
-        sum((record.turns for record in study.bulls.values()), Counter()),
-    )
+    everyone = study.all_secrets
     best = None if study.has_short_secrets else BEST_AVERAGE_TURNS  # it is known for four digits
     yield "<h2>Bulls and Cows</h2>"
     yield _figures(

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from bittable.lab.results import BlackjackRow, BullsRow, ResultRow
@@ -42,13 +43,7 @@ class Step(NamedTuple):
     expected: float  # by best play, from the same first card and bet
 
 
-def _round_of(step: Step) -> tuple[int, int]:
-    return step.session, step.round
-
-
-def _total(steps: list[Step]) -> RoundTotal:
-    won = sum([step.won for step in steps])
-    return RoundTotal(len(steps), won, sum([step.winnings for step in steps]))
+_round_of = attrgetter("session", "round")
 
 
 @dataclass
@@ -65,8 +60,12 @@ class BlackjackRecord:
 
     @cached_property
     def tally(self) -> Winnings:
-        rounds = (list(steps) for _, steps in groupby(self.in_order, _round_of))
-        return Winnings(Counter(map(_total, rounds)))
+        rounds: Counter[RoundTotal] = Counter()
+        for _, together in groupby(self.in_order, _round_of):
+            steps = list(together)
+            won, points = sum([step.won for step in steps]), sum([step.winnings for step in steps])
+            rounds[RoundTotal(len(steps), won, points)] += 1
+        return Winnings(rounds)
 
     @property
     def expected(self) -> float:
@@ -108,7 +107,7 @@ class Study:
         self.blackjack: defaultdict[Player, BlackjackRecord] = defaultdict(BlackjackRecord)
         self.bulls: defaultdict[Player, BullsRecord] = defaultdict(BullsRecord)
         self.has_short_secrets = False
-        self.overall = BlackjackRecord()
+        self.all_hands, self.all_secrets = BlackjackRecord(), BullsRecord()
         self.by_first_card = [BlackjackRecord() for _ in range(FACES)]
         hands = []
         shown: defaultdict[int, int] = defaultdict(int)  # the house rules of each session's hands
@@ -164,7 +163,7 @@ class Study:
         step = Step(session, hand.round, hand.payout > 0, winnings(bet, hand.payout), expected)
         record = self.blackjack[player]
         at_table = self.tables[_table_of(hand)].blackjack
-        for each in (record, at_table, self.overall, self.by_first_card[face]):
+        for each in (record, at_table, self.all_hands, self.by_first_card[face]):
             each.steps.append(step)
         for regret in regrets(hand.cards, hand.stick_total, house):
             record.choices += 1
@@ -173,7 +172,7 @@ class Study:
 
     def _add_bulls(self, player: Player, result: BullsRow) -> None:
         self.has_short_secrets |= result.is_short
-        for record in (self.bulls[player], self.tables[_table_of(result)].bulls):
+        for record in (self.bulls[player], self.tables[_table_of(result)].bulls, self.all_secrets):
             record.rounds += 1
             if result.solved:
                 record.turns[result.turns] += 1

@@ -2,19 +2,21 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from textwrap import fill
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from bittable.lab.tally import FEWEST_FOR_AN_INTERVAL
 from bittable.progress import Progress
 from bittable.strategy.skills import GIVE_UP_AFTER
 from bittable.strategy.solver import BEST_AVERAGE_TURNS, SECRETS
+from gateway.words import Json
 
 Item = TypeVar("Item")
 
 _BAR_WIDTH = 40
-_WIDEST_TABLE = 1000  # a row is never folded, whatever the terminal's width
 _HAND_SIZES = (2, 3, 4)
+_wrapped = partial(fill, width=79, subsequent_indent="    ", break_on_hyphens=False)
 
 
 def counting(items: Iterable[Item], progress: Progress, total: int = 0) -> Iterable[Item]:
@@ -28,37 +30,34 @@ def _counted(items: Iterable[Item], progress: Progress, total: int) -> Iterator[
         yield item
 
 
-def simulation_text(result: dict[str, Any]) -> Iterator[str]:
+def simulation_text(result: Json) -> Iterator[str]:
     pack = "a fresh pack each hand" if result["pack"] == "fresh" else "the pack dealt on"
     yield f"{result['hands']:,} hands, {pack}, seed {result['seed']}"
     yield f"Player: {result['strategy']}. {_house(result)}"
     yield ""
+    rows = [*result["by_first_card"], result | {"card": "All", "bet": ""}]
     yield from _table(
         ("First card", "Bet", "Hands", "Won", "Winnings", "Per hand", "95% interval"),
-        [_simulated_row(row["card"], row["bet"], row) for row in result["by_first_card"]]
-        + [_simulated_row("All", "", result)],
+        [(row["card"], row["bet"], f"{row['hands']:,}", *_winnings(row)) for row in rows],
     )
     yield ""
     yield f"Winnings per hand: {result['value']:+.3f} (95% interval: {_range(result['interval'])})"
     yield _verdict(result["interval"])
 
 
-def blackjack_ranking_text(result: dict[str, Any]) -> Iterator[str]:
+def blackjack_ranking_text(result: Json) -> Iterator[str]:
     pack = "a fresh pack each" if result["pack"] == "fresh" else "one pack, shuffled as it ran out"
     yield f"{result['hands']:,} hands, dealt beforehand from {pack}, seed {result['seed']}"
     yield f"Every strategy had the same cards. {_house(result)}"
     yield ""
     yield from _table(
         ("Place", "Strategy", "Won", "Winnings", "Per hand", "95% interval"),
-        [
-            (entry["place"], entry["label"], *_simulated_row("", "", entry)[3:])
-            for entry in result["strategies"]
-        ],
+        [(entry["place"], entry["label"], *_winnings(entry)) for entry in result["strategies"]],
     )
     yield from _ranking_notes(result, "hands")
 
 
-def bulls_ranking_text(result: dict[str, Any]) -> Iterator[str]:
+def bulls_ranking_text(result: Json) -> Iterator[str]:
     entries = result["strategies"]
     if len(entries) == 1 and not result["failed"]:
         yield from bulls_text(result)
@@ -79,13 +78,14 @@ def bulls_ranking_text(result: dict[str, Any]) -> Iterator[str]:
     yield from _ranking_notes(result, "secrets")
 
 
-def _ranking_notes(result: dict[str, Any], trials: str) -> Iterator[str]:
+def _ranking_notes(result: Json, trials: str) -> Iterator[str]:
     labels = [entry["label"] for entry in result["strategies"]]
     notes = []
     for at, entry in enumerate(result["strategies"]):
         if below := [label for label in labels[at + 1 :] if label in entry["too_close_to"]]:
-            note = f"{entry['label']} cannot be told apart from {', '.join(below)}."
-            notes.append(fill(note, 79, subsequent_indent="    ", break_on_hyphens=False))
+            notes.append(
+                _wrapped(f"{entry['label']} cannot be told apart from {', '.join(below)}.")
+            )
     if len(labels) > 1:
         yield ""
         yield from notes
@@ -95,24 +95,22 @@ def _ranking_notes(result: dict[str, Any], trials: str) -> Iterator[str]:
         yield from (f"  {entry['error']}" for entry in result["failed"])
 
 
-def _house(result: dict[str, Any]) -> str:
+def _house(result: Json) -> str:
     ties = " Ties push." if result.get("ties") == "push" else ""
     pays = " Blackjack pays 3:2." if result.get("blackjack_pays") == "3:2" else ""
     return f"Dealer: stick at {result['stick_total']}.{ties}{pays}"
 
 
-def _secrets(result: dict[str, Any]) -> str:
+def _secrets(result: Json) -> str:
     count = result["secrets"]
     return f"{'all' if count == len(SECRETS) else 'a sample of'} {count:,} secrets"
 
 
-def _simulated_row(card: str, bet: object, row: dict[str, Any]) -> tuple[object, ...]:
+def _winnings(row: Json) -> list[str]:
     if not row["hands"]:
-        return card, bet, 0, "-", "-", "-", "-"
-    return (
-        *(card, bet, f"{row['hands']:,}", f"{row['won'] / row['hands']:.1%}"),
-        *(f"{row['winnings']:+,}", f"{row['value']:+.3f}", _range(row["interval"])),
-    )
+        return ["-"] * 4
+    won = f"{row['won'] / row['hands']:.1%}"
+    return [won, f"{row['winnings']:+,}", f"{row['value']:+.3f}", _range(row["interval"])]
 
 
 def _range(interval: tuple[float, float] | None) -> str:
@@ -129,7 +127,7 @@ def _verdict(interval: tuple[float, float] | None) -> str:
     return "The interval includes 0: these hands cannot tell who wins in the long run."
 
 
-def exact_text(result: dict[str, Any]) -> Iterator[str]:
+def exact_text(result: Json) -> Iterator[str]:
     best = result["best_config"]
     yield f"Player: {result['strategy']}. {_house(result)} Fresh pack."
     yield ""
@@ -151,7 +149,7 @@ def exact_text(result: dict[str, Any]) -> Iterator[str]:
     yield f"Its expected winnings per hand: {best['value']:+.6f}"
 
 
-def _chart_text(chart: list[dict[str, Any]]) -> Iterator[str]:
+def _chart_text(chart: list[Json]) -> Iterator[str]:
     moves: dict[str, dict[int, str]] = {}
     notes = []
     for cell in chart:
@@ -160,7 +158,7 @@ def _chart_text(chart: list[dict[str, Any]]) -> Iterator[str]:
         if cell["except"]:
             other = "stick" if cell["move"] == "twist" else "twist"
             note = f"* {name} in {cell['cards']} cards: {other} on {', '.join(cell['except'])}"
-            notes.append(fill(note, 79, subsequent_indent="    ", break_on_hyphens=False))
+            notes.append(_wrapped(note))
     yield "Best play. A soft total counts an ace as 11; P is any picture."
     yield from _table(
         ("Total", *(f"{size} cards" for size in _HAND_SIZES)),
@@ -169,7 +167,7 @@ def _chart_text(chart: list[dict[str, Any]]) -> Iterator[str]:
     yield from notes
 
 
-def bulls_text(result: dict[str, Any]) -> Iterator[str]:
+def bulls_text(result: Json) -> Iterator[str]:
     spread = result["turns"]
     tallest = max(spread.values())
     skill = result["skill"]
@@ -185,14 +183,10 @@ def bulls_text(result: dict[str, Any]) -> Iterator[str]:
 
 
 def _table(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> Iterator[str]:
-    from rich.align import Align
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
+    from rich.cells import cell_len  # a strategy's name may have wide letters
 
-    # A column that is justified would lose a cell's last space, which keeps room for a star.
-    table = Table.grid(padding=(0, 2))
-    for row in (headings, *rows):
-        table.add_row(*(Align.right(Text(str(cell))) for cell in row))
-    for line in Console(width=_WIDEST_TABLE).render_lines(table, pad=False):
-        yield "".join(segment.text for segment in line).rstrip()
+    cells = [[str(cell) for cell in row] for row in (headings, *rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        padded = (" " * (n - cell_len(cell)) + cell for cell, n in zip(row, widths, strict=True))
+        yield "  ".join(padded).rstrip()

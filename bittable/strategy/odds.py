@@ -39,7 +39,7 @@ def can_choose(hand: bytes) -> bool:
 class Odds:
     """What every hand is worth against a dealer who sticks at `stick_total`."""
 
-    def __init__(self, stick_total: int, house: int) -> None:
+    def __init__(self, stick_total: int, house: int = 0) -> None:
         self._stick = _stick_values(stick_total, house)
         self._twist: dict[bytes, float] = {}
         for hand in sorted(self._stick, key=len, reverse=True):
@@ -80,11 +80,7 @@ class Odds:
         return max(self._stick.get(hand, -1.0), self._twist.get(hand, -1.0))
 
 
-_odds = cache(Odds)
-
-
-def odds_against(stick_total: int, house: int = 0) -> Odds:
-    return _odds(stick_total, house)
+odds_against = cache(Odds)
 
 
 class Worth(NamedTuple):

@@ -11,12 +11,12 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from threading import Event
-from typing import Any, Self, TypeVar
+from typing import Any, TypeVar
 
 import psutil
 
 from bittable.strategy.files import StrategyFile
-from bittable.strategy.program import FUNCTIONS, Mistake, Status
+from bittable.strategy.program import FUNCTIONS, Mistake, Program, Status
 from bittable.strategy.worker import Reply, work
 
 Item = TypeVar("Item")
@@ -74,12 +74,6 @@ class StrategyProcess:
             self.close()
             raise
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
     def close(self) -> None:
         self._process.kill()
         self._process.join(_OWN_CODE_S)
@@ -88,12 +82,12 @@ class StrategyProcess:
     def require(self, function: str) -> None:
         if function not in self.functions:
             cause = f"it has no function named {function}. Start one with: {FUNCTIONS[function]}"
-            raise Mistake(str(self._file.path), None, cause)
+            raise Mistake(self._file.path, None, cause)
 
-    def run(self, job: Callable[..., Iterable[Item]], *arguments: object) -> Iterator[list[Item]]:
-        """What `job(program, *arguments)` yields in the process, a batch at a time."""
+    def run(self, job: Callable[[Program], Iterable[Item]]) -> Iterator[list[Item]]:
+        """What `job(program)` yields in the process, a batch at a time."""
         with suppress(OSError):  # it has died, which `_receive` will report
-            self._pipe.send((job, arguments))
+            self._pipe.send(job)
         while (reply := self._receive())[0] == Reply.batch:
             yield reply[1]
 
@@ -116,16 +110,11 @@ class StrategyProcess:
             if (gap := time.monotonic() - looked_at) >= _WATCH_S:
                 before, call, looked_at = call, self._status.call, looked_at + gap
                 waited = waited + min(gap, _LONGEST_GAP_S) if call == before else 0
-                self._check_time(waited, self._conditions.seconds if call else _OWN_CODE_S)
+                if waited > (limit := self._conditions.seconds if call else _OWN_CODE_S):
+                    advice = ". Look for an endless loop, or raise --time-limit."
+                    raise self._stop(f"it was still running after {limit:g} s", advice)
                 self._check_memory()
         raise Cancelled
-
-    def _check_time(self, waited: float, limit: float) -> None:
-        if waited > limit:
-            raise self._stop(
-                f"it was still running after {limit:g} s",
-                ". Look for an endless loop, or raise --time-limit.",
-            )
 
     def _check_memory(self) -> None:
         with suppress(psutil.Error):  # it has ended, which the pipe will tell
@@ -135,7 +124,7 @@ class StrategyProcess:
     def _stop(self, cause: str, advice: str = "") -> Mistake:
         self.close()
         status = self._status
-        return Mistake(str(self._file.path), status.line, cause + status.situation() + advice)
+        return Mistake(self._file.path, status.line, cause + status.situation() + advice)
 
     def _print(self, text: str) -> None:
         if not self._conditions.alone:

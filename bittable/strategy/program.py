@@ -1,6 +1,7 @@
 """A strategy's file, from inside its process: what its functions are shown, and may answer."""
 
 import ctypes
+import re
 import reprlib
 import traceback
 from collections.abc import Callable, Sequence
@@ -9,7 +10,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from bittable.strategy.files import printable
-from bittable.strategy.hints import hint_for
 from bittable.strategy.loader import run_file, source_line
 from bittable.strategy.odds import KIND_OF_CARD
 from bittable.strategy.solver import History
@@ -22,6 +22,12 @@ FUNCTIONS = {"twist": "def twist(hand):", "guess": "def guess(history):"}
 _name_of = [card_name(card) for card in range(PACK)].__getitem__
 _COUNTED_FROM_1 = bytes(range(1, 256)) + b"\0"  # since a zero would end `Status.hand`
 _LONGEST_CAUSE = 300
+_BOARD_MODULES = ("table", "microbit", "radio", "machine", "music", "speech", "neopixel", "utime")
+_BOARD_NAMES = ("table", "display", "button_a", "button_b", "accelerometer")
+_FOR_A_BOARD = (
+    "That is for a program on a micro:bit. A bot on the computer has only a function, "
+    "twist(hand) or guess(history), that returns its move"
+)
 
 
 class HandView(NamedTuple):
@@ -62,7 +68,7 @@ class Status(ctypes.Structure):
 class Mistake(Exception):
     """What stopped one strategy."""
 
-    def __init__(self, file: str, line: int | None, cause: str) -> None:
+    def __init__(self, file: str | Path, line: int | None, cause: str) -> None:
         super().__init__(file, line, cause)
         self.file, self.line, self.cause = printable(file), line or None, printable(cause)
 
@@ -120,7 +126,7 @@ class Program:
 
     def _wrong(self, answer: object, rule: str) -> Mistake:
         cause = f"{rule}, but gave {_safely(reprlib.repr, answer)}{self._status.situation()}"
-        return Mistake(str(self._path), self._status.line, cause)
+        return Mistake(self._path, self._status.line, cause)
 
     def _mistake_from(self, error: BaseException) -> Mistake:
         """It is placed at the last line of the file, or of a neighbour, that led to it."""
@@ -146,8 +152,21 @@ class Program:
                 path, line = self._path.with_name(Path(file).name), number
         cause = f"{type(error).__name__}: {text[:_LONGEST_CAUSE]}".removesuffix(": ")
         cause += self._status.situation()
-        hint = hint_for(error, source_line(path, line), HandView._fields + Answer._fields)
-        return Mistake(str(path), line, f"{cause}. {hint}." if hint else cause)
+        hint = _hint_for(error, source_line(path, line))
+        return Mistake(path, line, f"{cause}. {hint}." if hint else cause)
+
+
+def _hint_for(error: BaseException, line: str) -> str:
+    """For a beginner's mistake, where Python gives no advice. `line` is the source that raised."""
+    if isinstance(error, ModuleNotFoundError) and error.name in _BOARD_MODULES:
+        return _FOR_A_BOARD
+    if isinstance(error, NameError) and error.name in _BOARD_NAMES:
+        return _FOR_A_BOARD
+    is_called = isinstance(error, TypeError) and str(error).endswith("object is not callable")
+    fields = "|".join(HandView._fields + Answer._fields)
+    if is_called and (call := re.search(rf"(\w*\.(?:{fields}))\s*\(", line)):
+        return f"{call[1]} is a value, so write it with no () after it"
+    return ""
 
 
 @cache

@@ -4,6 +4,8 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from functools import partial
+from operator import methodcaller
 from typing import Any
 
 from bittable.strategy.files import StrategyFile, printable
@@ -45,21 +47,21 @@ class SeatedStrategy:
             self._process.close()
 
     def twists(self, bets: Sequence[int], stick_total: int, hand: bytes) -> Future[bool | None]:
-        return self._ask(Program.twists, bets, stick_total, hand)
+        return self._ask(methodcaller("twists", bets, stick_total, hand))
 
     def guess(self, history: History) -> Future[bytes | None]:
-        return self._ask(Program.guess, history)
+        return self._ask(methodcaller("guess", history))
 
-    def _ask(self, method: Callable[..., object], *arguments: object) -> Future[Any]:
-        future = self._thread.submit(self._answer, method, *arguments)
+    def _ask(self, question: methodcaller) -> Future[Any]:
+        future = self._thread.submit(self._answer, question)
         if self._waits:
             future.result()
         return future
 
-    def _answer(self, *question: object) -> object:
+    def _answer(self, question: methodcaller) -> object:
         if self._process and not self.mistake:
             try:
-                ((answer,),) = self._process.run(_once, *question)
+                ((answer,),) = self._process.run(partial(_once, question))
             except Mistake as mistake:
                 self._note(mistake)
             else:
@@ -87,5 +89,5 @@ def seated(
         yield [strategy for strategy in strategies if strategy.functions]
 
 
-def _once(program: Program, method: Callable[..., object], *arguments: object) -> Iterator[object]:
-    yield method(program, *arguments)
+def _once(question: methodcaller, program: Program) -> Iterator[object]:
+    yield question(program)

@@ -52,8 +52,8 @@ def work(pipe: Connection, status: Status, path: Path, seed: int, most_prints: i
             program = Program(path, status)
             send(Reply.done, set(program.functions))
             while True:
-                job, arguments = pipe.recv()
-                for batch in _batches(job(program, *arguments)):
+                job = pipe.recv()
+                for batch in _batches(job(program)):
                     send(Reply.batch, batch)
                 send(Reply.done, None)
         except Mistake as mistake:

@@ -65,7 +65,7 @@ def test_more_seats_with_the_same_fortunes_do_not_narrow_the_interval():
             BlackjackRow(1, number, seat, 10, b"\11\10", number % 3 == 0, 17)
             for seat in range(seats)
             for number in range(60)
-        ).overall.tally.interval
+        ).all_hands.tally.interval
 
     assert interval(32) == pytest.approx(interval(1))
 

@@ -44,7 +44,7 @@ def test_a_run_prints_the_seed_that_repeats_it(lab):
 
 @pytest.mark.parametrize("fresh", [False, True])
 def test_cards_come_again_at_once_only_from_a_fresh_pack(fresh):
-    hands = play_hands(shoe_deals(7, 1, fresh), 17, lambda hand: False)
+    hands = play_hands(shoe_deals(7, 1, fresh), House(), lambda hand: False)
     cards = b"".join(player + dealer for player, dealer, _ in hands)
     assert (len(set(cards)) < len(cards)) == fresh
 
@@ -59,7 +59,9 @@ def test_the_state_machine_plays_as_the_rules_do(stick_total):
             player, dealer = play_hand(deal, House(stick_total=stick_total), twists)
             yield player, dealer, payout(player, dealer, 0)
 
-    learned = play_hands(shoe_deals(4000, stick_total, False), stick_total, twists)
+    learned = play_hands(
+        shoe_deals(4000, stick_total, False), House(stick_total=stick_total), twists
+    )
     assert list(learned) == list(by_the_rules())
 
 

@@ -8,6 +8,7 @@ from statistics import fmean, quantiles
 
 import pytest
 
+from bittable.lab.blackjack.house import House
 from bittable.lab.blackjack.simulate import play_hands, shoe_deals
 from bittable.strategy.odds import odds_against
 from games.blackjack import MOST_CARDS, BlackjackRound, is_bust, outcome, total
@@ -94,7 +95,7 @@ def test_the_chances_of_being_ahead():
 
 
 def test_five_losses_do_not_make_a_win_due():
-    hands = play_hands(shoe_deals(200_000, 1, fresh=False), STICK, copies_dealer)
+    hands = play_hands(shoe_deals(200_000, 1, fresh=False), House(stick_total=STICK), copies_dealer)
     losses, after_five = 0, []
     for (_, _, before), (_, _, won) in pairwise(hands):
         losses = 0 if before > 0 else losses + 1

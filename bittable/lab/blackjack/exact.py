@@ -3,16 +3,16 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from statistics import fmean
-from typing import Any
 
-from bittable.lab.blackjack.house import FACE_NAMES, House
-from bittable.lab.blackjack.players import BuiltIn
+from bittable.lab.blackjack.hands import BuiltIn
+from bittable.lab.blackjack.house import House
 from bittable.strategy.odds import Odds, Worth, first_card_worths, odds_against
 from games.blackjack import is_soft, total
 from games.cards import JACK
+from gateway.words import FACES, Json
 
 
-def analyse(house: House, strategy: BuiltIn, lowest: int, highest: int) -> dict[str, Any]:
+def analyse(house: House, strategy: BuiltIn, lowest: int, highest: int) -> Json:
     worths = first_card_worths(house.stick_total, house.rules, strategy.twists)
     bets = range(lowest, highest + 1)
     best = house._replace(bets=tuple(max(bets, key=worth.at) for worth in worths))
@@ -25,7 +25,7 @@ def analyse(house: House, strategy: BuiltIn, lowest: int, highest: int) -> dict[
         "unit_value": fmean(worth.unit for worth in worths),
         "by_first_card": [
             {"card": name, "bet": bet, "value": worth.at(bet) or 0.0, "unit_value": worth.unit}
-            for name, bet, worth in zip(FACE_NAMES, house.bets, worths, strict=True)
+            for name, bet, worth in zip(FACES, house.bets, worths, strict=True)
         ],
         "chart": _chart(odds_against(house.stick_total, house.rules)),
         "best_config": {
@@ -42,7 +42,7 @@ def _value(bets: Sequence[int], worths: Sequence[Worth]) -> float:
     return fmean(map(Worth.at, worths, bets))
 
 
-def _chart(odds: Odds) -> list[dict[str, Any]]:
+def _chart(odds: Odds) -> list[Json]:
     """The best move for each total and number of cards, with the hands that go the other way."""
     cells: defaultdict[tuple[bool, int, int], list[bytes]] = defaultdict(list)
     for hand in sorted(odds.choices()):
@@ -59,4 +59,4 @@ def _chart(odds: Odds) -> list[dict[str, Any]]:
 
 
 def _name(hand: bytes) -> str:
-    return "-".join("P" if kind == JACK else FACE_NAMES[kind] for kind in hand)
+    return "-".join("P" if kind == JACK else FACES[kind] for kind in hand)

@@ -5,88 +5,79 @@ hands alike, so there are under 2,000 states. The first time that a card leads o
 the hand is played again through `BlackjackRound`, and where it led is remembered.
 """
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from functools import cache
 
 from bittable.strategy.odds import strength
 from games.blackjack import BlackjackRound, is_blackjack, is_soft, payout, total
-from games.cards import ACE, FACES, PACK
+from games.cards import ACE, FACES, PACK, card_name
 
 _SEAT = 1
 
 
-class State:
-    """Either the player has a choice, or the dealer is due a card, or `paid` is not None."""
+class State(dict[int, "State"]):
+    """Where each card leads. The player may have one, or the dealer is due one, or it is `paid`."""
 
-    __slots__ = ("_dealer", "_machine", "_player", "after", "has_choice", "stuck", "paid")
+    __slots__ = ("_learn", "has_choice", "paid", "stuck")
 
     def __init__(
-        self, machine: "Machine", player: bytes, dealer: bytes, has_choice: bool, paid: int | None
+        self, has_choice: bool, paid: int | None, learn: Callable[[bytes], "State"]
     ) -> None:
-        self._machine, self._player, self._dealer = machine, player, dealer  # one way to get here
-        self.has_choice, self.paid = has_choice, paid
+        self.has_choice, self.paid, self._learn = has_choice, paid, learn
         self.stuck = self
         """Where sticking leads."""
-        self.after: list[State | None] = [None] * PACK
-        """Where each card leads, or None if `learn` has yet to be asked."""
 
-    def learn(self, card: int) -> "State":
-        player, dealer, more = self._player, self._dealer, bytes((card,))
-        if self.has_choice:
-            state = self._machine.state(player + more, b"", stuck=False)
-        else:
-            state = self._machine.state(player, dealer + more, stuck=True)
-        self.after[card % FACES :: FACES] = [state] * (PACK // FACES)
-        return state
+    def __missing__(self, card: int) -> "State":
+        in_every_suit = range(card % FACES, PACK, FACES)
+        self.update(dict.fromkeys(in_every_suit, self._learn(bytes((card,)))))
+        return self[card]
 
 
-class Machine:
-    def __init__(self, stick_total: int, house: int) -> None:
-        self._stick_total, self._house = stick_total, house
-        self._states: dict[Hashable, State] = {}
-        opening = [
-            [self.state(bytes((first, second)), b"", stuck=False) for second in range(FACES)]
-            for first in range(FACES)
-        ]
-        self.openings = [row * (PACK // FACES) for row in opening] * (PACK // FACES)
-        """By the player's first card and second card."""
+@cache
+def before_the_deal(stick_total: int, house: int) -> State:
+    states: dict[Hashable, State] = {}
 
-    def state(self, player: bytes, dealer: bytes, stuck: bool) -> State:
-        has_choice, paid = self._play(player, dealer, stuck)
+    def state_of(player: bytes, dealer: bytes = b"", stuck: bool = False) -> State:
+        has_choice, paid = _play(player, dealer, stuck, stick_total, house)
         key: Hashable = paid
         if has_choice:
             key = _likeness(player)
         elif paid is None:
             key = strength(player), _likeness(dealer)
-        if key not in self._states:
-            state = self._states[key] = State(self, player, dealer, has_choice, paid)
+
+        def learn(card: bytes) -> State:
+            return state_of(player + card) if has_choice else state_of(player, dealer + card, True)
+
+        if key not in states:
+            states[key] = State(has_choice, paid, learn)
             if has_choice:
-                state.stuck = self.state(player, b"", stuck=True)
-        return self._states[key]
+                states[key].stuck = state_of(player, stuck=True)
+        return states[key]
 
-    def _play(self, player: bytes, dealer: bytes, stuck: bool) -> tuple[bool, int | None]:
-        """Whether the player has a choice after these cards; and once it is over, the payout."""
-        spare = bytes((ACE,))  # the dealer takes it only if the hand is not over
-        cards = iter(player + dealer + spare)
-        game = BlackjackRound(cards.__next__, (_SEAT,), (), self._stick_total)
-        for _ in player[2:]:
-            game.twist(_SEAT)
-        if game.deciding:
-            if not stuck:
-                return True, None
-            game.stick(_SEAT)
-        for _ in dealer:
-            game.draw_for_dealer()
-        return False, None if game.draw_for_dealer() else payout(player, dealer, self._house)
+    return state_of(b"")
 
 
-@cache
-def machine_for(stick_total: int, house: int) -> Machine:
-    return Machine(stick_total, house)
+def _play(
+    player: bytes, dealer: bytes, stuck: bool, stick_total: int, house: int
+) -> tuple[bool, int | None]:
+    """Whether the player may have a card after these; and once it is over, the payout."""
+    if len(player) < 2:
+        return True, None
+    spare = bytes((ACE,))  # the dealer takes it only if the hand is not over
+    game = BlackjackRound(iter(player + dealer + spare).__next__, (_SEAT,), (), stick_total)
+    for _ in player[2:]:
+        game.twist(_SEAT)
+    if game.deciding:
+        if not stuck:
+            return True, None
+        game.stick(_SEAT)
+    for _ in dealer:
+        game.draw_for_dealer()
+    return False, None if game.draw_for_dealer() else payout(player, dealer, house)
 
 
 def _likeness(hand: bytes) -> Hashable:
     """Equal for hands that stay alike whatever cards follow. One card may yet be a blackjack."""
     if len(hand) == 1:
-        return hand[0] % FACES
+        return card_name(hand[0] % FACES)
     return len(hand), total(hand), is_soft(hand), is_blackjack(hand)

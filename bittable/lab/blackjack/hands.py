@@ -1,16 +1,30 @@
-"""One hand of Blackjack, played through the dealer's own rules code."""
+"""One hand of Blackjack, played through the dealer's own rules code, and the built-in players."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import NamedTuple
 
 from bittable.lab.blackjack.house import House
+from bittable.strategy.odds import odds_against
 from games.blackjack import BlackjackRound, outcome, payout, total, winnings
 from games.cards import FACES
+from gateway.words import Json
 from protocol.results import WON_BY, winner_of
 
 Played = tuple[bytes, bytes, int]  # the player's cards, the dealer's, and the payout
 
 _SEAT = 1
+
+
+class BuiltIn(NamedTuple):
+    description: str
+    twists: Callable[[bytes], bool]
+
+
+def built_in(stick_at: int | None, house: House) -> BuiltIn:
+    """Stick at a total, or with None, play best."""
+    if stick_at is None:
+        return BuiltIn("best play", odds_against(house.stick_total, house.rules).should_twist)
+    return BuiltIn(f"stick at {stick_at}", lambda hand: total(hand) < stick_at)
 
 
 def play_hand(
@@ -28,7 +42,7 @@ def play_hand(
     return game.hands[_SEAT], game.dealer
 
 
-def settle(player: bytes, dealer: bytes, house: House) -> dict[str, Any]:
+def settle(player: bytes, dealer: bytes, house: House) -> Json:
     halves, (_, by) = payout(player, dealer, house.rules), outcome(player, dealer)
     bet = house.bets[player[0] % FACES]
     return {

@@ -4,15 +4,12 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from games.cards import FACES, card_name
 from games.config import parse_config
 from games.house import DEFAULT_BETS, DEFAULT_STICK_TOTAL
 from gateway.errors import UserError
 from gateway.words import house_words
 
 _MOST_CONFIG_BYTES = 65_536
-
-FACE_NAMES = [card_name(face)[:-1] for face in range(FACES)]
 
 
 class House(NamedTuple):

@@ -5,51 +5,43 @@ each hand is dealt beforehand, as five cards for the player to draw on and five 
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import permutations, product
-from operator import eq
-from typing import Any
+from pathlib import Path
 
 from bittable.lab.blackjack.house import House
 from bittable.lab.blackjack.simulate import Deal, play_hands, summary_of
-from bittable.lab.tournament import Trials, ranking, run_trials
-from bittable.strategy.files import StrategyFile, printable
-from bittable.strategy.process import Conditions
+from bittable.lab.tournament import Tournament, Trials
+from bittable.strategy.files import StrategyFile
 from bittable.strategy.program import Program
 from games.blackjack import BONUS, LOSS, MOST_CARDS, PUSH, WIN, winnings
 from games.cards import FACES
+from gateway.words import Json
 
 MOST_HANDS = 5_000_000  # their cards are kept in memory
 
 _PAYOUTS = (LOSS, PUSH, WIN, BONUS)
 _CARDS_A_HAND = 2 * MOST_CARDS
+_FACE_OF_CARD = bytes(card % FACES for card in range(256))
 
 
 def deal_beforehand(deals: Iterable[tuple[Deal, Deal]]) -> bytes:
     return bytes(deal() for deal, _ in deals for _ in range(_CARDS_A_HAND))
 
 
-def blackjack_tournament(
-    files: Sequence[StrategyFile],
-    cards: bytes,
-    house: House,
-    conditions: Conditions,
-    progress: Callable[[int, int], None],
-) -> dict[str, Any]:
-    """The winner's summary, with `strategies` and `failed`."""
+def blackjack_tournament(tournament: Tournament, cards: bytes, house: House) -> Json:
     hands = len(cards) // _CARDS_A_HAND
-    trials = Trials("twist", _payouts, (cards, house), hands, "--hands")
-    outcome = run_trials(files, trials, conditions, progress)
+    payouts = tournament.run(Trials("twist", partial(_payouts, cards, house), hands, "--hands"))
     # A set of hands is an integer with a bit for each, which makes a class's 500 pairs quick.
     paid = {
-        file: {each: _hands_where(scores, partial(eq, each - LOSS)) for each in _PAYOUTS}
-        for file, scores in outcome.scores.items()
+        file: {each: _hands_where(scores, each - LOSS) for each in _PAYOUTS}
+        for file, scores in payouts.items()
     }
-    first_cards = cards[::_CARDS_A_HAND]
-    starting_with = [_hands_where(first_cards, partial(_has_face, face)) for face in range(FACES)]
+    first_faces = cards[::_CARDS_A_HAND].translate(_FACE_OF_CARD)
+    starting_with = [_hands_where(first_faces, face) for face in range(FACES)]
 
-    def summary(file: StrategyFile) -> dict[str, Any]:
+    def summary(file: StrategyFile) -> Json:
         counts: Counter[tuple[int, int]] = Counter()
         for (face, dealt), each in product(enumerate(starting_with), _PAYOUTS):
             counts[face, each] = (dealt & paid[file][each]).bit_count()
@@ -66,27 +58,17 @@ def blackjack_tournament(
         return counts
 
     summaries = {file: summary(file) for file in paid}
-    best_first = dict(sorted(summaries.items(), key=lambda item: -item[1]["winnings"]))
-    winner = next(iter(best_first))
-    return {
-        "strategy": printable(winner.path.name),
-        **summaries[winner],
-        "strategies": ranking(best_first, "winnings", differences),
-        "failed": outcome.failed(),
-    }
+    result = tournament.result(summaries, lambda figures: -figures["winnings"], differences)
+    return {"strategy": Path(result["strategies"][0]["file"]).name} | result
 
 
-def _payouts(program: Program, cards: bytes, house: House) -> Iterator[int]:
+def _payouts(cards: bytes, house: House, program: Program) -> Iterator[int]:
     """Counted from a loss, since a score is a byte."""
     piles = (iter(cards[at : at + MOST_CARDS]).__next__ for at in range(0, len(cards), MOST_CARDS))
     deals = zip(piles, piles, strict=True)
     twists = partial(program.twists, house.bets, house.stick_total)
-    return (paid - LOSS for _, _, paid in play_hands(deals, house.stick_total, twists, house.rules))
+    return (paid - LOSS for _, _, paid in play_hands(deals, house, twists))
 
 
-def _has_face(face: int, card: int) -> bool:
-    return card % FACES == face
-
-
-def _hands_where(values: bytes, test: Callable[[int], bool]) -> int:
-    return int(values.translate(bytes(b"01"[test(value)] for value in range(256))), 2)
+def _hands_where(values: bytes, wanted: int) -> int:
+    return int(values.translate(bytes(b"01"[value == wanted] for value in range(256))), 2)

@@ -11,11 +11,12 @@ from bittable.sheets.grid import lines_of, open_text
 from bittable.sheets.reading import naming_the_file
 from games.cards import PACK
 from gateway.errors import UserError
+from gateway.words import Json
 
 _LONGEST_QUOTE = 40
 
 
-def score_file(path: Path, warn: Callable[[str], None]) -> Iterator[dict[str, Any]]:
+def score_file(path: Path, warn: Callable[[str], None]) -> Iterator[Json]:
     number = 0
     for number, line in _numbered_lines(path):
         try:
@@ -43,7 +44,7 @@ def _numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
                 yield number, line
 
 
-def _score(stacked: Any) -> tuple[dict[str, Any], str]:
+def _score(stacked: Any) -> tuple[Json, str]:
     """The result, and the moves that were not needed."""
     _check(stacked)
     try:

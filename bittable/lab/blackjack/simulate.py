@@ -2,14 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing
 from functools import partial
 from math import floor
 from random import Random
-from typing import Any
 
-from bittable.lab.blackjack.hand_states import machine_for
+from bittable.lab.blackjack.hand_states import before_the_deal
 from bittable.lab.blackjack.hands import Played
-from bittable.lab.blackjack.house import FACE_NAMES, House
+from bittable.lab.blackjack.house import House
 from bittable.lab.tally import RoundTotal, Winnings
 from bittable.strategy.files import StrategyFile
 from bittable.strategy.process import Conditions, StrategyProcess
@@ -18,6 +18,8 @@ from games.blackjack import winnings
 from games.cards import FACES, PACK
 from games.shoe import Shoe
 from gateway.errors import UserError
+from gateway.words import FACES as FACE_NAMES
+from gateway.words import Json
 
 Deal = Callable[[], int]
 
@@ -42,24 +44,21 @@ def shoe_deals(count: int, seed: int, fresh: bool) -> Iterator[tuple[Deal, Deal]
 
 
 def play_hands(
-    deals: Iterable[tuple[Deal, Deal]],
-    stick_total: int,
-    twists: Callable[[bytes], bool],
-    house: int = 0,
+    deals: Iterable[tuple[Deal, Deal]], house: House, twists: Callable[[bytes], bool]
 ) -> Iterator[Played]:
-    openings = machine_for(stick_total, house).openings
+    start = before_the_deal(house.stick_total, house.rules)
     for deal, deal_to_dealer in deals:
         first, second = deal(), deal()
-        state, player, dealer = openings[first][second], _AS_BYTES[first] + _AS_BYTES[second], b""
+        state, player, dealer = start[first][second], _AS_BYTES[first] + _AS_BYTES[second], b""
         while state.has_choice and twists(player):
             card = deal()
             player += _AS_BYTES[card]
-            state = state.after[card] or state.learn(card)
+            state = state[card]
         state = state.stuck
         while state.paid is None:
             card = deal_to_dealer()
             dealer += _AS_BYTES[card]
-            state = state.after[card] or state.learn(card)
+            state = state[card]
         yield player, dealer, state.paid
 
 
@@ -68,26 +67,26 @@ def play_alone(
 ) -> Generator[Played, None, None]:
     """The hands that a file's `twist` plays, with the shoe to itself."""
     try:
-        with StrategyProcess(file, conditions) as process:
+        with closing(StrategyProcess(file, conditions)) as process:
             process.require("twist")
-            for batch in process.run(_own_hands, count, house, conditions.seed, fresh):
+            for batch in process.run(partial(_own_hands, count, house, conditions.seed, fresh)):
                 yield from batch
     except Mistake as mistake:
         raise UserError(str(mistake)) from None
 
 
 def _own_hands(
-    program: Program, count: int, house: House, seed: int, fresh: bool
+    count: int, house: House, seed: int, fresh: bool, program: Program
 ) -> Iterator[Played]:
     twists = partial(program.twists, house.bets, house.stick_total)
-    return play_hands(shoe_deals(count, seed, fresh), house.stick_total, twists, house.rules)
+    return play_hands(shoe_deals(count, seed, fresh), house, twists)
 
 
-def summarise(hands: Iterable[Played], house: House) -> dict[str, Any]:
+def summarise(hands: Iterable[Played], house: House) -> Json:
     return summary_of(Counter((player[0] % FACES, paid) for player, _, paid in hands), house)
 
 
-def summary_of(counts: Counter[tuple[int, int]], house: House) -> dict[str, Any]:
+def summary_of(counts: Counter[tuple[int, int]], house: House) -> Json:
     """`counts` has the number of hands for each first card's face, and each payout."""
     by_face: list[Counter[RoundTotal]] = [Counter() for _ in FACE_NAMES]
     for (face, paid), times in counts.items():
@@ -100,7 +99,7 @@ def summary_of(counts: Counter[tuple[int, int]], house: House) -> dict[str, Any]
     }
 
 
-def _figures(tally: Winnings) -> dict[str, Any]:
+def _figures(tally: Winnings) -> Json:
     return {
         "hands": tally.hands,
         "won": tally.won,
