@@ -1,10 +1,11 @@
 """The two stock MicroPython images: what each offers, and hex files made from them."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from io import StringIO
+from itertools import starmap
 
 import micropython_microbit_fs as microbit_fs
 from intelhex import IntelHex
@@ -40,10 +41,6 @@ class Contents:
     flash: Mapping[int, bytes]  # by address
     sizes: Mapping[str, int]  # bytes of code in each namespace
     listing: str  # the code, for people
-
-
-def file_room(name: str, content: bytes) -> int:
-    return filesystem.calculate_file_size(name, content)
 
 
 @dataclass(frozen=True)
@@ -90,7 +87,7 @@ class Firmware:
         first = filesystem.get_fs_start_address(self._device)
         room = filesystem.get_last_page_address(self._device) - first
         room -= BLOCKS_KEPT_FREE * filesystem.CHUNK_SIZE
-        room -= sum(file_room(name, content) for name, content in contents.files.items())
+        room -= sum(starmap(filesystem.calculate_file_size, contents.files.items()))
         return room if room < 0 else room + spare
 
     def hex_text(self, contents: Contents) -> str:
@@ -99,9 +96,8 @@ class Firmware:
         filesystem.add_files_to_hex(added, self._device, dict(contents.files))
         for address, data in contents.flash.items():
             added.puts(address, data)
-        texts = self._stock_texts | {
-            at: _records(at, data) for at, data in _segments(added).items()
-        }
+        texts = {at: _records(at, data) for at, data in _segments(added).items()}
+        texts |= self._stock_texts
         return "".join(texts[address] for address in sorted(texts)) + f"{ihex.eof_record()}\n"
 
     @cached_property
@@ -114,17 +110,15 @@ def _segments(image: IntelHex) -> dict[int, bytes]:
 
 
 def _records(start: int, data: bytes) -> str:
-    def lines() -> Iterator[str]:
-        address, end = start, start + len(data)
-        while address < end:
-            if address == start or address % 0x10000 == 0:
-                yield ihex.ext_lin_address_record(address)
-            stop = min(end, address - address % 16 + 16)
-            piece = data[address - start : stop - start]
-            yield ihex.create_record(ihex.RecordType.Data, address % 0x10000, piece)
-            address = stop
-
-    return "\n".join(lines()) + "\n"
+    lines, address, end = [], start, start + len(data)
+    while address < end:
+        if address == start or address % 0x10000 == 0:
+            lines.append(ihex.ext_lin_address_record(address))
+        stop = min(end, address - address % 16 + 16)
+        piece = data[address - start : stop - start]
+        lines.append(ihex.create_record(ihex.RecordType.Data, address % 0x10000, piece))
+        address = stop
+    return "\n".join(lines) + "\n"
 
 
 V1 = Firmware(

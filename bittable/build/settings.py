@@ -1,17 +1,30 @@
 """The choices that a build bakes in, and the reasons to refuse them."""
 
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 
 from bittable.game_choice import check_games
 from boardkit import settings as defaults
-
-from .pins import BUSY_ON_DEALER, BUSY_ON_PLAYER, check_pins, parse_pins
 
 TELEPHONE_LAYOUT = "123 456 789 *0#"
 
 # What the keys do on a keypad with no C and D: * deletes, # enters, and 0 does what * did.
 _TELEPHONE_KEYS = str.maketrans("*#0", "CD*")
 _NEEDED_KEYS = "123456789CD"
+
+# The edge pins that a keypad or a card's select line may not use, and why.
+_ALWAYS_BUSY = {
+    **dict.fromkeys((3, 4, 6, 7, 10), "drives the LED display"),
+    5: "is button A",
+    11: "is button B",
+    12: "is reserved for accessibility",
+    **dict.fromkeys((17, 18), "is a 3 V supply"),
+    **dict.fromkeys((19, 20), "is the I2C bus"),
+}
+_BUSY_ON_PLAYER = _ALWAYS_BUSY | {9: "drives the LED display on a micro:bit V1"}
+_BUSY_ON_DEALER = _ALWAYS_BUSY | dict.fromkeys((13, 14, 15), "is the card's SPI bus")
+_PINS = range(21)
 
 
 @dataclass(frozen=True)
@@ -39,8 +52,8 @@ class BuildSettings:
 
     def __post_init__(self) -> None:
         check_games(self.games)
-        check_pins("the keypad", self.keypad_rows + self.keypad_columns, BUSY_ON_PLAYER)
-        check_pins("the card's select line", [self.card_select], BUSY_ON_DEALER)
+        _check_pins("the keypad", self.keypad_rows + self.keypad_columns, _BUSY_ON_PLAYER)
+        _check_pins("the card's select line", [self.card_select], _BUSY_ON_DEALER)
         rows, columns, legend = len(self.keypad_rows), len(self.keypad_columns), self.keypad_legend
         if len(legend) != rows * columns:
             raise ValueError(
@@ -90,3 +103,28 @@ def parse_keypad(
                 f"{len(row_pins)} row pins and {len(column_pins)} column pins"
             )
     return row_pins, column_pins, "".join(lines)
+
+
+def parse_pins(text: str) -> tuple[str, ...]:
+    """From "0,1,2", "P0 P1 P2" or the like to the firmware's names."""
+    words = text.replace(",", " ").split()
+    found = [re.fullmatch(r"(?:p|pin)?([0-9]{1,2})", word, re.IGNORECASE) for word in words]
+    if not words or not all(found):
+        raise ValueError(f"{text!r} is not a list of pins such as P0,P1,P2")
+    return tuple(f"pin{int(pin[1])}" for pin in found if pin)
+
+
+def pin_label(pin: str) -> str:
+    """As printed on a breakout board."""
+    return pin.replace("pin", "P")
+
+
+def _check_pins(use: str, pins: Sequence[str], busy: Mapping[int, str]) -> None:
+    free = ", ".join(f"P{number}" for number in _PINS if number not in busy)
+    for pin in pins:
+        number = int(pin.removeprefix("pin"))
+        if number in busy or number not in _PINS:
+            why = busy.get(number, "does not exist")
+            raise ValueError(f"{use} cannot use {pin_label(pin)}, which {why}; choose from {free}")
+        if pins.count(pin) > 1:
+            raise ValueError(f"{use} uses {pin_label(pin)} twice")

@@ -10,7 +10,7 @@ from bittable.classroom.board_slot import BoardSlot, board_id, new_token
 from bittable.classroom.joining import same_secret
 from bittable.classroom.stored import StoredTable
 from bittable.simulator.board import Program, VirtualBoard
-from bittable.simulator.bots import Bot, StrategyBot
+from bittable.simulator.bots import Bot
 from bittable.simulator.parts.ssd1306 import HEIGHT, WIDTH
 from bittable.simulator.room import Room
 from bittable.strategy.skills import Skill, Strategy
@@ -79,7 +79,7 @@ class VirtualTable:
             # The token comes from the name, so that the points follow it from run to run.
             token = _STRATEGY_TOKEN + board_id(self._dealer_token + strategy.name).hex()
             slot = self._place("bot", self.room.add_player(options.number, options.key), token)
-            self._bots[slot.id] = StrategyBot(self.room, slot.board, options.skill, strategy, rules)
+            self._bots[slot.id] = Bot(self.room, slot.board, options.skill, strategy, rules)
             slot.set_power(False)
         plain = [token for token in stored.bots if not token.startswith(_STRATEGY_TOKEN)]
         for token in [*plain, *[""] * options.bots][: options.bots]:
@@ -114,8 +114,8 @@ class VirtualTable:
 
     def strategies(self) -> dict[str, Strategy]:
         """Those that still have a bot, by its board's id."""
-        bots = (bot for bot in self._bots.values() if isinstance(bot, StrategyBot))
-        return {bot.board.unique_id.hex(): bot.strategy for bot in bots}
+        bots = self._bots.values()
+        return {bot.board.unique_id.hex(): bot.strategy for bot in bots if bot.strategy}
 
     def add(self, role: str, token: str | None = None) -> BoardSlot:
         board = self.room.add_player(self.options.number, self.options.key)

@@ -69,8 +69,7 @@ def _settings(
     from dataclasses import replace
 
     from bittable.build.key import last_key_file, make_key_file, remember_key_file
-    from bittable.build.pins import parse_pins
-    from bittable.build.settings import BuildSettings, parse_keypad
+    from bittable.build.settings import BuildSettings, parse_keypad, parse_pins
     from bittable.folders import settings_folder
     from bittable.game_choice import offered
     from gateway.keyfile import read_key

@@ -40,8 +40,7 @@ def card(
     """
     from bittable.kit.card.check import check_card
     from bittable.kit.card.folder import CardFolder
-    from bittable.kit.card.options import parse_bets, parse_pictures
-    from bittable.kit.card.prepare import prepare_card
+    from bittable.kit.card.prepare import parse_bets, parse_pictures, prepare_card
 
     if check and (bet or stick_total or picture or new_log or force):
         raise typer.BadParameter("--check changes nothing, so it takes no other option")

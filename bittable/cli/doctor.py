@@ -31,7 +31,7 @@ def doctor(
 
     Example: bittable doctor --table 3
     """
-    from bittable.kit.doctor.finding import Verdict
+    from bittable.kit.doctor import FIX
     from bittable.kit.doctor.mqtt import check_broker
     from bittable.kit.doctor.usb import check_drives, check_ports
     from bittable.kit.drives import find_drives, mount_points
@@ -49,6 +49,6 @@ def doctor(
         [check_broker(broker, site, table, home_assistant)], check_drives(drives), ports
     ):
         typer.echo(as_typed(str(finding)))
-        to_fix += finding.verdict is Verdict.FIX
+        to_fix += finding.verdict == FIX
     if to_fix:
         raise UserError(f"{counted(to_fix, 'thing')} to fix")

@@ -36,11 +36,12 @@ def flash(
     Example: bittable flash player --table 3 --class-set
     """
     from bittable.build.hex_files import build_universal
-    from bittable.kit.flash_run import flash_class_set, flash_plugged_in
+    from bittable.kit.flash_run import flash_boards
     from gateway.words import counted
 
-    run = flash_class_set if class_set else flash_plugged_in
-    flasher = run(role.value, lambda: build_universal(role.value, settings).hex_text, drives or [])
+    flasher = flash_boards(
+        role, lambda: build_universal(role, settings).hex_text, drives or [], class_set
+    )
     typer.echo(f"{counted(flasher.flashed, role.value)} flashed")
     if flasher.problems:
         names = ", ".join(str(outcome.drive) for outcome in flasher.problems.values())

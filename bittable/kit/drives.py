@@ -86,11 +86,9 @@ def read_drive(path: Path) -> Drive | None:
     """None if it is not a micro:bit's, or if it vanishes as it is read."""
     try:
         files = {file.name.upper(): file for file in path.iterdir()}
-        details = _fields(_text(files["DETAILS.TXT"])) if "DETAILS.TXT" in files else None
+        details = _fields(_text(files["DETAILS.TXT"]))
         failure = _reason(_text(files["FAIL.TXT"])) if "FAIL.TXT" in files else None
-    except OSError:
-        return None
-    if details is None:
+    except (OSError, KeyError):
         return None
     unique_id = details.get("unique id") or None
     mode = details.get("daplink mode", "").lower()

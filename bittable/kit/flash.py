@@ -6,9 +6,9 @@ if the board did not take the program.
 
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from threading import Thread
+from typing import NamedTuple
 
 from .drives import Drive
 
@@ -18,8 +18,7 @@ _CHUNK = 32 * 1024
 _AGAIN = "Unplug it, plug it in and flash it again"
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(NamedTuple):
     drive: Drive
     problem: str | None = None
 

@@ -1,7 +1,9 @@
 """Runs a `Flasher` against the drives and the clock, and shows its progress."""
 
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 from rich.console import Console
@@ -18,35 +20,53 @@ from .flash import Flasher, Outcome, refusal
 POLL_SECONDS = 0.2  # a drive is away for over a second
 
 
-def flash_plugged_in(role: str, build: Callable[[], str], paths: Sequence[Path]) -> Flasher:
-    """Flash the boards at `paths`, or else all that are plugged in."""
+def flash_boards(
+    role: str, build: Callable[[], str], paths: Sequence[Path], class_set: bool
+) -> Flasher:
+    """Flash the boards at `paths`, or else all. Ctrl-C ends it.
+
+    They are those that are plugged in now or, for a `class_set`, each one as it appears.
+    """
+    chosen = [] if class_set else _plugged_in(role, paths)
+    flasher, flashed = Flasher(role, build()), count(1)
+    live = Live(console=Console(stderr=True), auto_refresh=False, transient=True)
+
+    def say(line: str, style: str = "") -> None:
+        live.console.print(Text(line, style), soft_wrap=True)
+
+    def show(outcomes: list[Outcome]) -> None:
+        live.update(_bars(flasher), refresh=True)
+        for outcome in outcomes:
+            if outcome.problem:
+                say(str(outcome), "red")
+            else:
+                say(f"{outcome} ({next(flashed)} so far)", "green")
+
+    with suppress(KeyboardInterrupt), live:
+        try:
+            if class_set:
+                say(f"Plug in each {role}, and unplug it once it is counted. Ctrl-C ends.")
+            show(flasher.offer(chosen, time.monotonic()))
+            while class_set or flasher.jobs:
+                time.sleep(POLL_SECONDS)
+                # A named drive too may come back under another name.
+                drives, now = find_drives([*paths, *mount_points()]), time.monotonic()
+                show(flasher.follow(drives, now))
+                if class_set:
+                    show(flasher.offer((d for d in drives if not paths or d.path in paths), now))
+        finally:
+            show(flasher.abandon())
+    return flasher
+
+
+def _plugged_in(role: str, paths: Sequence[Path]) -> list[Drive]:
     chosen = [_named_drive(path) for path in paths] or find_drives(mount_points())
     if not chosen:
-        raise UserError(
-            f"no MICROBIT drive found. {how_to_find_drives()}, or give the drive's path"
-        )
+        cure = f"{how_to_find_drives()}, or give the drive's path"
+        raise UserError(f"no MICROBIT drive found. {cure}")
     if all(refusal(drive, role) for drive in chosen):
         raise UserError("\n".join(str(Outcome(drive, refusal(drive, role))) for drive in chosen))
-    flasher = Flasher(role, build())
-    with _Screen(flasher) as screen:
-        screen.show(flasher.offer(chosen, time.monotonic()))
-        while flasher.jobs:
-            time.sleep(POLL_SECONDS)
-            screen.show(flasher.follow(_look(paths), time.monotonic()))
-    return flasher
-
-
-def flash_class_set(role: str, build: Callable[[], str], paths: Sequence[Path]) -> Flasher:
-    """Flash each board as it appears (only at `paths`, if any are given), until Ctrl-C."""
-    flasher = Flasher(role, build())
-    with _Screen(flasher) as screen:
-        screen.say(f"Plug in each {role}, and unplug it once it is counted. Ctrl-C ends.")
-        while True:
-            drives, now = _look(paths), time.monotonic()
-            screen.show(flasher.follow(drives, now))
-            screen.show(flasher.offer((d for d in drives if not paths or d.path in paths), now))
-            time.sleep(POLL_SECONDS)
-    return flasher
+    return chosen
 
 
 def _named_drive(path: Path) -> Drive:
@@ -56,42 +76,12 @@ def _named_drive(path: Path) -> Drive:
     raise UserError(f"{path} {cause}. Give the path of a MICROBIT drive, or no path at all")
 
 
-def _look(paths: Sequence[Path]) -> list[Drive]:
-    """A named drive too may come back under another name."""
-    return find_drives([*paths, *mount_points()])
-
-
-class _Screen:
-    """A bar for each board under way, below a line for each verdict. Ctrl-C closes it."""
-
-    def __init__(self, flasher: Flasher) -> None:
-        self._flasher = flasher
-        self._counted = 0
-        self._live = Live(console=Console(stderr=True), auto_refresh=False, transient=True)
-
-    def __enter__(self) -> "_Screen":
-        self._live.start()
-        return self
-
-    def __exit__(self, kind: type[BaseException] | None, *_: object) -> bool:
-        self.show(self._flasher.abandon())
-        self._live.stop()
-        return kind is KeyboardInterrupt
-
-    def say(self, line: str, style: str = "") -> None:
-        self._live.console.print(Text(line, style), soft_wrap=True)
-
-    def show(self, outcomes: Iterable[Outcome]) -> None:
-        bars = Table.grid(padding=(0, 2))
-        for job in self._flasher.jobs.values():
-            done = job.copy.fraction
-            bar = ProgressBar(total=1 if done < 1 else None, completed=done, width=24)
-            stage = f"copying {done:.0%}" if done < 1 else "waiting for the board"
-            bars.add_row(Text(str(job.drive)), bar, stage)
-        self._live.update(bars, refresh=True)
-        for outcome in outcomes:
-            if outcome.problem:
-                self.say(str(outcome), "red")
-            else:
-                self._counted += 1
-                self.say(f"{outcome} ({self._counted} so far)", "green")
+def _bars(flasher: Flasher) -> Table:
+    """One for each board under way."""
+    bars = Table.grid(padding=(0, 2))
+    for job in flasher.jobs.values():
+        done = job.copy.fraction
+        bar = ProgressBar(total=1 if done < 1 else None, completed=done, width=24)
+        stage = f"copying {done:.0%}" if done < 1 else "waiting for the board"
+        bars.add_row(Text(str(job.drive)), bar, stage)
+    return bars

@@ -21,7 +21,8 @@ _GIVE_UP_HOLD_MS = GIVE_UP_MS + 200
 class Bot:
     """It knows what its own board has heard, and the dealer's `rules` if it is given them.
 
-    `pace` scales the time that it thinks.
+    `pace` scales the time that it thinks. A `strategy` takes the place of its skill in each game
+    that it has a function for, and the room runs on while that thinks.
     """
 
     def __init__(
@@ -29,10 +30,11 @@ class Bot:
         room: Room,
         board: PlayerBoard,
         skill: Skill = Skill.average,
-        pace: float = 1.0,
+        strategy: Strategy | None = None,
         rules: Callable[[], RulesMessage | None] = lambda: None,
+        pace: float = 1.0,
     ) -> None:
-        self.board, self.skill = board, skill
+        self.board, self.skill, self.strategy = board, skill, strategy
         self._room, self._pace, self._rules = room, pace, rules
         self._random = room.random(f"bot/{board.name}")
         self._games = {want: game.bot(skill, self._random) for want, game in GAME_OF_WANT.items()}
@@ -60,8 +62,15 @@ class Bot:
             self._room.after(_GLANCE_MS, self._glance)
 
     def _act(self) -> None:
-        prompt = self._prompt() if self._playing else None
-        self._press(self._games[prompt.want].keys(prompt, self._rules()) if prompt else "")
+        if not (self._playing and (prompt := self._prompt())):
+            self._press("")
+            return
+        game, strategy = self._games[prompt.want], self.strategy
+        has_function = strategy and GAME_OF_WANT[prompt.want].function in strategy.functions
+        if strategy and has_function and game.suits_strategies(prompt):
+            self._await(prompt, game.ask(strategy, prompt, self._rules()))
+        else:
+            self._press(game.keys(prompt, self._rules()))
 
     def _press(self, keys: str | None) -> None:
         """None gives up the round."""
@@ -73,32 +82,6 @@ class Bot:
         for index, key in enumerate(keys):
             self._room.after(index * _KEY_MS, partial(self.board.tap, key))
         self._room.after(len(keys) * _KEY_MS + _GLANCE_MS, self._glance)
-
-
-class StrategyBot(Bot):
-    """It asks a strategy what to press, and uses its skill in a game that the strategy lacks.
-
-    The room runs on while the strategy thinks.
-    """
-
-    def __init__(
-        self,
-        room: Room,
-        board: PlayerBoard,
-        skill: Skill,
-        strategy: Strategy,
-        rules: Callable[[], RulesMessage | None] = lambda: None,
-    ) -> None:
-        super().__init__(room, board, skill, rules=rules)
-        self.strategy = strategy
-
-    def _act(self) -> None:
-        prompt = self._prompt() if self._playing else None
-        has_function = prompt and GAME_OF_WANT[prompt.want].function in self.strategy.functions
-        if prompt and has_function and self._games[prompt.want].suits_strategies(prompt):
-            self._await(prompt, self._games[prompt.want].ask(self.strategy, prompt, self._rules()))
-        else:
-            super()._act()
 
     def _await(self, asked: SeatMessage, answer: Reply) -> None:
         if answer and not answer.done():

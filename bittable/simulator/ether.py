@@ -17,12 +17,15 @@ _SHORTEST_PACKET = 40 * US
 _SHORTEST_NOTICE = 140 * US + _SHORTEST_PACKET  # from keying a transmitter to a packet's end
 
 
+def kind_of(frame: bytes) -> int:
+    return frame[frames.KIND_AT] & ~frames.LOCKED
+
+
 def token_in(frame: bytes) -> bytes:
     """Of the one player whom it concerns. Empty if it may concern any."""
     if len(frame) < frames.WANT_AT or not frame.startswith(frames.FRAME_START):
         return b""
-    kind = frame[frames.KIND_AT] & ~frames.LOCKED
-    is_private = kind == frames.SEAT_FRAME or kind >= frames.JOIN
+    is_private = kind_of(frame) == frames.SEAT_FRAME or kind_of(frame) >= frames.JOIN
     return frame[frames.TOKEN_AT : frames.WANT_AT] if is_private else b""
 
 

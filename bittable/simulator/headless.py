@@ -1,13 +1,11 @@
 """Runs a table of bots, pressing the dealer's buttons as a teacher would."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from bittable.simulator.board import Program, VirtualBoard
-from bittable.simulator.bots import Bot, StrategyBot
 from bittable.simulator.room import DealerBoard, Room
-from bittable.strategy.skills import Skill, Strategy
 from boardkit.settings import DIGITS, HOUSE
 from dealer_node import games
 from dealer_node.buttons import BOTH_HOLD_MS
@@ -16,7 +14,6 @@ from dealer_node.node import DealerNode
 from dealer_node.table import Table
 from gateway.errors import UserError
 from protocol.frames import PHASE_DEALER, PHASE_LOBBY, PHASE_PLAYING, PHASE_RESULTS, SEATS
-from protocol.messages import RulesMessage
 
 GAMES = {game.name: game.number for game in games.GAMES}
 
@@ -104,32 +101,13 @@ def _ask_and_mark(room: Room, dealer: DealerBoard) -> None:
     choose()
 
 
-def play_rounds(
-    room: Room,
-    game: str,
-    bots: int,
-    rounds: int,
-    skill: Skill = Skill.average,
-    table: int = 1,
-    strategies: Sequence[Strategy] = (),
-    names: dict[str, str] | None = None,
-    program: Program[DealerNode] | None = None,
-    rules: Callable[[], RulesMessage | None] = lambda: None,
-) -> DealerBoard:
-    """Seat the bots, play, and end on the podium. `names` is given each strategy's, by board."""
-    dealer = room.add_dealer(table, oled=False, program=program or dealer_with())
-    for strategy in strategies:
-        bot = StrategyBot(room, room.add_player(table), skill, strategy, rules)
-        if names is not None:
-            names[bot.board.unique_id.hex()] = strategy.name
-    for _ in range(bots):
-        Bot(room, room.add_player(table), skill, rules=rules)
-    start_game(room, dealer, game, bots + len(strategies))
+def play_rounds(room: Room, dealer: DealerBoard, game: str, players: int, rounds: int) -> None:
+    """From the lobby to the podium."""
+    start_game(room, dealer, game, players)
     for _ in range(rounds):
         finish_round(room, dealer)
     hold_both(room, dealer)
     room.run(_LAST_REPEATS_MS)
-    return dealer
 
 
 def _wait(room: Room, done: Callable[[], bool], timeout_ms: int, otherwise: str) -> None:

@@ -3,9 +3,9 @@
 from collections import deque
 from collections.abc import Callable
 
-from bittable.simulator.ether import Packet, Tuning, token_in
+from bittable.simulator.ether import Packet, Tuning, kind_of, token_in
 from bittable.simulator.units import US
-from protocol.frames import JOIN, KIND_AT, LOCKED
+from protocol.frames import JOIN
 from protocol.tuning import tune
 
 _ADDRESS = 0x75626974
@@ -66,7 +66,7 @@ class VirtualRadio:
         assert self.tuning, "the radio is off"
         data = bytes(frame[: self._length])  # the firmware cuts a long frame silently
         self._token, self.is_answered = token_in(data), False
-        self._is_calling = bool(self._token) and data[KIND_AT] & ~LOCKED == JOIN
+        self._is_calling = bool(self._token) and kind_of(data) == JOIN
         start = self._spend(_HANDLING + _RAMP_UP)
         end = self._spend(airtime(data))
         self.sent_at = self._spend(_RAMP_UP)

@@ -7,10 +7,9 @@ and writes `bytes_to_send()`. The relay's time is the room's.
 
 from collections import deque
 
-from bittable.simulator.bridge_problems import BridgeProblem
-from bittable.simulator.ether import Packet
+from bittable.simulator.bridge_problems import BridgeProblem, RealAir
+from bittable.simulator.ether import Packet, kind_of
 from bittable.simulator.radio import Listener, table_tuning
-from bittable.simulator.real_air import RealAir
 from bittable.simulator.room import Room
 from bittable.simulator.send_queue import FOR_EVERYONE, SendQueue
 from gateway.bridge.damage import Damage
@@ -132,7 +131,7 @@ class Relay:
             return
         session = frame[frames.SESSION_AT : frames.SERIAL_AT]
         token = frame[frames.TOKEN_AT : frames.WANT_AT]
-        kind = frame[frames.KIND_AT] & ~frames.LOCKED
+        kind = kind_of(frame)
         if kind < frames.JOIN:
             self._own_session = session
             awaited = kind not in FOR_EVERYONE and token not in self._own_tokens

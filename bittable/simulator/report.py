@@ -6,7 +6,8 @@ from pathlib import Path
 
 from bittable.messages import say
 from bittable.simulator.board import Program
-from bittable.simulator.headless import play_rounds
+from bittable.simulator.bots import Bot
+from bittable.simulator.headless import dealer_with, play_rounds
 from bittable.simulator.room import Room
 from bittable.strategy.skills import Skill, Strategy
 from dealer_node.node import DealerNode
@@ -43,7 +44,7 @@ def play_headless(
     log: Path | None,
     skill: Skill = Skill.average,
     strategies: Sequence[Strategy] = (),
-    dealer: Program[DealerNode] | None = None,
+    program: Program[DealerNode] | None = None,
 ) -> None:
     """Prints each round's results, and then the standings."""
     names = _BotNames()
@@ -63,9 +64,13 @@ def play_headless(
                     print(commentary(event, {event["seat"]: name} if name else None))
 
         room.listen(on_frame, TABLE)
-        play_rounds(
-            room, game, bots, rounds, skill, TABLE, strategies, names, dealer, lambda: view.rules
-        )
+        dealer = room.add_dealer(TABLE, oled=False, program=program or dealer_with())
+        for strategy in [*strategies, *[None] * bots]:
+            board = room.add_player(TABLE)
+            Bot(room, board, skill, strategy, lambda: view.rules)
+            if strategy:
+                names[board.unique_id.hex()] = strategy.name
+        play_rounds(room, dealer, game, len(strategies) + bots, rounds)
     print("\n".join(summary.standings(TABLE)), flush=True)
     if log and writer:
         kept = "" if log.is_dir() or writer.paths[0] == log else f" ({log} exists, and was kept)"

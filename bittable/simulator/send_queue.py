@@ -6,6 +6,7 @@ that an older one of its kind did. So only the newest waits, and news goes befor
 
 from typing import NamedTuple
 
+from bittable.simulator.ether import kind_of
 from protocol import frames
 
 FOR_EVERYONE = (frames.TABLE_FRAME, frames.RULES_FRAME)
@@ -21,8 +22,7 @@ class _Timed(NamedTuple):
 
 def _subject(frame: bytes) -> bytes:
     """What a frame is about: its kind, its session and, unless it is for everyone, its token."""
-    for_all = frame[frames.KIND_AT] & ~frames.LOCKED in FOR_EVERYONE
-    token = b"" if for_all else frame[frames.TOKEN_AT : frames.WANT_AT]
+    token = b"" if kind_of(frame) in FOR_EVERYONE else frame[frames.TOKEN_AT : frames.WANT_AT]
     return frame[frames.KIND_AT : frames.SERIAL_AT] + token
 
 
@@ -48,7 +48,7 @@ class SendQueue:
         is_repeat = sent is not None and _body(sent.frame) == _body(frame)
         if sent and is_repeat and now < sent.at + REPEAT_GAP_MS and subject not in self._news:
             return
-        if frame[frames.KIND_AT] & ~frames.LOCKED == frames.CROWD_FRAME:
+        if kind_of(frame) == frames.CROWD_FRAME:
             _put(self._crowds, frame, _Timed(frame, now))
         elif subject in self._news or asked or awaited and not is_repeat:
             self._repeats.pop(subject, None)

@@ -15,7 +15,7 @@ from bittable.build.hex_files import build_universal
 from bittable.build.settings import BuildSettings
 from bittable.folders import CACHE_VARIABLE
 from bittable.simulator import relay
-from bittable.simulator.real_air import RealAir
+from bittable.simulator.bridge_problems import RealAir
 from gateway.advice import Problem
 from gateway.errors import UserError
 from protocol import frames

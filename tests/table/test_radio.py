@@ -2,7 +2,8 @@
 
 import pytest
 
-from bittable.simulator.headless import play_rounds, table_of
+from bittable.simulator.bots import Bot
+from bittable.simulator.headless import dealer_with, play_rounds, table_of
 from bittable.simulator.room import Room
 from boardkit import signs
 from protocol import frames
@@ -155,7 +156,9 @@ def test_a_late_listener_has_the_whole_table_within_two_seconds():
 def test_the_same_seed_gives_the_same_air_and_another_does_not():
     def air(seed):
         room = Room(seed, loss=0.2, duplication=0.1)
-        play_rounds(room, "blackjack", bots=3, rounds=2)
+        dealer = room.add_dealer(oled=False, program=dealer_with())
+        bots = [Bot(room, room.add_player()) for _ in range(3)]
+        play_rounds(room, dealer, "blackjack", len(bots), rounds=2)
         return [(packet.start, packet.data) for packet in room.ether.log]
 
     assert air(1) == air(1) != air(2)

@@ -5,7 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from bittable.simulator.headless import play_rounds
+from bittable.simulator.bots import Bot
+from bittable.simulator.headless import dealer_with, play_rounds
 from bittable.simulator.room import Room
 from gateway.log.record import LogRecord
 from gateway.log.writer import LogWriter
@@ -64,7 +65,10 @@ def simulate(game, bots, rounds, seed=1, table=1):
         lambda frame, ms, rssi: heard.append(LogRecord(EVENING + int(ms), table, frame, rssi)),
         table,
     )
-    play_rounds(room, game, bots, rounds, table=table)
+    dealer = room.add_dealer(table, oled=False, program=dealer_with())
+    for _ in range(bots):
+        Bot(room, room.add_player(table))
+    play_rounds(room, dealer, game, bots, rounds)
     return heard
 
 

@@ -13,9 +13,9 @@ from dealer_node.storage.contents import CONFIG_NAME, LOG_NAME, MOST_TEXT_BYTES,
 from dealer_node.storage.formats import SECTOR, SLOTS
 from dealer_node.storage.pictures import picture_digits
 from dealer_node.storage.saved import first_free_sector, newest_standings
-from games.cards import FACES, card_name
 from games.config import parse_config
 from games.house import DEFAULT_BETS, DEFAULT_STICK_TOTAL
+from gateway.words import FACES, counted
 
 _LARGEST_FAT32_CARD = 32 << 30  # as sold
 
@@ -89,7 +89,7 @@ def _read_setting(
 def _check_config(card: CardFolder, report: Report) -> None:
     data = _read_setting(card, report, CONFIG_NAME, parse_config)
     bets, stick_total = parse_config(data) if data else (DEFAULT_BETS, DEFAULT_STICK_TOTAL)
-    listed = " ".join(f"{card_name(face)[:-1]}={bets[face]}" for face in range(FACES))
+    listed = " ".join(f"{face}={bet}" for face, bet in zip(FACES, bets, strict=True))
     report.facts.append(f"Settings: {f'from {CONFIG_NAME}' if data else 'built in'}")
     report.facts.append(f"Bets by first card: {listed}")
     report.facts.append(f"The dealer sticks at: {stick_total}")
@@ -137,5 +137,5 @@ def _check_standings(card: CardFolder, report: Report) -> None:
     except ValueError:
         report.faults.append(f"{card.label(path)} is damaged; run bittable card for a new one")
     else:
-        resumed = f"resumes with {seats} seat{'s' * (seats > 1)}" if seats else "starts afresh"
+        resumed = f"resumes with {counted(seats, 'seat')}" if seats else "starts afresh"
         report.facts.append(f"Standings: the table {resumed}")

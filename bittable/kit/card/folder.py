@@ -53,9 +53,5 @@ class CardFolder:
         write_files(path.parent, {path.name: data}, force=True)
 
     def set_aside(self, path: Path) -> Path:
-        return path.rename(_unused_name(path.with_name(f"old-{path.name}")))
-
-
-def _unused_name(path: Path) -> Path:
-    candidates = (path.with_stem(f"{path.stem}-{number}") for number in count(1))
-    return next(candidate for candidate in candidates if not candidate.exists())
+        names = (path.with_stem(f"old-{path.stem}-{number}") for number in count(1))
+        return path.rename(next(name for name in names if not name.exists()))

@@ -5,13 +5,44 @@ from contextlib import suppress
 from pathlib import Path
 
 from bittable.kit.card.check import log_use, read_text_file, saved_standings
-from bittable.kit.card.files import config_file, default_files, picture_file
+from bittable.kit.card.files import PICTURE_NAMES, config_file, default_files, picture_file
 from bittable.kit.card.folder import CardFolder
 from bittable.kit.card.png import digits_from_image, preview
 from bittable.outputs import check_output
 from dealer_node.storage.contents import CONFIG_NAME, LOG_NAME, STANDINGS_NAME
-from games.config import parse_config
+from games.config import MOST_BET, parse_config
 from games.house import DEFAULT_BETS, DEFAULT_STICK_TOTAL
+from gateway.words import FACES, counted
+
+_FACES = {name.lower(): face for face, name in enumerate(FACES)}
+_FACES |= {"ace": 0, "jack": 10, "queen": 11, "king": 12}
+_SUITS = ("hearts", "clubs", "diamonds", "spades")
+_PICTURES = _FACES | {suit: number for number, suit in enumerate(_SUITS, len(FACES))}
+
+
+def parse_bets(options: Sequence[str]) -> dict[int, int]:
+    """By face, from options such as 'all=10' and 'A=100,K=50'. Later ones win."""
+    bets: dict[int, int] = {}
+    for item in (item for option in options for item in option.split(",")):
+        name, _, points = (part.strip().lower() for part in item.partition("="))
+        if name != "all" and name not in _FACES:
+            raise ValueError(f"{item!r} must start with A, 2 to 10, J, Q, K or all, as in A=100")
+        if not points.isdecimal() or int(points) > MOST_BET:
+            raise ValueError(f"{item!r} must give a whole number from 0 to {MOST_BET}, as in A=100")
+        bets |= dict.fromkeys(_FACES.values() if name == "all" else [_FACES[name]], int(points))
+    return bets
+
+
+def parse_pictures(options: Sequence[str]) -> dict[str, Path]:
+    """By file name on the card, from options such as 'king=crown.png'."""
+    pictures = {}
+    for option in options:
+        name, _, path = option.partition("=")
+        if name.lower() not in _PICTURES or not path:
+            names = ", ".join(("A", "2 to 10", "J", "Q", "K", *_SUITS))
+            raise ValueError(f"{option!r} must be like king=crown.png, for one of {names}")
+        pictures[PICTURE_NAMES[_PICTURES[name.lower()]]] = Path(path).expanduser()
+    return pictures
 
 
 def prepare_card(
@@ -48,7 +79,7 @@ def prepare_card(
         written += 1
         if name in drawn:
             yield f"{card.label(path)}:\n{preview(drawn[name])}"
-    yield f"Wrote {written} file{'s' * (written != 1)}. Eject the card before you take it out."
+    yield f"Wrote {counted(written, 'file')}. Eject the card before you take it out."
 
 
 def _changed_config(card: CardFolder, bets: Mapping[int, int], stick_total: int | None) -> bytes:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from statistics import median
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ from gateway.words import counted
 from protocol.decode import FrameError, decode
 from protocol.frames import TABLES, VERSION
 
-from .finding import Finding, Verdict
+from . import Finding, fix, note, ok
 
 LISTEN_S = 3.0  # a dealer repeats every seat about once a second
 GLANCE_S = 0.7  # and announces its table twice a second
@@ -25,6 +26,7 @@ WEAK_DBM = -85  # the radio gives out at about -95
 MISSED_SHARE = 0.2
 
 Clock = Callable[[], float]
+_fix = partial(fix, "radio")
 
 
 class HeardFrame(NamedTuple):
@@ -45,12 +47,11 @@ def check_air(
         yield from _check(bridge, table, key, clock)
     except _Deaf:
         cure = "Press its reset button, or run `bittable flash bridge`."
-        yield Finding(Verdict.FIX, "bridge", f"{bridge.name} does not change table. {cure}")
+        yield fix("bridge", f"{bridge.name} does not change table. {cure}")
     except PortShared:
-        yield Finding(Verdict.FIX, "bridge", sharing_message(bridge.name))
+        yield fix("bridge", sharing_message(bridge.name))
     except PORT_ERRORS:
-        cure = "Check its cable and socket."
-        yield Finding(Verdict.FIX, "bridge", f"{bridge.name} was unplugged. {cure}")
+        yield fix("bridge", f"{bridge.name} was unplugged.Check its cable and socket.")
 
 
 def _check(bridge: Bridge, table: int, key: bytes, clock: Clock) -> Iterator[Finding]:
@@ -61,7 +62,7 @@ def _check(bridge: Bridge, table: int, key: bytes, clock: Clock) -> Iterator[Fin
     if spoiled := reader.damaged + reader.lost - before:
         cause = f"{counted(spoiled, 'line')} from {bridge.name} came damaged or not at all."
         cure = "Close any MakeCode or Python editor tab, or serial monitor; or try another cable."
-        yield Finding(Verdict.FIX, "bridge", f"{cause} {cure}")
+        yield fix("bridge", f"{cause} {cure}")
     view = TableView(table, key)
     for each in heard:
         view.receive_frame(each.frame, each.ms)
@@ -84,7 +85,7 @@ def _check(bridge: Bridge, table: int, key: bytes, clock: Clock) -> Iterator[Fin
         yield _fix(f"{cause} Flash them again, or upgrade bittable.")
     if foreign := view.follower.counts["foreign"]:
         cause = f"{counted(foreign, 'frame')} came from another program, and did no harm."
-        yield Finding(Verdict.NOTE, "radio", f"{cause} If play is slow, choose another table.")
+        yield note("radio", f"{cause} If play is slow, choose another table.")
 
 
 def _describe_table(view: TableView, heard: list[HeardFrame]) -> Iterator[Finding]:
@@ -95,7 +96,7 @@ def _describe_table(view: TableView, heard: list[HeardFrame]) -> Iterator[Findin
     signals = [each.rssi for each in heard if each.dealer == boot.dealer]
     rssi = round(median(signals))
     doing = f"{game}, {state['phase']}, {players}"
-    yield Finding(Verdict.OK, "radio", f"the dealer of table {view.table}: {doing}, {rssi} dBm.")
+    yield ok("radio", f"the dealer of table {view.table}: {doing}, {rssi} dBm.")
     missed = view.follower.counts["missed"]
     share = missed / (missed + len(signals))
     if rssi < WEAK_DBM or share > MISSED_SHARE:
@@ -103,7 +104,7 @@ def _describe_table(view: TableView, heard: list[HeardFrame]) -> Iterator[Findin
         yield _fix(f"{cause} Move the bridge nearer the dealer, and away from metal.")
     if state["locked"] and not state["verified"]:
         cure = "Give the gateway its key with --key, so that it drops forged frames."
-        yield Finding(Verdict.NOTE, "radio", f"the table is locked. {cure}")
+        yield note("radio", f"the table is locked. {cure}")
 
 
 def _look_elsewhere(bridge: Bridge, table: int, clock: Clock) -> Finding:
@@ -148,7 +149,3 @@ def _dealer_of(frame: bytes) -> int | None:
     except FrameError:
         return None
     return message.header.dealer if isinstance(message, DealerMessage) else None
-
-
-def _fix(text: str) -> Finding:
-    return Finding(Verdict.FIX, "radio", text)

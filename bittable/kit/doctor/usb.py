@@ -7,26 +7,26 @@ from bittable.kit.flash import refusal
 from gateway.bridge.ports import Bridge, try_bridges
 from gateway.errors import UserError
 
+from . import Finding, fix, note, ok
 from .air import check_air
-from .finding import Finding, Verdict
 
 
 def check_drives(drives: Sequence[Drive]) -> Iterator[Finding]:
     for drive in drives:
         if problem := refusal(drive, "bridge"):
-            yield Finding(Verdict.FIX, "drive", f"{drive} is {problem}.")
+            yield fix("drive", f"{drive} is {problem}.")
         elif drive.failure:
             cause = f"{drive} did not take its last program: {drive.failure}."
-            yield Finding(Verdict.FIX, "drive", f"{cause} Flash it again.")
+            yield fix("drive", f"{cause} Flash it again.")
         else:
-            yield Finding(Verdict.OK, "drive", f"{drive} can be flashed.")
+            yield ok("drive", f"{drive} can be flashed.")
 
 
 def check_ports(
     names: Sequence[str], drives: Sequence[Drive], table: int, key: bytes
 ) -> Iterator[Finding]:
     if not names:
-        yield Finding(Verdict.FIX, "port", _why_no_port(drives))
+        yield fix("port", _why_no_port(drives))
         return
     found = try_bridges(names)
     bridges = [bridge for bridge in found if isinstance(bridge, Bridge)]
@@ -34,13 +34,12 @@ def check_ports(
         for error in found:
             if isinstance(error, UserError):
                 # Beside a working bridge, it may be a dealer or player that only draws power.
-                yield Finding(Verdict.NOTE if bridges else Verdict.FIX, "port", str(error))
+                yield (note if bridges else fix)("port", str(error))
         if len(bridges) > 1:
-            choose = "there is more than one. Give each gateway its own with --serial."
-            yield Finding(Verdict.NOTE, "bridge", choose)
+            yield note("bridge", "there is more than one. Give each gateway its own with --serial.")
         for bridge in bridges:
-            yield Finding(Verdict.OK, "port", f"{bridge.name} is free, and you may open it.")
-            yield Finding(Verdict.OK, "bridge", f"{bridge.name} runs the bridge program.")
+            yield ok("port", f"{bridge.name} is free, and you may open it.")
+            yield ok("bridge", f"{bridge.name} runs the bridge program.")
             yield from check_air(bridge, table, key)
     finally:
         for bridge in bridges:

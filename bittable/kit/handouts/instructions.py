@@ -6,8 +6,7 @@ from boardkit import signs
 from gateway.view.commentary import game_title
 
 from ..makecode import STARTER_NAME
-from .page import page
-from .signs import leds
+from .page import leds, page
 from .wiring import dealer_wiring, player_wiring
 
 APP_NAME = "bittable.html"

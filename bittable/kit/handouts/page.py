@@ -1,6 +1,11 @@
-"""The HTML and styles that both handouts share. Each fits one side of A4 or US Letter."""
+"""What both handouts share: the HTML, the styles and the LED pictures.
+
+Each fits one side of A4 or US Letter.
+"""
 
 from importlib.resources import files
+
+from boardkit.leds import BRIGHT_LEVEL, Leds
 
 
 def page(title: str, body: str, style: str = "") -> str:
@@ -18,3 +23,25 @@ def page(title: str, body: str, style: str = "") -> str:
 </main>
 </html>
 """
+
+
+class _Drawing:
+    """Stands in for the display."""
+
+    def __init__(self) -> None:
+        self.lit: dict[int, str] = {}
+
+    def set_pixel(self, x: int, y: int, level: int) -> None:
+        self.lit[level] = self.lit.get(level, "") + f"M{x + 0.2} {y + 0.2}h.8v.8h-.8z"
+
+
+def leds(picture: int) -> str:
+    """Drawn by running the code that lights them."""
+    drawing = _Drawing()
+    Leds(drawing).cycle([picture], 0)  # type: ignore[arg-type]
+    colours = {0: "#eee", BRIGHT_LEVEL: "#c1121f"}
+    paths = "".join(
+        f'<path fill="{colours.get(level, "#ec949a")}" d="{squares}"/>'
+        for level, squares in sorted(drawing.lit.items())
+    )
+    return f'<svg class="leds" viewBox="0 0 5.2 5.2" aria-hidden="true">{paths}</svg>'

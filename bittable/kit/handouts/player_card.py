@@ -10,8 +10,7 @@ from gateway.words import LENGTH_WORDS
 from player_node.entry import Entry
 from protocol import frames
 
-from .page import page
-from .signs import leds
+from .page import leds, page
 
 GUESS_ROWS = 10
 _ONLY_IN = {

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from html import escape
 from typing import NamedTuple
 
-from bittable.build.pins import label
-from bittable.build.settings import BuildSettings
+from bittable.build.settings import BuildSettings, pin_label
 
 _PITCH = 44  # between leads
 _MARGIN = 14
@@ -22,8 +21,8 @@ class _Part(NamedTuple):
 
 def player_wiring(settings: BuildSettings) -> str:
     rows, columns = settings.keypad_rows, settings.keypad_columns
-    leads = [(f"row {n}", label(pin)) for n, pin in enumerate(rows, 1)]
-    leads += [(f"col {n}", label(pin)) for n, pin in enumerate(columns, 1)]
+    leads = [(f"row {n}", pin_label(pin)) for n, pin in enumerate(rows, 1)]
+    leads += [(f"col {n}", pin_label(pin)) for n, pin in enumerate(columns, 1)]
     face, pitch = "", 116 // max(len(rows), 4)
     for index, key in enumerate(settings.keypad_legend):
         row, column = divmod(index, len(columns))
@@ -37,7 +36,12 @@ def player_wiring(settings: BuildSettings) -> str:
 def dealer_wiring(settings: BuildSettings) -> str:
     supply = [("GND", "GND"), ("VCC", "3V")]
     screen = _box(-76, 16, 152, 90, "#111") + _text(0, 68, "128 x 64", 20, "#9fe3ff")
-    bus = [("SCK", "P13"), ("MISO", "P14"), ("MOSI", "P15"), ("CS", label(settings.card_select))]
+    bus = [
+        ("SCK", "P13"),
+        ("MISO", "P14"),
+        ("MOSI", "P15"),
+        ("CS", pin_label(settings.card_select)),
+    ]
     card = '<path d="M-32 16h50l14 14v76h-64z" fill="#333"/>' + _text(0, 70, "SD", 20, "#fff")
     parts = [
         _Part("OLED (I2C)", [*supply, ("SCL", "P19"), ("SDA", "P20")], screen),
