@@ -13,8 +13,7 @@ import typer
 
 from bittable.cli import options
 from bittable.cli.house_options import BlackjackPays, Ties, chosen_house
-from bittable.cli.options import FileCheckingCommand, Force, SkillName
-from bittable.cli.strategy_options import TimeLimit
+from bittable.cli.options import FileCheckingCommand, Force, SkillName, TimeLimit
 from bittable.messages import say
 from bittable.progress import Progress
 

@@ -87,6 +87,14 @@ NamesFile = Annotated[
     Path | None,
     typer.Option("--names", metavar="FILE", help="A class list, as CSV or .xlsx. See the manual."),
 ]
+TimeLimit = Annotated[
+    float | None,
+    typer.Option(
+        metavar="SECONDS",
+        min=0.1,
+        help="For a strategy to load, and for each answer. Default: 5, or 20 alone in the lab.",
+    ),
+]
 Open = Annotated[bool, typer.Option("--open/--no-open", help="Open the page in a browser.")]
 Force = Annotated[
     bool, typer.Option("--force", help="Replace a file even if it is not as bittable wrote it.")

@@ -15,7 +15,7 @@ from bittable.cli.house_options import (
     chosen_house,
     refuse_unused_rules,
 )
-from bittable.cli.strategy_options import TimeLimit
+from bittable.cli.options import TimeLimit
 from bittable.messages import say
 from boardkit.settings import DIGITS
 from gateway.errors import UserError

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from bittable.build.firmware import V2
 
-from . import thumb
 from .fold import fold, is_literal, literal
 from .host import Host, is_constant_name
+from .main_py import is_thumb, shorten_thumb
 from .program import LOADER, PACKAGE, TYPING_MODULES, Fetch, LinkError, Module, Purity, Unit
 from .scopes import Qualifier, bound_names
 from .shake import shake
@@ -138,7 +138,7 @@ class Reader:
                     pass
                 case ast.AnnAssign(ast.Name(), value=None):
                     pass
-                case ast.FunctionDef() if thumb.is_thumb(statement):
+                case ast.FunctionDef() if is_thumb(statement):
                     bindings.add(statement, Purity.IMMUTABLE)
                 case _:
                     purity = host.run(statement)
@@ -223,10 +223,10 @@ class Reader:
 
     def _prepare(self, module: Module, unit: Unit) -> bool:
         """Qualifies and strips it. False if nothing is left."""
-        if isinstance(unit.node, ast.FunctionDef) and thumb.is_thumb(unit.node):
+        if isinstance(unit.node, ast.FunctionDef) and is_thumb(unit.node):
             values = {name: self.constants.get(symbol) for name, symbol in module.symbols.items()}
             numbers = {name: value for name, value in values.items() if isinstance(value, int)}
-            unit.node = thumb.shorten(unit.node, unit.defines[0], numbers)
+            unit.node = shorten_thumb(unit.node, unit.defines[0], numbers)
             return True
         Qualifier(module).visit(unit)
         if isinstance(unit.node, ast.ClassDef):

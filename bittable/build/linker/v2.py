@@ -88,8 +88,8 @@ def _cut(units: list[Unit]) -> list[_Chunk]:
     chunks: list[_Chunk] = []
     for unit in units:
         last = next((chunk for chunk in reversed(chunks) if chunk.homes & unit.homes), None)
-        joins = last and last.homes == unit.homes
-        if last and joins and len(find(ast.AST, *last.statements, unit)) < _CHUNK_NODES:
+        nodes = find(ast.AST, *last.statements, unit) if last else []
+        if last and last.homes == unit.homes and len(nodes) < _CHUNK_NODES:
             last.statements.append(unit)
         else:
             chunks.append(_Chunk(unit.homes, [unit]))

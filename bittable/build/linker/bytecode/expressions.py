@@ -71,6 +71,9 @@ class Expressions(ast.NodeVisitor):
     def load_or_none(self, node: ast.expr | None) -> None:
         self.visit(node or ast.Constant(None))
 
+    def load_or_null(self, node: ast.expr | None) -> None:
+        self.visit(node) if node else self.emit(Op.LOAD_NULL, 1)
+
     def visit_Constant(self, node: ast.Constant) -> None:
         self.load(node.value)
 
@@ -254,7 +257,7 @@ class Expressions(ast.NodeVisitor):
         double_star = next((each.value for each in node.keywords if not each.arg), None)
         spread = [star, double_star] if star or double_star else []
         for argument in spread:
-            self.visit(argument) if argument else self.emit(Op.LOAD_NULL, 1)
+            self.load_or_null(argument)
         op = Op.CALL_METHOD if isinstance(node.func, ast.Attribute) else Op.CALL
         counts = len(named) << 8 | len(positional)
         self.emit(op, before + 1 - self.out.depth, counts, plus=bool(spread))

@@ -100,12 +100,8 @@ class _Compiler(Expressions):
         if not (given.defaults or named):
             return False
         self.visit(ast.Tuple(given.defaults, ast.Load()))
-        if named:
-            self.visit(
-                ast.Dict([ast.Constant(plain(p.arg)) for p, _ in named], [v for _, v in named])
-            )
-        else:
-            self.emit(Op.LOAD_NULL, 1)
+        by_name = ast.Dict([ast.Constant(plain(p.arg)) for p, _ in named], [v for _, v in named])
+        self.load_or_null(by_name if named else None)
         return True
 
     def block(self, statements: Iterable[ast.stmt]) -> None:
