@@ -13,7 +13,7 @@ Each file is one pass. In order:
     rename     shortens names; `names` remembers them
     bytecode   compiles
     pairs      packs the bytecode
-    main_py    prints the few lines that a board compiles for itself
+    main_py    prints the few lines that a board compiles, or assembles, for itself
 
 `v2` runs them all, and lays the result out for `boardkit/loader.py`. `v1` needs neither overlays,
 short names nor packing.

@@ -76,16 +76,14 @@ def _movable(tree: Tree) -> set[Unit]:
     rebound.update(symbol for unit in blocks for symbol in unit.defines)
     lasting = (ast.FunctionDef, ast.ClassDef, ast.Lambda, ast.GeneratorExp, ast.Yield)
 
-    def is_movable(node: ast.stmt) -> bool:
-        if rebound.intersection(globals_in(node)):
+    def is_movable(unit: Unit) -> bool:
+        if unit.purity is not Purity.IMMUTABLE or rebound.intersection(globals_in(unit)):
             return False
-        match node:
-            case ast.FunctionDef(name=name, decorator_list=[]) if not globals_in(node.args):
-                return name not in passed and not find(lasting, *node.body)
+        match unit.node:
+            case ast.FunctionDef(name, given, body, decorator_list=[]) if not globals_in(given):
+                return name not in passed and not find(lasting, *body)
             case ast.Assign(value=ast.Constant()) | ast.Import() | ast.ImportFrom() | Thumb():
                 return True
         return False
 
-    return {
-        unit for unit in tree.units if unit.purity is Purity.IMMUTABLE and is_movable(unit.node)
-    }
+    return set(filter(is_movable, tree.units))

@@ -68,9 +68,7 @@ def link(
     main_loop = [unit for unit in program[-1:] if not unit.optional and unit.homes == {RESIDENT}]
     running = [*ast.parse(f"{spellings[_START]}()").body, *main_loop]
     first = target.compile([*loader, guarded(running, spellings[GIVE_UP])])
-    chunks = [
-        _borrowing(name, each, spellings) for name, each in namespaces.items() if each.borrowed
-    ]
+    chunks = [_borrowing(name, ns, spellings) for name, ns in namespaces.items() if ns.borrowed]
     chunks += _cut([unit for unit in program if unit not in main_loop])
     images = [image(target.compile(chunk.statements)) for chunk in chunks]
     sizes = {name or "resident": 0 for name in namespaces}
@@ -148,13 +146,12 @@ def _lay_out(
                 places[n] = 0, area.start + len(held)
                 stored[area] += packed[n]
                 break
-        if n in places:
-            continue
-        fits = (at for at, held in enumerate(shared) if len(held + packed[n]) <= _FILE_BYTES)
-        if (file := next(fits, len(shared))) == len(shared):
-            shared.append(b"")
-        places[n] = file + 1, len(shared[file])
-        shared[file] += packed[n]
+        else:
+            fits = (at for at, held in enumerate(shared) if len(held + packed[n]) <= _FILE_BYTES)
+            if (file := next(fits, len(shared))) == len(shared):
+                shared.append(b"")
+            places[n] = file + 1, len(shared[file])
+            shared[file] += packed[n]
     directory = b"".join(
         _RECORD.pack(namespace, places[n][0], len(images[n]), places[n][1])
         for n, namespaces in enumerate(homes)

@@ -51,7 +51,7 @@ def check_air(
     except PortShared:
         yield fix("bridge", sharing_message(bridge.name))
     except PORT_ERRORS:
-        yield fix("bridge", f"{bridge.name} was unplugged.Check its cable and socket.")
+        yield fix("bridge", f"{bridge.name} was unplugged. Check its cable and socket.")
 
 
 def _check(bridge: Bridge, table: int, key: bytes, clock: Clock) -> Iterator[Finding]:

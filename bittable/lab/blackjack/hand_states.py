@@ -15,22 +15,24 @@ from games.cards import ACE, FACES, PACK, card_name
 _SEAT = 1
 
 
-class State(dict[int, "State"]):
-    """Where each card leads. The player may have one, or the dealer is due one, or it is `paid`."""
+class State:
+    """Either the player may have a card, or the dealer is due one, or `paid` is not None."""
 
-    __slots__ = ("_learn", "has_choice", "paid", "stuck")
+    __slots__ = ("_play_on", "after", "has_choice", "paid", "stuck")
 
     def __init__(
-        self, has_choice: bool, paid: int | None, learn: Callable[[bytes], "State"]
+        self, has_choice: bool, paid: int | None, play_on: Callable[[bytes], "State"]
     ) -> None:
-        self.has_choice, self.paid, self._learn = has_choice, paid, learn
+        self.has_choice, self.paid, self._play_on = has_choice, paid, play_on
         self.stuck = self
         """Where sticking leads."""
+        self.after: list[State | None] = [None] * PACK
+        """Where each card leads, or None if `learn` has yet to be asked."""
 
-    def __missing__(self, card: int) -> "State":
-        in_every_suit = range(card % FACES, PACK, FACES)
-        self.update(dict.fromkeys(in_every_suit, self._learn(bytes((card,)))))
-        return self[card]
+    def learn(self, card: int) -> "State":
+        state = self._play_on(bytes((card,)))
+        self.after[card % FACES :: FACES] = [state] * (PACK // FACES)
+        return state
 
 
 @cache
@@ -45,11 +47,11 @@ def before_the_deal(stick_total: int, house: int) -> State:
         elif paid is None:
             key = strength(player), _likeness(dealer)
 
-        def learn(card: bytes) -> State:
+        def play_on(card: bytes) -> State:
             return state_of(player + card) if has_choice else state_of(player, dealer + card, True)
 
         if key not in states:
-            states[key] = State(has_choice, paid, learn)
+            states[key] = State(has_choice, paid, play_on)
             if has_choice:
                 states[key].stuck = state_of(player, stuck=True)
         return states[key]
@@ -79,5 +81,5 @@ def _play(
 def _likeness(hand: bytes) -> Hashable:
     """Equal for hands that stay alike whatever cards follow. One card may yet be a blackjack."""
     if len(hand) == 1:
-        return card_name(hand[0] % FACES)
+        return card_name(hand[0] % FACES)  # not a number, which might equal a payout
     return len(hand), total(hand), is_soft(hand), is_blackjack(hand)

@@ -49,16 +49,18 @@ def play_hands(
     start = before_the_deal(house.stick_total, house.rules)
     for deal, deal_to_dealer in deals:
         first, second = deal(), deal()
-        state, player, dealer = start[first][second], _AS_BYTES[first] + _AS_BYTES[second], b""
+        state = start.after[first] or start.learn(first)
+        state = state.after[second] or state.learn(second)
+        player, dealer = _AS_BYTES[first] + _AS_BYTES[second], b""
         while state.has_choice and twists(player):
             card = deal()
             player += _AS_BYTES[card]
-            state = state[card]
+            state = state.after[card] or state.learn(card)
         state = state.stuck
         while state.paid is None:
             card = deal_to_dealer()
             dealer += _AS_BYTES[card]
-            state = state[card]
+            state = state.after[card] or state.learn(card)
         yield player, dealer, state.paid
 
 
