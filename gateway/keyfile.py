@@ -1,11 +1,11 @@
 """The file that holds a locked table's key."""
 
 import re
+from json import detect_encoding
 from pathlib import Path
 
 from gateway.advice import FileProblem
 from gateway.errors import UserError
-from gateway.text import sniff_encoding
 
 _LARGEST_FILE = 4096
 _LINE = re.compile(r"bittable-key-v(\d+)\s+(\S+)", re.IGNORECASE)
@@ -22,7 +22,7 @@ def read_key(path: Path) -> bytes:
             data = file.read(_LARGEST_FILE)
     except OSError as error:
         raise UserError(f"cannot read the key file {path}: {error.strerror}") from None
-    text = data.decode(sniff_encoding(data), "replace")
+    text = data.decode(detect_encoding(data), "replace")
     found = {(version, digits.lower()) for version, digits in _LINE.findall(text)}
     if not found:
         raise UserError(FileProblem.NOT_A_KEY.advice(path=path))

@@ -5,11 +5,10 @@ import builtins
 import sys
 from importlib import machinery
 from importlib.util import decode_source
+from json import detect_encoding
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
-
-from gateway.text import sniff_encoding
 
 _STATUS = "__bittable_status__"
 _MODULE = "__strategy__"
@@ -54,7 +53,7 @@ def _source(path: Path) -> str:
     data = path.read_bytes()
     if kind := _NOT_TEXT.get(data[:4]):
         raise ValueError(f"this is {kind}. Save it as plain text")
-    if (encoding := sniff_encoding(data[:4])) != "utf-8-sig":
+    if not (encoding := detect_encoding(data)).startswith("utf-8"):
         return data.decode(encoding)
     try:
         return decode_source(data)

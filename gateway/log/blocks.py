@@ -8,12 +8,12 @@ from binascii import unhexlify
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import accumulate, repeat
+from json import detect_encoding
 from operator import add
 from typing import BinaryIO
 
 from gateway.log.format import LONGEST_LINE, USUAL_LINE, parse_second
 from gateway.log.record import LogRecord
-from gateway.text import sniff_encoding
 
 BLOCK_BYTES = 32_768
 
@@ -58,7 +58,7 @@ def read_blocks(stream: BinaryIO, count: Count | None) -> Iterator[str]:
     peeked = _Peeked(stream, count)
     if peeked.start.startswith(_GZIP):
         peeked = _Peeked(gzip.GzipFile(fileobj=io.BufferedReader(peeked)))
-    characters = codecs.getincrementaldecoder(sniff_encoding(peeked.start))("replace")
+    characters = codecs.getincrementaldecoder(detect_encoding(peeked.start))("replace")
     decoder = io.IncrementalNewlineDecoder(characters, translate=True)
     rest = ""
     while data := peeked.read(BLOCK_BYTES):

@@ -1,11 +1,11 @@
 """What a client shows a broker, and whom it trusts: passwords and certificates, from files."""
 
 import ssl
+from json import detect_encoding
 from pathlib import Path
 from typing import NamedTuple, NoReturn
 
 from gateway.errors import UserError
-from gateway.text import sniff_encoding
 
 PASSWORD_VARIABLE = "BITTABLE_MQTT_PASSWORD"
 LONGEST_PASSWORD = 65_535  # MQTT's limit, in bytes
@@ -22,7 +22,7 @@ def read_password(path: Path) -> str:
     try:
         with path.open("rb") as file:
             data = file.read(LONGEST_PASSWORD + 1)
-        text = data.decode(sniff_encoding(data))
+        text = data.decode(detect_encoding(data))
     except OSError as error:
         raise UserError(f"cannot read the password file {path}: {error.strerror}") from None
     except UnicodeError:
