@@ -199,6 +199,20 @@ def test_every_event_of_a_full_table_can_be_seen(tmp_path, visit):
     assert sum(len(each["comments"]) for each in rounds_in(log)) == len(events_of(log))
 
 
+@pytest.mark.parametrize("game", ["blackjack", "bulls"])
+def test_the_round_list_shows_its_times_whole_on_one_line_of_controls(tmp_path, visit, game):
+    page = visit(exported(tmp_path, simulate(game, 2, 2)), {"width": 1280, "height": 720})
+    expect(page.locator("#rounds option")).to_have_count(1 + 2)
+    shown, play = page.locator("#rounds").bounding_box(), page.locator("#play").bounding_box()
+    assert abs(page.locator("#search").bounding_box()["y"] - play["y"]) < play["height"] / 2
+    needed = page.locator("#rounds").evaluate("""(list) => {
+        const copy = document.body.appendChild(list.cloneNode(true));
+        copy.style.cssText = "position: fixed; max-width: none";
+        return copy.getBoundingClientRect().width;
+    }""")
+    assert shown["width"] == pytest.approx(needed, abs=1)
+
+
 def test_late_and_lost_results_are_shown_under_their_own_round(tmp_path, visit):
     page = visit(exported(tmp_path, troubled()))
     expect(page.locator("#rounds option").nth(4)).to_contain_text("4: not heard")
