@@ -1,5 +1,6 @@
 // Stands in for the file pickers, and gives real handles to the origin's private file system.
-// `disk.chosen` is what the teacher picks next; null cancels. A page from a file has no such system.
+// `disk.chosen` is the file that the teacher picks next; null cancels.
+// There is one folder. A page from a file has no such system.
 
 (() => {
   if (window !== top || !isSecureContext) return;
@@ -35,8 +36,5 @@
     return disk.isFull ? Promise.reject(new DOMException("No space", "QuotaExceededError")) : createWritable.apply(this, options);
   };
   window.showOpenFilePicker = async () => [await handle(picked())];
-  window.showSaveFilePicker = async () => {
-    await disk.write(picked(), []); // as Chrome empties it
-    return handle(disk.chosen);
-  };
+  window.showDirectoryPicker = async () => picked() && navigator.storage.getDirectory();
 })();

@@ -24,8 +24,8 @@ from tests.web import accessibility
 from tests.web.servers import run
 
 PICKERS = SCRIPT + Path(__file__).with_name("pickers.js").read_text(encoding="utf-8")
-NO_PICKERS = SCRIPT + "delete window.showSaveFilePicker; delete window.showOpenFilePicker;"
-FILE = "Year 7.bittable"
+NO_PICKERS = SCRIPT + "delete window.showDirectoryPicker; delete window.showOpenFilePicker;"
+FILE, SECOND_FILE = "Year 7.bittable", "Year 7 (2).bittable"
 SAVED_QUIZ = RELEASE / "saved-quiz-1.json"
 
 
@@ -46,6 +46,11 @@ def choose(page, name, data=None):
     page.evaluate("(name) => (disk.chosen = name)", name)
     if data is not None:
         page.evaluate("(data) => disk.write(disk.chosen, data)", list(data))
+
+
+def new_file(page, button="Make a class file"):
+    press(page, button)
+    press(page, "Choose a folder")
 
 
 def names_in(data):
@@ -99,7 +104,7 @@ def lesson(laptop):
     page = laptop()
     type_name(page, "Year 7")
     press(page, START)
-    press(page, "Make a class file")
+    new_file(page)
     page.locator("#stage-screen iframe").or_(page.get_by_text("Year 7 is ready")).wait_for()
     if page.get_by_text("Year 7 is ready").is_visible():  # Python outlasted the click
         press(page, START)
@@ -159,6 +164,21 @@ def test_what_a_child_heard_is_in_the_file_and_a_colleague_carries_on(
     assert b"Otter" in downloaded(page, "Download results")
 
 
+@pytest.mark.parametrize(("name", "stem"), [("Year 7", "Year 7"), ("7B/Sc: set 2.", "7B Sc set 2")])
+def test_a_new_class_leaves_last_terms_files_of_its_name_as_they_were(laptop, name, stem):
+    page, last_terms = laptop(), with_a_quiz()
+    *taken, free = (f"{stem}{number}.bittable" for number in ("", " (2)", " (3)"))
+    for file in taken:
+        choose(page, file, last_terms)
+    type_name(page, name)
+    press(page, START)
+    new_file(page)
+    wait(page, lambda: stored(page)["known"])
+    assert [each["file"] for each in stored(page)["known"]] == [free]
+    assert [read(page, file) for file in taken] == [last_terms] * 2
+    assert class_of(read(page, free)).name == name and not names_in(read(page, free))
+
+
 def test_a_failed_write_is_told_and_loses_nothing(lesson):
     page, trouble = lesson, stage(lesson).locator("#trouble")
     page.evaluate("disk.isFull = true")
@@ -176,14 +196,13 @@ def test_a_failed_write_is_told_and_loses_nothing(lesson):
     choose(page, FILE, theirs := with_a_quiz())
     name_the_player(page, "Vole")
     expect(trouble).to_contain_text("something else has changed it")
-    choose(page, "mine.bittable")
-    press(page, "Save the class elsewhere")
+    new_file(page, "Save the class elsewhere")
     expect(trouble).not_to_contain_text("not being saved")
-    assert read(page) == theirs and "Vole" in names_in(read(page, "mine.bittable"))
+    assert read(page) == theirs and "Vole" in names_in(read(page, SECOND_FILE))
 
     page.evaluate("disk.isFull = true")
     name_the_player(page, "Stoat")
-    expect(trouble).to_contain_text("mine.bittable: the disk is full")
+    expect(trouble).to_contain_text(f"{SECOND_FILE}: the disk is full")
     press(page, "Stop")
     assert "Stoat" in names_in(downloaded(page, "Stop it"))
     expect(page.locator("#problem")).to_contain_text("It has been downloaded instead")
@@ -226,16 +245,16 @@ def test_the_console_switches_class_and_the_projector_follows(lesson):
     switch("Year 8")
     press(page, "Open its file")
     expect(page.locator("#problem")).to_contain_text("not a class file")
-    choose(page, "8.bittable")
     switch("Year 8")
-    press(page, "Make a class file")
+    new_file(page)
     expect(stage(page).locator("#open-class")).to_have_text("Class: Year 8")
     name_the_player(page, "Heron")
     expect(arrivals).to_contain_text("Heron")
     switch("year 7")
     expect(stage(page).locator("#open-class")).to_have_text("Class: Year 7")
     expect(arrivals).to_contain_text("Otter")
-    assert names_in(read(page)) == ["Otter"] and names_in(read(page, "8.bittable")) == ["Heron"]
+    assert names_in(read(page)) == ["Otter"]
+    assert names_in(read(page, "Year 8.bittable")) == ["Heron"]
     assert sorted(log["class"] for log in stored(page)["logs"]) == ["Year 7", "Year 7", "Year 8"]
     with page.expect_popup() as popup:
         stage(page).get_by_role("link", name="Markbook").click()
@@ -248,8 +267,7 @@ def test_a_saved_table_opens_in_the_markbook_with_no_bridge(open_app, hosted):
     press(page, "Open a class file")
     soon(page.get_by_text("is a saved table"))
     assert not accessibility.faults(page) and not scrolls_sideways(page)
-    choose(page, FILE)
-    press(page, "Make a class file")
+    new_file(page)
     book, before = stage(page), list(marks_grid(class_of(with_a_quiz())))
     soon(book.locator("#rounds li"))
     assert not accessibility.faults(page)
@@ -322,7 +340,7 @@ def test_a_stored_class_resumes_moves_to_a_file_and_can_be_deleted(open_app, hos
     expect(page.locator("#saved-classes li.log")).to_have_count(2)
 
     assert not accessibility.faults(page)
-    press(page, "Move to a file")
+    new_file(page, "Move to a file")
     soon(page.locator("#saved-classes").get_by_text(FILE))
     assert len(list(results_grid(class_of(read(page))))[1:]) == 4
     assert stored(page)["classes"] == before["classes"] and not stored(page)["class_files"]

@@ -71,9 +71,11 @@ async function adopt(name, place, { dropsBytes = false } = {}) {
   return { name, place };
 }
 
-/** Asks for a new file, which then has the class in place of the browser or its last file. */
+const NEW_FILE = "The class gets a new file in it, and no other file is changed. The browser refuses Documents, Desktop and Downloads themselves, so choose or make a folder inside one.";
+
+/** Makes a new file, which then has the class in place of the browser or its last file. */
 export async function saveAs(name, makeBytes, options) {
-  const place = await chooseNewFile(name);
+  const place = (await ask(`Which folder shall ${name} go in?`, NEW_FILE, "Choose a folder")) && (await chooseNewFile(name));
   if (!place) return null;
   await place.write(await makeBytes());
   return adopt(name, place, options);

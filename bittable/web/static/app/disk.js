@@ -5,8 +5,9 @@
 
 export const SUFFIX = ".bittable";
 const MOST_MEGABYTES = 500;
+const MOST_NAMESAKES = 100;
 const PICKER = { id: "bittable-classes" }; // the browser starts in the folder that was used last
-const types = (...suffixes) => [{ description: "bittable class", accept: { "application/x-bittable": suffixes } }];
+const TYPES = [{ description: "bittable class", accept: { "application/x-bittable": [SUFFIX, ".json"] } }];
 const CAUSES = {
   NotFoundError: "it has been moved or deleted, or its drive is out",
   QuotaExceededError: "the disk is full",
@@ -14,13 +15,15 @@ const CAUSES = {
   NoModificationAllowedError: "it is read-only, or another program is using it",
 };
 
-export const canKeepFiles = () => "showSaveFilePicker" in window;
+export const canKeepFiles = () => "showDirectoryPicker" in window;
 
 export const isClassFile = ({ name }) => name.toLowerCase().endsWith(SUFFIX);
 export const isSavedTable = async (file) => file.size < 1e7 && /\.json$/i.test(file.name) && (await file.text()).includes('"bittable-table"');
 
 const stamp = ({ size, lastModified }) => `${size} ${lastModified}`;
 const areSame = (one, other) => one.length === other.length && one.every((byte, at) => byte === other[at]);
+
+const explain = (name) => (error) => Promise.reject(new Error(`${name}: ${CAUSES[error.name] ?? error.message.replace(/\.$/, "")}`));
 
 async function bytesOf(file) {
   if (file.size > MOST_MEGABYTES * 1e6) throw new Error(`${file.name} is over ${MOST_MEGABYTES} MB, too big for a class`);
@@ -30,7 +33,6 @@ async function bytesOf(file) {
 /** A write replaces the whole file at once, and only if it is as it was last read or written. */
 function onDisk(handle, known = null) {
   let knownStamp;
-  const explain = (error) => Promise.reject(new Error(`${handle.name}: ${CAUSES[error.name] ?? error.message.replace(/\.$/, "")}`));
 
   async function read() {
     const file = await handle.getFile();
@@ -58,8 +60,8 @@ function onDisk(handle, known = null) {
 
   return {
     file: handle.name,
-    read: () => read().catch(explain),
-    write: (bytes) => write(bytes).catch(explain),
+    read: () => read().catch(explain(handle.name)),
+    write: (bytes) => write(bytes).catch(explain(handle.name)),
     /** It may ask the teacher, so it needs a recent click. */
     mayWrite: () => handle.requestPermission({ mode: "readwrite" }).then((state) => state === "granted", () => false),
   };
@@ -69,15 +71,22 @@ function unlessCancelled(error) {
   if (error.name !== "AbortError") throw Object.assign(new Error("This browser will not let the page keep a file"), { isBlocked: true });
 }
 
-/** The browser empties a file that is chosen here, so the name is one that no older class has. */
+/** The teacher picks only the folder, because `showSaveFilePicker` would empty a file that was picked in it. */
 export async function chooseNewFile(name) {
-  const suggestedName = `${name} (from ${new Date().toLocaleDateString("sv")})${SUFFIX}`;
-  const handle = await showSaveFilePicker({ ...PICKER, suggestedName, types: types(SUFFIX) }).catch(unlessCancelled);
-  return handle && onDisk(handle, new Uint8Array());
+  const folder = await showDirectoryPicker({ ...PICKER, mode: "readwrite" }).catch(unlessCancelled);
+  if (!folder) return null;
+  const stem = name.replace(/[\\/:*?"<>|~.\p{C}\s]+/gu, " ").trim() || "class";
+  for (let number = 1; number <= MOST_NAMESAKES; number += 1) {
+    const file = (number > 1 ? `${stem} (${number})` : stem) + SUFFIX;
+    // Only the disk knows which names it takes to be the same, such as by their case.
+    const isFree = await folder.getFileHandle(file).then(() => false, (error) => error.name === "NotFoundError");
+    if (isFree) return onDisk(await folder.getFileHandle(file, { create: true }).catch(explain(file)), new Uint8Array());
+  }
+  throw new Error(`No file for ${name} can be made in ${folder.name}. Choose another folder`);
 }
 
 export async function chooseFile() {
-  const handles = await showOpenFilePicker({ ...PICKER, types: types(SUFFIX, ".json") }).catch(unlessCancelled);
+  const handles = await showOpenFilePicker({ ...PICKER, types: TYPES }).catch(unlessCancelled);
   return handles && onDisk(handles[0]);
 }
 
