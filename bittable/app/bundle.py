@@ -11,7 +11,7 @@ from bittable.app.bytecode import with_bytecode
 from bittable.app.lessons import lesson_files
 from bittable.app.licences import licences
 from bittable.app.python_files import python_files
-from bittable.app.worker.choices import describe_choices
+from bittable.app.worker.setup import describe_choices
 from bittable.build.hex_files import ROLES, build_universal
 from bittable.build.settings import BuildSettings
 from bittable.pages.play.signs import spell

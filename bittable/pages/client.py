@@ -1,7 +1,7 @@
 """One open page that sends commands, and is shown what has changed."""
 
 import json
-from typing import Any
+from typing import Any, Self
 
 from bittable.pages.viewer import Viewer, encode
 from gateway.errors import UserError
@@ -9,9 +9,23 @@ from gateway.words import Json
 
 
 class Client(Viewer):
-    def __init__(self) -> None:
+    """Use it in a `with` block for as long as its page is open. It is then in `open_pages`."""
+
+    def __init__(self, open_pages: set["Client"]) -> None:
         super().__init__()
+        self._open_pages = open_pages
         self._shown: dict[str, Json] = {}
+
+    def __enter__(self) -> Self:
+        self._open_pages.add(self)
+        self.refresh(everything=True)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._open_pages.discard(self)
+
+    def refresh(self, everything: bool) -> None:
+        """Called at every `advance`; with `everything`, ten times a second, or twice at rest."""
 
     def receive_command(self, command: Any) -> None:
         """Anything that the page would not send is ignored."""

@@ -3,7 +3,7 @@
 import base64
 import io
 from collections.abc import Callable
-from typing import Any, Self
+from typing import Any
 
 from bittable.classroom import downloads
 from bittable.classroom.markbook import markbook_of, rounds_of
@@ -15,33 +15,25 @@ LOOKS_APART_MS = 3000  # a year's marks take too long to work out at each refres
 
 
 class MarkbookClient(Client):
-    """It needs no table. `current` gives the class that is open, and `pages` is for refreshing."""
+    """It needs no table. `current` gives the class that is open."""
 
-    def __init__(self, current: Callable[[], SchoolClass], pages: set[Any]) -> None:
-        super().__init__()
-        self._current, self._pages = current, pages
-        self._game = 0
-        self._drawn: tuple[SchoolClass, int] | None = None
-        self._look_at = 0
-
-    def __enter__(self) -> Self:
-        self._pages.add(self)
-        self._draw()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._pages.discard(self)
+    def __init__(self, current: Callable[[], SchoolClass], open_pages: set[Client]) -> None:
+        super().__init__(open_pages)
+        self._current, self._class = current, current()
+        self._game = self._look_at = 0
+        self._changes: int | None = None
 
     def refresh(self, everything: bool) -> None:
-        if self._drawn:
-            (drawn, changes), now = self._drawn, self._current()
-            if drawn is not now or (now.clock() > self._look_at and changes != now.file.changes):
-                self._draw()
+        if self._class is not self._current():
+            self._class, self._game, self._changes = self._current(), 0, None
+        is_stale = self._changes != self._class.file.changes and self._class.clock() > self._look_at
+        if is_stale or self._changes is None:
+            self._draw()
 
     def receive_command(self, command: Any) -> None:
-        if self._drawn and self._drawn[0] is not self._current():
+        if self._class is not self._current():
             return  # it was meant for the class that was open before
-        corrections = self._current().corrections
+        corrections = self._class.corrections
         match command:
             case {"do": "show", "game": int(game)} if abs(game) < 1 << 31:
                 self._game = game
@@ -68,10 +60,8 @@ class MarkbookClient(Client):
         self._draw()
 
     def _draw(self) -> None:
-        school_class = self._current()
-        if self._drawn and self._drawn[0] is not school_class:
-            self._game = 0
-        self._drawn = school_class, school_class.file.changes
+        school_class = self._class
+        self._changes = school_class.file.changes
         self._look_at = school_class.clock() + LOOKS_APART_MS
         name, columns, rows = markbook_of(school_class)
         self.update(
@@ -94,10 +84,10 @@ class MarkbookClient(Client):
         self._draw_game()
 
     def _draw_game(self) -> None:
-        self.update("game", id=self._game, rounds=rounds_of(self._current(), self._game))
+        self.update("game", id=self._game, rounds=rounds_of(self._class, self._game))
 
     def _download(self, what: str) -> None:
-        school_class = self._current()
+        school_class = self._class
         if what == "xlsx":
             from bittable.sheets.grid_workbook import write_grids  # slow to import
 

@@ -35,6 +35,9 @@ class Viewer:
         self._latest: dict[str, bytes] = {}
         self._news: deque[bytes] = deque(maxlen=MAX_NEWS)
 
+    def receive_text(self, text: str) -> None:
+        """From its page. One that only watches has no say."""
+
     def show(self, subject: str, message: bytes) -> None:
         """Replaces any unsent message on that subject."""
         self._latest[subject] = message

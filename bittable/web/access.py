@@ -46,13 +46,10 @@ class ClassIdentity:
     is_seat_token: Callable[[str], bool] = lambda token: False
 
 
-def listed_names(names: Names) -> tuple[str, ...]:
-    """Without seats or boards, so that a link outlasts a change of places."""
-    return tuple(sorted({entry.name for entry in names.entries}))
-
-
 def class_of(names: Names) -> ClassIdentity | None:
-    return ClassIdentity(listed_names(names)) if names.entries else None
+    """Without seats or boards, so that a link outlasts a change of places."""
+    listed = tuple(sorted({entry.name for entry in names.entries}))
+    return ClassIdentity(listed) if listed else None
 
 
 class Access:

@@ -7,7 +7,7 @@ import re
 
 from bittable.web.static_files import read
 
-_IMPORT = re.compile(r'from "(\.[\w./]+\.js)"')
+_IMPORT = re.compile(r'(?:(?<=from )|(?<=import ))"(\.[\w./]+\.js)"')
 _ICON = re.compile(r"(?<![\w./])[\w./]{0,40}icon\.svg")
 _STYLESHEET = re.compile(r'<link rel="stylesheet" href="/?static/([\w/]+\.css)">')
 _SCRIPT = re.compile(r'<script type="module"( async)? src="/?static/([\w/]+\.js)"></script>')
@@ -41,7 +41,7 @@ def _modules(name: str, found: dict[str, str]) -> dict[str, str]:
         def rename(match: re.Match[str]) -> str:
             imported = posixpath.normpath(posixpath.join(posixpath.dirname(name), match[1]))
             _modules(imported, found)
-            return f'from "{imported}"'
+            return f'"{imported}"'
 
         found[name] = _data_url("text/javascript", _IMPORT.sub(rename, read(name)))
     return found

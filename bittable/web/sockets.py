@@ -2,8 +2,8 @@
 
 import asyncio
 import sys
-from collections.abc import Callable
 from contextlib import suppress
+from typing import NoReturn
 
 from aiohttp import WSMsgType, web
 
@@ -22,16 +22,9 @@ class SocketGroup:
 
     def __init__(self, app: web.Application) -> None:
         self._sockets: dict[Viewer, web.Request] = {}
-        self._pulse: asyncio.TimerHandle | None = None
-        app.on_startup.append(self._start)
         app.on_shutdown.append(self._stop)
 
-    async def serve(
-        self,
-        request: web.Request,
-        viewer: Viewer,
-        on_text: Callable[[str], None] = lambda text: None,
-    ) -> web.WebSocketResponse:
+    async def serve(self, request: web.Request, viewer: Viewer) -> web.WebSocketResponse:
         """Returns when the browser has gone, or has become another kind of visitor."""
         visitor = visitor_of(request)
         if len(self._sockets) >= MAX_VIEWERS:
@@ -43,26 +36,18 @@ class SocketGroup:
         await socket.prepare(request)
         self._sockets[viewer] = request
         sending = asyncio.create_task(_send(request, socket, viewer, visitor))
+        pulsing = asyncio.create_task(_pulse(viewer))
         try:
             async for message in socket:
                 if message.type is WSMsgType.TEXT:
-                    on_text(message.data)
+                    viewer.receive_text(message.data)
         finally:
             del self._sockets[viewer]
             sending.cancel()
+            pulsing.cancel()
         return socket
 
-    async def _start(self, _: web.Application) -> None:
-        self._beat()
-
-    def _beat(self) -> None:
-        for viewer in self._sockets:
-            viewer.show("pulse", _PULSE)
-        self._pulse = asyncio.get_running_loop().call_later(PULSE_SECONDS, self._beat)
-
     async def _stop(self, _: web.Application) -> None:
-        if self._pulse:
-            self._pulse.cancel()
         for request in self._sockets.values():
             _cut_off(request)
 
@@ -83,6 +68,12 @@ async def _send(
                 await socket.send_frame(batch, WSMsgType.TEXT)
             await asyncio.sleep(REST_SECONDS)
     _cut_off(request)
+
+
+async def _pulse(viewer: Viewer) -> NoReturn:
+    while True:
+        await asyncio.sleep(PULSE_SECONDS)
+        viewer.show("pulse", _PULSE)
 
 
 def _cut_off(request: web.Request) -> None:

@@ -33,7 +33,7 @@ def test_it_watches_a_table_through_the_gateways_own_broker(open_app, tmp_path):
             page.evaluate("JSON.stringify(localStorage)"),
         )
         assert all("127.0.0.1" in each and secret not in each for each in kept)
-        page.locator("#link-close").click()
+        press(page, "Close")
         press(page, "Stop")
         assert gateway.stop() == 0
     [log] = tmp_path.glob("radio-logs/*.jsonl")

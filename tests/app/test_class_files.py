@@ -119,7 +119,7 @@ def play_a_hand(page, usb):
     heard.clear()
     console.get_by_label("Wait for me").check()
     console.get_by_role("button", name="Start", exact=True).click()
-    if console.locator("#start-dialog").is_visible():
+    if console.locator("#choice").is_visible():
         console.get_by_role("button", name="Yes, start").click()
     wait(page, lambda: heard)
 
@@ -147,7 +147,7 @@ def test_what_a_child_heard_is_in_the_file_and_a_colleague_carries_on(
     play_a_hand(page, usb)
     stop(page)
     soon(page.locator("#saved-classes li.log"))
-    expect(page.locator("#question")).to_be_hidden()
+    expect(page.locator("#choice")).to_be_hidden()
     (tmp_path / FILE).write_bytes(read(page, "Adas.bittable"))
     marks = run(tmp_path, "marks", FILE, "--csv").stdout.splitlines()
     ((name, _, *points),) = csv.reader(marks[1:])
@@ -306,7 +306,7 @@ def test_a_browser_that_keeps_no_file_offers_one_and_takes_one(open_app, usb, tm
     name_the_player(page, "Otter")
     stop(page)
     with page.expect_download() as offered:
-        page.locator("#question").get_by_role("button", name="Download the class").click()
+        page.locator("#choice").get_by_role("button", name="Download the class").click()
     assert offered.value.suggested_filename == FILE
     assert names_in(Path(offered.value.path()).read_bytes()) == ["Otter"]
 
@@ -347,11 +347,11 @@ def test_a_stored_class_resumes_moves_to_a_file_and_can_be_deleted(open_app, hos
     if before["classes"]:
         assert "Heron" in names_in(downloaded(page, "Download it"))
         press(page, "Delete it")
-        page.locator("#question .main").click()
+        page.locator("#choice .main").click()
     expect(page.get_by_text("an older copy, with names")).to_have_count(0)
     assert "Heron" not in str(stored(page))
     press(page, "Forget")
-    page.locator("#question .main").click()
+    page.locator("#choice .main").click()
     expect(page.locator("#saved-classes")).to_contain_text("Nothing yet")
     assert accessibility.focused(page) == "Open a class file"
     assert not any(stored(page).values()) and "Heron" in names_in(read(page))

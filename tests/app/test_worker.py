@@ -6,7 +6,7 @@ from collections import defaultdict
 import pytest
 
 from bittable.app.worker.calls import Calls
-from bittable.app.worker.choices import describe_choices
+from bittable.app.worker.setup import describe_choices
 from bittable.classroom.class_file import ClassFile
 from bittable.sheets.quiz.sample import SAMPLE
 from tests.web.servers import EVENING
@@ -40,8 +40,9 @@ def start(tmp_path):
 
     def start_class(**options):
         pages.append(page := Page())
-        (tmp_path / "class").write_bytes(page.call("new_class", "Year 7"))
-        assert not page.call("start_class", str(tmp_path / "class"), "Year 7", options, "abc")
+        (tmp_path / "class").write_bytes(page.call("class_files.new_class", "Year 7"))
+        given = str(tmp_path / "class"), "Year 7", options, [], "abc"
+        assert not page.call("start", "classroom.Classroom", *given)
         return page
 
     yield start_class
@@ -164,8 +165,8 @@ def test_a_page_that_takes_nothing_is_sent_nothing_more(page):
 
 def test_bad_choices_are_refused():
     page, choices = Page(), describe_choices()["defaults"]
-    assert "from 1 to 16" in page.call("hex_file", "dealer", choices | {"table": 17})
-    assert "no game called" in page.call("player_card", choices | {"games": ["poker"]})
+    assert "from 1 to 16" in page.call("setup.hex_file", "dealer", choices | {"table": 17})
+    assert "no game called" in page.call("setup.card", choices | {"games": ["poker"]})
 
 
 @pytest.mark.parametrize(
@@ -184,4 +185,4 @@ def test_bad_choices_are_refused():
 )
 def test_a_class_list_is_told_from_questions(tmp_path, content, is_list):
     (tmp_path / "sheet.csv").write_bytes(content)
-    assert Page().call("is_class_list", str(tmp_path / "sheet.csv")) is is_list
+    assert Page().call("class_files.is_class_list", str(tmp_path / "sheet.csv")) is is_list

@@ -44,7 +44,7 @@ def test_the_console_says_so_and_offers_both_files_and_the_exit_says_where_they_
         told, files = asyncio.run(
             console_until(
                 server,
-                lambda told: "class is not" in told["saving_trouble"] and told["has_unsaved_files"],
+                lambda told: "class is not" in told["saving_trouble"],
                 {"do": "sample_questions"},
             )
         )

@@ -62,27 +62,29 @@ def faults_of(page, parts, seats):
     )
 
 
+def invite(projector):
+    projector.send(json.dumps({"type": "welcome", "table": "local/1"}))
+    projector.send(json.dumps({"type": "joining", **INVITATION}))
+
+
 @pytest.mark.parametrize(
-    ("path", "socket", "kind", "sizes"),
-    [
-        ("projector", "**/projector/socket", "table", (5, 12, 32, 48)),
-        ("watch#/local/1", "**/live?*", "state", (20, 32, 48)),
-    ],
+    ("path", "sizes"),
+    [("projector", (5, 12, 32, 48)), ("watch#/local/1", (20, 32, 48))],
     ids=["projector", "spectator"],
 )
-def test_every_name_and_score_is_in_view_in_every_game(tmp_path, visit, path, socket, kind, sizes):
+def test_every_name_and_score_is_in_view_in_every_game(tmp_path, visit, path, sizes):
     with play(tmp_path, "--bots", 0) as server:
         page, sockets, faults = visit(f"{server.url}/{path}"), [], {}
-        page.route_web_socket(socket, lambda opened: sockets.append(opened))
+        page.route_web_socket("**/projector/socket", invite)
+        page.route_web_socket("**/live?*", lambda opened: sockets.append(opened))
         page.reload()
         wait_until(lambda: page.wait_for_timeout(50) or sockets)
-        sockets[-1].send(json.dumps({"type": "joining", **INVITATION}))
         cases = [(seats, *case) for seats in sizes for case in tables(seats)]
         for number, (seats, name, payload, parts) in enumerate(cases, 1):
             table = table_state(payload | {"round": number}, 1, Names()) | {"title": "Table 1"}
             for each in table["seats"]:
                 each["name"] = NAMES[each["seat"] - 1]
-            sockets[-1].send(json.dumps({"type": kind, "state": table}))
+            sockets[-1].send(json.dumps({"type": "state", "state": table}))
             expect(page.locator(".round")).to_have_text(f"Round {number}")
             for width, height in SCREENS:
                 page.set_viewport_size({"width": width, "height": height})

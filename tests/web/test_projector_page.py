@@ -24,12 +24,12 @@ def show(tmp_path, visit):
         table = table_state(state(**changes), 1, Names())
         for each in table["seats"]:
             each["name"] = NAMES[each["seat"] - 1]
-        sockets[-1].send(json.dumps({"type": "table", "state": table}))
+        sockets[-1].send(json.dumps({"type": "state", "state": table}))
         return page
 
     with play(tmp_path, "--bots", 0) as server:
         page, sockets = visit(f"{server.url}/projector"), []
-        page.route_web_socket("**/projector/socket", lambda socket: sockets.append(socket))
+        page.route_web_socket("**/live?*", lambda socket: sockets.append(socket))
         page.reload()
         wait_until(lambda: page.wait_for_timeout(50) or sockets)
         yield shown

@@ -2,22 +2,28 @@
 
 Everything crosses as JSON. A call is `{id, name, args}`, and is answered if it has an id. The
 answer, like any news, is posted as `[kind, data]`. Bytes go beside it, and `{"attached": true}`
-marks their place.
+marks their place. A file that the user chose is named by its path in the Worker's own file system.
+
+A name such as "setup.hex_file" is a function of a module beside this one, which is imported only
+then, so that a table does not wait for the linker to load. Any other name is one of the `calls` of
+the activity that is running, or "start" or "stop".
 """
 
 import json
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from pkgutil import resolve_name
+from typing import Any
 
-from bittable.app.worker.jobs import JOBS, LOG_JOBS
+from bittable.app.worker.activity import Activity
 from bittable.app.worker.wording import for_the_app
 from gateway.errors import UserError
 from gateway.log.record import Clock
 from gateway.words import Json
 
-if TYPE_CHECKING:
-    from bittable.app.worker.activity import Activity
+
+def _named(name: str) -> Any:
+    return resolve_name(f"{__package__}.{name.replace('.', ':')}")
 
 
 class Calls:
@@ -25,22 +31,11 @@ class Calls:
         self._send, self._clock = send, clock or Clock()
         self._activity: Activity | None = None
         self._percent = 0
-        self._calls: dict[str, Callable[..., Any]] = JOBS | {
-            "start_table": self._start_table,
-            "start_class": self._start_class,
-            "start_markbook": self._start_markbook,
-            "start_watching": self._start_watching,
-            "stop": self._stop,
-        }
-        for job in LOG_JOBS:
-            progress = partial(self._tell_progress, job.__name__)
-            self._calls[job.__name__] = partial(job, progress=progress)
 
     def receive(self, text: str) -> None:
         """A call for an activity that has stopped does nothing."""
         call = json.loads(text)
-        known = self._calls | (self._activity.calls if self._activity else {})
-        function = known.get(call["name"])
+        function = self._function(call["name"])
         answer: Json
         try:
             answer = {"value": function(*call["args"]) if function else None}
@@ -56,6 +51,15 @@ class Calls:
         self._activity.tick()
         return self._activity.tick_ms
 
+    def _function(self, name: str) -> Any:
+        module, _, job = name.rpartition(".")
+        if module == "logs":
+            return partial(_named(name), partial(self._tell_progress, job))
+        if module:
+            return _named(name)
+        calls = self._activity.calls if self._activity else {}
+        return (calls | {"start": self._start, "stop": self._stop}).get(name)
+
     def _post(self, kind: str, data: Any) -> None:
         attached: list[bytes] = []
 
@@ -70,33 +74,10 @@ class Calls:
             self._percent = percent
             self._post("progress", {"job": job, "percent": percent})
 
-    def _start_table(self, options: Json) -> None:
-        from bittable.app.worker.table import PracticeTable
-
+    def _start(self, activity: str, *args: object) -> None:
+        """`activity` names a class, such as "table.PracticeTable"."""
         self._stop()
-        self._activity = PracticeTable(self._post, self._clock, options)
-
-    def _start_class(self, path: str, name: str, options: Json, gateway: str | None) -> None:
-        from bittable.app.worker.class_files import open_class
-        from bittable.app.worker.classroom import Classroom
-
-        self._stop()
-        self._activity = Classroom(
-            self._post, self._clock, options, open_class(path, name), gateway
-        )
-
-    def _start_markbook(self, path: str, name: str) -> None:
-        from bittable.app.worker.class_files import open_class
-        from bittable.app.worker.markbook import Markbook
-
-        self._stop()
-        self._activity = Markbook(self._post, self._clock, open_class(path, name))
-
-    def _start_watching(self) -> None:
-        from bittable.app.worker.spectator import Spectator
-
-        self._stop()
-        self._activity = Spectator(self._post, self._clock)
+        self._activity = _named(activity)(self._post, self._clock, *args)
 
     def _stop(self) -> None:
         if self._activity:

@@ -1,4 +1,4 @@
-"""Opens a class from the bytes that the page read, and makes those of a new one."""
+"""Reads the files of a class that the page hands over, and makes the bytes of a new class."""
 
 from contextlib import closing, suppress
 from dataclasses import asdict, dataclass
@@ -10,10 +10,13 @@ from bittable.classroom.register import plain_text
 from bittable.classroom.saved_table import from_saved_table
 from bittable.classroom.school_class import check_stored
 from bittable.classroom.stored import FAULTS, Within, structured
+from bittable.sheets.class_list.files import read_list
+from bittable.sheets.quiz.files import read_quiz
+from gateway.errors import UserError
 from gateway.words import Json
 from protocol.frames import TABLES
 
-_BOARDS = "app_boards"
+BOARDS_SETTING = "app_boards"
 
 
 @dataclass(frozen=True)
@@ -23,9 +26,6 @@ class Boards:
     table: Annotated[int, Within(1, TABLES)]
     lock: bool
     laptop_deals: bool
-
-    def store_in(self, file: ClassFile) -> None:
-        file[_BOARDS] = asdict(self)
 
 
 def open_class(path: str, name: str = "") -> ClassFile:
@@ -45,7 +45,7 @@ def read_class(path: str, name: str) -> Json:
     with closing(open_class(path, name)) as file:
         boards = None
         with suppress(*FAULTS):
-            boards = asdict(structured(file[_BOARDS], Boards))
+            boards = asdict(structured(file[BOARDS_SETTING], Boards))
         return {
             "name": plain_text(str(file["name"] or "")) or Path(path).stem,
             "boards": boards,
@@ -57,6 +57,18 @@ def read_class(path: str, name: str) -> Json:
 def new_class(name: str) -> bytes:
     with closing(ClassFile.new(name)) as file:
         return file.to_bytes()
+
+
+def is_class_list(path: str) -> bool:
+    """Rather than questions. A file that is neither counts as questions, whose faults are shown."""
+    data, usable = Path(path).read_bytes(), []
+    for reader in (read_quiz, read_list):
+        try:
+            usable.append([item for item in reader(path, data).items if not item.fault])
+        except UserError:
+            usable.append([])
+    questions, children = usable
+    return not questions and bool(children) and not any("?" in c.fields["name"] for c in children)
 
 
 def _is_saved_table(data: bytes) -> bool:

@@ -2,11 +2,12 @@
 
 import shutil
 from collections.abc import Callable
+from dataclasses import asdict
 from pathlib import Path
 from tempfile import mkdtemp
 
 from bittable.app.worker.activity import Post
-from bittable.app.worker.class_files import Boards
+from bittable.app.worker.class_files import BOARDS_SETTING, Boards, open_class
 from bittable.app.worker.publishing import Publishing
 from bittable.app.worker.storing import Storing, log_since
 from bittable.app.worker.table import TableActivity
@@ -19,7 +20,6 @@ from gateway.log.writer import LogWriter, Position
 from gateway.words import Event, Json
 
 BRIDGE_NEWS_MS = 500
-CLASS_NOT_SAVED = "The class is not being saved: {}. The game goes on."
 LOG_NOT_SAVED = "This browser is not saving the radio log: {}. Download it before you stop."
 
 
@@ -30,13 +30,15 @@ class Classroom(TableActivity):
         self,
         post: Post,
         clock: Callable[[], int],
+        path: str,
+        name: str,
         options: Json,
-        file: ClassFile,
+        other_classes: list[str],
         gateway: str | None,
     ) -> None:
         """With `gateway`, which is this browser's id on the broker, it has things to publish."""
+        self._file = file = open_class(path, name)
         super().__init__(post, clock, options | {"bridge": True, "host_seat": False}, file)
-        self._file = file
         session = self.session
         assert session.relay
         self._relay = session.relay
@@ -46,10 +48,10 @@ class Classroom(TableActivity):
         self._log = LogWriter(self._folder, session.options.number, session.now, "bridge")
         self._storing = Storing(post, file, self._log)
         boards = Boards(session.options.number, bool(session.options.key), bool(session.dealer))
-        boards.store_in(file)
+        file[BOARDS_SETTING] = asdict(boards)
         if session.dealer:
             self._hold_results_until_stored(session.dealer)
-        self.table_pages.classes = others = _OtherClasses(post, session.dealer)
+        self.table_pages.classes, self._other_classes = self, other_classes
         self._publishing: Publishing | None = None
         self._advance_due = self._bridge_news_due = 0
         self._told: Json = {}
@@ -60,21 +62,14 @@ class Classroom(TableActivity):
             "unplug": self._relay.unplug,
             "serial_bytes": self._receive_bytes,
             **self._storing.calls,
-            "other_classes": others.know,
             "finish": self._finish,
             "log_name": lambda: self._log.paths[0].name,
             "whole_log": lambda: log_since(self._log, Position(0, 0)),
         }
         if gateway:
             site = session.options.site
-            publishing = Publishing(session.gateway, self._log, site, gateway, clock)
-            self._publishing = publishing
-            self.calls |= {
-                "broker_connection": publishing.connection,
-                "broker_state": publishing.set_connected,
-                "published": publishing.delivered,
-                "broker_goodbye": lambda: publishing.goodbye(clock()),
-            }
+            self._publishing = Publishing(session.gateway, self._log, site, gateway, clock)
+            self.calls |= self._publishing.calls
 
     def tick(self) -> None:
         """The bridge is served at every tick, and all else at a virtual table's pace."""
@@ -91,7 +86,9 @@ class Classroom(TableActivity):
         self._write_to_bridge()
         if self._publishing and (batch := self._publishing.take(now)):
             self.post("publish", batch)
-        self._store(now)
+        self._storing.step(now)
+        of_log = self._storing.log_trouble
+        self.table_pages.log_trouble = of_log and LOG_NOT_SAVED.format(of_log)
         if now >= self._bridge_news_due:
             self._bridge_news_due = now + BRIDGE_NEWS_MS
             self._tell_of_bridge()
@@ -100,6 +97,15 @@ class Classroom(TableActivity):
         self._log.close()
         self._file.close()
         shutil.rmtree(self._folder)
+
+    def others(self) -> list[str]:
+        return self._other_classes
+
+    def switch(self, name: str, take: Callable[[ClassFile], None]) -> None:
+        """Only the page can reach another class, so it ends this lesson and starts that one's."""
+        if self.session.dealer:
+            self.session.dealer.check_between_games()
+        self.post("switch_class", name)
 
     def _finish(self) -> None:
         """The table stands still from now, so that the page's last save has everything."""
@@ -132,15 +138,6 @@ class Classroom(TableActivity):
         if self._publishing:
             self._publishing.add(record, events)
 
-    def _store(self, now: int) -> None:
-        self._storing.step(now)
-        of_class, of_log = self._file.trouble, self._storing.log_trouble
-        told = [
-            of_class and CLASS_NOT_SAVED.format(of_class),
-            of_log and LOG_NOT_SAVED.format(of_log),
-        ]
-        self.table_pages.saving_trouble = " ".join(filter(None, told))
-
     def _hold_results_until_stored(self, dealer: LaptopDealer) -> None:
         record = dealer.on_report
 
@@ -149,22 +146,3 @@ class Classroom(TableActivity):
             self._storing.hurry()
 
         dealer.on_report, dealer.has_stored_reports = take, self._storing.has_caught_up
-
-
-class _OtherClasses:
-    """Only the page can reach another class, so it ends this lesson and starts that one's."""
-
-    def __init__(self, post: Post, dealer: LaptopDealer | None) -> None:
-        self._post, self._dealer = post, dealer
-        self._names: list[str] = []
-
-    def know(self, names: list[str]) -> None:
-        self._names = names
-
-    def others(self) -> list[str]:
-        return self._names
-
-    def switch(self, name: str, take: Callable[[ClassFile], None]) -> None:
-        if self._dealer:
-            self._dealer.check_between_games()
-        self._post("switch_class", name)

@@ -1,6 +1,7 @@
 """Joins the gateway's publisher to the page, whose MQTT client sends each batch."""
 
 from collections.abc import Callable
+from typing import Any
 
 from gateway.core import GatewayCore
 from gateway.log.record import LogRecord
@@ -24,14 +25,12 @@ class Publishing:
             lambda: [core.state(clock(), name)],
             lambda: core.status(clock(), name, len(outbox)),
         )
-
-    def connection(self) -> Json:
-        return {"clientId": self._publisher.identifier, "will": self._publisher.will._asdict()}
-
-    def set_connected(self, connected: bool) -> None:
-        self._publisher.connected = connected
-        if connected:
-            self._publisher.connect(Limits())  # by MQTT 3.1.1, a broker states none
+        self.calls: dict[str, Callable[..., Any]] = {
+            "broker_connection": self._connection,
+            "broker_state": self._set_connected,
+            "published": lambda count: self._publisher.answered([None] * count, clock() / 1000),
+            "broker_goodbye": self._goodbye,
+        }
 
     def add(self, record: LogRecord, events: list[Event]) -> None:
         self._outbox.add(self._core.view, events, record.ms)
@@ -40,10 +39,15 @@ class Publishing:
     def take(self, now: int) -> list[Json]:
         return [message._asdict() for message in self._publisher.take(now / 1000)]
 
-    def delivered(self, count: int) -> None:
-        self._publisher.answered([None] * count, self._clock() / 1000)
+    def _connection(self) -> Json:
+        return {"clientId": self._publisher.identifier, "will": self._publisher.will._asdict()}
 
-    def goodbye(self, now: int) -> list[Json]:
+    def _set_connected(self, connected: bool) -> None:
+        self._publisher.connected = connected
+        if connected:
+            self._publisher.connect(Limits())  # by MQTT 3.1.1, a broker states none
+
+    def _goodbye(self) -> list[Json]:
         """With the events that are waiting, since no journal will send them."""
-        batch = self._publisher.goodbye(now / 1000, len(self._outbox))
+        batch = self._publisher.goodbye(self._clock() / 1000, len(self._outbox))
         return [message._asdict() for message in batch]

@@ -2,27 +2,19 @@
 
 import secrets
 from collections.abc import Callable
-from functools import partial
+from contextlib import AbstractContextManager
 
 from bittable.app.worker.activity import Activity, Post
-from bittable.app.worker.pages import Pages
 from bittable.app.worker.wording import for_the_app
 from bittable.classroom.class_file import ClassFile
 from bittable.classroom.session import LONGEST_LEAP_MS, Session
 from bittable.classroom.virtual_table import TableOptions
-from bittable.pages.client import Client
-from bittable.pages.markbook import MarkbookClient
-from bittable.pages.play.clients import TableClient
-from bittable.pages.play.console import ConsoleClient, ProjectorClient
+from bittable.pages.play.console import HOST_SOCKETS
 from bittable.pages.play.table_pages import TablePages
+from bittable.pages.viewer import Viewer
 from gateway.words import Json
 
 HEAD_START_MS = 3500
-_CLIENTS = {
-    "/boards": TableClient,
-    "/console/socket": ConsoleClient,
-    "/projector/socket": ProjectorClient,
-}
 
 
 class _AppPages(TablePages):
@@ -41,16 +33,14 @@ class TableActivity(Activity):
             "games": tuple(options.get("games", ())),
             "seed": secrets.randbelow(1_000_000),
         }
-        self.clock = clock
-        self.session = session = Session(TableOptions(**options), clock(), file)
+        super().__init__(post, clock)
+        self.session = Session(TableOptions(**options), clock(), file)
         self.table_pages = _AppPages(self.session)
-        clients: dict[str, Callable[[], Client]] = {
-            path: partial(client, self.table_pages) for path, client in _CLIENTS.items()
-        }
-        clients["/markbook/socket"] = partial(
-            MarkbookClient, lambda: session.school_class, self.table_pages.open
-        )
-        super().__init__(Pages(self.table_pages.registry, clients), post)
+        self.registry = self.table_pages.registry
+
+    def viewer_at(self, address: str) -> AbstractContextManager[Viewer]:
+        make_client = HOST_SOCKETS.get(address)
+        return make_client(self.table_pages) if make_client else super().viewer_at(address)
 
     def tick(self) -> None:
         self.table_pages.advance(self.clock())

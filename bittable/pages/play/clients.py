@@ -27,31 +27,24 @@ def describe_board(slot: BoardSlot) -> Json:
 
 
 class PlayClient(Client):
-    """Use it in a `with` block for as long as its page is open."""
-
     def __init__(self, pages: TablePages) -> None:
-        super().__init__()
+        super().__init__(pages.open)
         self.pages, self.session = pages, pages.session
         self._keys_down: set[tuple[BoardSlot, str]] = set()
 
     def __enter__(self) -> Self:
         legend = signs.legend(self.session.games)
         self.update("welcome", signs=legend, table=self.pages.table_id)
-        self.pages.open.add(self)
         self.session.stir()
-        self.refresh(everything=True)
-        return self
+        return super().__enter__()
 
     def __exit__(self, *_: object) -> None:
-        self.pages.open.discard(self)
+        super().__exit__()
         self.let_go()
 
     def receive_text(self, text: str) -> None:
         self.session.stir()
         super().receive_text(text)
-
-    def refresh(self, everything: bool) -> None:
-        """Called at every `advance`; with `everything`, ten times a second, or twice at rest."""
 
     def let_go(self) -> None:
         """A page that closes mid-press must not leave a key down for ever."""
@@ -84,9 +77,7 @@ class PlayClient(Client):
 class TableClient(PlayClient):
     """The host's page of virtual boards, which works them all and lists their frames."""
 
-    def __init__(self, pages: TablePages) -> None:
-        super().__init__(pages)
-        self._frames_told = 0
+    _frames_told = 0
 
     def refresh(self, everything: bool) -> None:
         pages, table = self.pages, self.session.table

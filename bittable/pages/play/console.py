@@ -1,6 +1,7 @@
 """The messages for the console, and for the projector, which gets the same but has no controls."""
 
 import base64
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
@@ -8,8 +9,11 @@ from bittable.classroom import downloads
 from bittable.classroom.laptop_dealer import PLAIN_COMMANDS, LaptopDealer
 from bittable.classroom.quizmaster import title_of
 from bittable.games import hosted_game
+from bittable.pages.client import Client
+from bittable.pages.markbook import MarkbookClient
 from bittable.pages.play import preview
-from bittable.pages.play.clients import PlayClient
+from bittable.pages.play.clients import PlayClient, TableClient
+from bittable.pages.play.table_pages import TablePages
 from bittable.pages.qr import qr_svg
 from bittable.pages.viewer import encode
 from bittable.sheets.quiz.files import quiz_file, read_questions
@@ -68,7 +72,6 @@ class ConsoleClient(ProjectorClient):
             full=session.table.full,
             not_back=session.players.not_back(),
             saving_trouble=self.pages.saving_trouble,
-            has_unsaved_files=self.pages.has_unsaved_files,
             bot_mistakes=[s.mistake for s in session.table.strategies().values() if s.mistake],
         )
         self._show_class()
@@ -225,6 +228,17 @@ class ConsoleClient(ProjectorClient):
             "score": session.school_class.marks.score(seat.board, session.game),
             "signal": session.signals.of(seat, session.room.ms),
         }
+
+
+HOST_SOCKETS: dict[str, Callable[[TablePages], Client]] = {
+    "/boards": TableClient,
+    "/console/socket": ConsoleClient,
+    "/markbook/socket": lambda pages: MarkbookClient(
+        lambda: pages.session.school_class, pages.open
+    ),
+    "/projector/socket": ProjectorClient,
+}
+"""The client for each of the host's pages, by the path that it connects to."""
 
 
 @lru_cache(maxsize=1)

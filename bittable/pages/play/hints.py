@@ -13,7 +13,7 @@ from gateway.games import name_in
 from gateway.view.commentary import game_title
 from protocol import frames
 from protocol.decode import FrameError, decode
-from protocol.messages import SeatMessage, TableMessage
+from protocol.messages import Result, SeatMessage, TableMessage
 
 _DEALER_B = ("button_b",)
 _ORDINALS = {1: "st", 2: "nd", 3: "rd"}
@@ -31,6 +31,10 @@ def _seat_message(frame: bytes) -> SeatMessage | None:
 def seat_state(board: PlayerBoard) -> SeatMessage | None:
     """The last that this board heard of its seat."""
     return _seat_message(board.node.link.state) if board.node else None
+
+
+def result_on_show(seat: SeatMessage, table: TableMessage) -> Result | None:
+    return seat.result if seat.result and seat.result.round == table.round else None
 
 
 def is_stepping_to_a_pick(board: PlayerBoard) -> bool:
@@ -146,7 +150,7 @@ def _link_trouble(
 
 
 def _outcome(seat: SeatMessage, table: TableMessage) -> str:
-    result = seat.result if seat.result and seat.result.round == table.round else None
+    result = result_on_show(seat, table)
     return GAME_OF_BLOCK[type(result)].outcome(result, seat, table) if result else ""
 
 

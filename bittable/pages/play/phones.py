@@ -5,12 +5,14 @@ from typing import Any
 from bittable.classroom.board_slot import BoardSlot
 from bittable.classroom.joining import Joining
 from bittable.classroom.register import clean_name
+from bittable.games import GAME_OF_BLOCK
 from bittable.pages.play import hints
 from bittable.pages.play.clients import PlayClient, describe_board
-from bittable.pages.play.own_round import OwnRound
 from bittable.pages.play.table_pages import TablePages
 from bittable.pages.viewer import encode
 from gateway.words import Json
+from protocol import frames
+from protocol.messages import Play, Result, SeatMessage
 
 
 class JoinClient(PlayClient):
@@ -78,7 +80,8 @@ class SeatClient(PlayClient):
         self.holds = False
         self.page: str | None = None
         """Tells a page that has reconnected from another with the same link."""
-        self._own_round = OwnRound()
+        self._round: object = None
+        self._own_part: Json = {}
         self._leds = ""
 
     def refresh(self, everything: bool) -> None:
@@ -139,9 +142,7 @@ class SeatClient(PlayClient):
             "score": session.school_class.marks.score(slot.board_id, session.game),
         }
         if seat and board.node:
-            described |= self._own_round.describe(
-                seat, session.last_table_frame, session.state["seats"]
-            )
+            described |= self._describe_round(seat)
             picks = seat.value if hint.move == "pick" else 0
             described |= {
                 "sending": bool(board.node.link.move),
@@ -150,3 +151,20 @@ class SeatClient(PlayClient):
                 "options": board.node.entry.length if hint.move == "guess" else picks,
             }
         return described
+
+    def _describe_round(self, seat: SeatMessage) -> Json:
+        """Its own part in the round that is on show."""
+        table = self.session.last_table_frame
+        block: Play | Result | None = seat.play
+        if not block and table and frames.PHASE_PLAYING <= table.phase <= frames.PHASE_RESULTS:
+            block = hints.result_on_show(seat, table)
+        if not block:
+            return {}
+        if self._round != (seat.header.boot, block.round):
+            # After a reload, the table view has what earlier frames said.
+            self._round = seat.header.boot, block.round
+            is_shown = table and (table.header.boot, table.round) == self._round
+            seats = self.session.state["seats"] if is_shown else []
+            self._own_part = next((each for each in seats if each["seat"] == seat.seat), {})
+        self._own_part = GAME_OF_BLOCK[type(block)].own_round(block, self._own_part)
+        return self._own_part

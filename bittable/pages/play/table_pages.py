@@ -8,6 +8,7 @@ from bittable.classroom.class_file import ClassFile
 from bittable.classroom.names import Names
 from bittable.classroom.session import Session
 from bittable.games.game import Hint
+from bittable.pages.client import Client
 from bittable.pages.play import hints
 from bittable.pages.play.frame_list import FrameList
 from bittable.pages.watch.registry import TableRegistry, table_id
@@ -16,10 +17,6 @@ from gateway.scores import Standing, places
 from gateway.words import Event
 
 REFUSAL_MS = 4000
-
-
-class Page(Protocol):
-    def refresh(self, everything: bool) -> None: ...
 
 
 class Classes(Protocol):
@@ -34,7 +31,7 @@ class TablePages:
     def __init__(self, session: Session, names: Names | None = None) -> None:
         """`names` are for the other tables on the broker."""
         self.session, options = session, session.options
-        self.open: set[Page] = set()
+        self.open: set[Client] = set()
         self.table_id = table_id(options.site, options.number)
         self.registry = TableRegistry(names or Names())
         self.registry.add_own_table(options.site, options.number, session.roster)
@@ -43,9 +40,7 @@ class TablePages:
         """Where the pages are, such as "http://192.168.1.5:8000"; empty if that is nowhere."""
         self.is_shared = False
         """Whether other devices can open `address`."""
-        self.saving_trouble = ""
-        self.has_unsaved_files = False
-        """Whether the server has what could not be saved, for the console to download."""
+        self.log_trouble = ""
         self.classes: Classes | None = None
         """If the console can open another class."""
         self.is_class_in_doubt = False
@@ -74,6 +69,12 @@ class TablePages:
         """What the host should know about the bridge or the real boards, if anything."""
         relay = self.session.relay
         return relay.trouble or relay.warning if relay else ""
+
+    @property
+    def saving_trouble(self) -> str:
+        reason = self.session.school_class.file.trouble
+        of_class = reason and f"The class is not being saved: {reason}. The game goes on."
+        return f"{of_class} {self.log_trouble}".strip()
 
     def note_key(self, slot: BoardSlot, key: str) -> None:
         """Just before a player's board has it, so that the hint can say why it had no effect."""

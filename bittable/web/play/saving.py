@@ -38,10 +38,8 @@ class Saver:
             self._file.retry()
             if (reason := self._file.trouble) and not told:
                 say(f"bittable: cannot save the class in {self.path}: {reason}")
-            told = reason and f"The class is not being saved: {reason}."
-            of_log = self.gateway.log_trouble if self.gateway else ""
-            self._pages.saving_trouble = f"{told} {of_log}".strip()
-            self._pages.has_unsaved_files = bool(told or of_log)
+            told = reason
+            self._pages.log_trouble = self.gateway.log_trouble if self.gateway else ""
             await asyncio.sleep(RETRY_SECONDS)
 
     def finish(self) -> None:

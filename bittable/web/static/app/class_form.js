@@ -1,6 +1,6 @@
 // Run a class: the choices before it starts, and what is saved of earlier lessons.
 
-import { byId, html, setText } from "../common/dom.js";
+import { byId, html, onSubmit, refill, setShown, setText } from "../common/dom.js";
 import { brokerAddress } from "./broker.js";
 import { classNamed, findClass, isAtHand } from "./classes.js";
 import { canKeepFiles } from "./disk.js";
@@ -10,7 +10,7 @@ import { runLesson } from "./lesson.js";
 import { drawSaved } from "./saved_lists.js";
 import { choosePort, serialTrouble } from "./serial.js";
 import { tableOptions } from "./setup.js";
-import { fillForm, onSubmit, readForm, recall, showScreen } from "./shell.js";
+import { attempt, fillForm, readForm, recall, showScreen } from "./shell.js";
 
 const FIELDS = ["name", "table", "dealer", "lock", "publish", "broker", "user", "site"];
 const form = byId("class-form");
@@ -18,8 +18,8 @@ let classes = [];
 let isSavedClass = false;
 
 function showTrouble(reason) {
-  setText(byId("no-serial-reason"), reason);
-  byId("no-serial").hidden = !reason;
+  setText("no-serial-reason", reason);
+  setShown("no-serial", reason);
 }
 
 const describe = ({ table, lock }) => `table ${table} ${lock ? "with" : "without"} the lock`;
@@ -29,7 +29,7 @@ function drawDifference() {
   const setup = recall("setup");
   const { table, lock } = readForm(form, ["table", "lock"]);
   byId("class-differs").hidden = !isSavedClass || !setup || (setup.table === table && setup.lock === lock);
-  if (setup) setText(byId("class-differs-text"), `This class has ${describe({ table, lock })}, but Set up has ${describe(setup)}. Choose what the boards have now.`);
+  if (setup) setText("class-differs-text", `This class has ${describe({ table, lock })}, but Set up has ${describe(setup)}. Choose what the boards have now.`);
 }
 
 function useSetup() {
@@ -41,7 +41,7 @@ function useSetup() {
 function drawChoices() {
   drawDifference();
   const { lock, publish, broker, dealer } = form.elements;
-  byId("class-key").hidden = !lock.checked;
+  setShown("class-key", lock.checked);
   byId("class-broker").hidden = byId("class-broker").disabled = !publish.checked;
   byId("class-games").hidden = dealer.value !== "laptop";
   broker.required = publish.checked;
@@ -59,7 +59,7 @@ function fillFromClass() {
   const known = findClass(classes, typedName());
   const { games, ...rest } = known?.choices ?? {};
   isSavedClass = Boolean(known);
-  setText(byId("class-place"), typedName() ? whereabouts(known) : "");
+  setText("class-place", typedName() ? whereabouts(known) : "");
   fillForm(form, rest);
   chooseGames(games);
   drawChoices();
@@ -73,7 +73,15 @@ function fillFromFile({ name, boards }) {
   drawChoices();
 }
 
-async function start(visit, drawList) {
+function takeClasses(known) {
+  classes = known;
+  refill("class-names", classes.map(({ name }) => html("option", { value: name })));
+  setText("class-place", whereabouts(findClass(classes, typedName())));
+}
+
+const drawList = () => drawSaved("saved-classes", { onDraw: takeClasses, onOpen: form.hidden ? undefined : fillFromFile, form });
+
+async function start(visit) {
   const { name, ...choices } = { ...readForm(form, FIELDS), games: chosenGames() };
   const key = choices.lock ? requireKey() : "";
   if (choices.publish) choices.broker = brokerAddress(choices.broker);
@@ -87,7 +95,7 @@ async function start(visit, drawList) {
   if (isStranger || navigator.userActivation?.isActive === false) {
     await drawList();
     if (isStranger) fillFromFile(opened);
-    return setText(byId("class-place"), `${opened.name} is ready. Check the choices, and connect the bridge.`);
+    return setText("class-place", `${opened.name} is ready. Check the choices, and connect the bridge.`);
   }
   let port;
   try {
@@ -101,20 +109,11 @@ async function start(visit, drawList) {
   await runLesson(visit, port, opened, choices, { key, password: form.elements.password.value });
 }
 
-export async function openClass(visit, query, actions) {
-  function onDraw(known) {
-    classes = known;
-    byId("class-names").replaceChildren(...classes.map(({ name }) => html("option", { value: name })));
-    setText(byId("class-place"), whereabouts(findClass(classes, typedName())));
-  }
-
-  // The file will fill in the form, so the form must not start some other class meanwhile.
-  const whileOpening = (isOpening) => (form.inert = isOpening);
-  const drawList = () => drawSaved(byId("saved-classes"), { ...actions, onDraw, whileOpening, onOpen: form.hidden ? actions.openMarkbook : fillFromFile });
+export async function openClass(visit) {
   showScreen("class", "Run a class");
   showTrouble(serialTrouble());
   form.hidden = Boolean(serialTrouble());
-  onSubmit(form, () => start(visit, drawList));
+  onSubmit(form, attempt(() => start(visit)));
   fillForm(form, { name: recall("class") ?? "My class" });
   useSetup();
   visit.onLeave(() => chooseGames());
@@ -124,7 +123,7 @@ export async function openClass(visit, query, actions) {
 
 form.elements.name.oninput = fillFromClass;
 form.elements.table.append(...tableOptions());
-gameChoice(byId("class-games"));
+gameChoice("class-games");
 form.onchange = drawChoices;
 byId("class-use-setup").onclick = useSetup;
-keyControl(byId("class-key"));
+keyControl("class-key");

@@ -1,10 +1,10 @@
 // Finds a class by its name or its file. A class is `{ name, place }`, and its place, which is a
 // file or this browser, can `read` and `write` its bytes.
 
+import { ask, choose } from "../common/dialogs.js";
 import { download } from "../common/files.js";
-import { SUFFIX, canKeepFiles, chooseCopy, chooseFile, chooseNewFile } from "./disk.js";
-import { call, callWithFiles } from "./python.js";
-import { ask, choose } from "./shell.js";
+import { SUFFIX, canKeepFiles, chooseFile, chooseNewFile } from "./disk.js";
+import { call, given } from "./python.js";
 import { claimClass, classBytes, noteClass, savedClasses, storeClassBytes, unlessInPlay } from "./store.js";
 
 const files = new Map(); // the places on disk that this tab has been given, by class
@@ -28,25 +28,22 @@ export const isAtHand = ({ name, file }) => !file || files.has(name);
 export function inBrowser(name) {
   let failure;
   return {
-    read: async () => (await classBytes(name).catch((error) => void (failure = error))) ?? call("new_class", name),
+    read: async () => (await classBytes(name).catch((error) => void (failure = error))) ?? call("class_files.new_class", name),
     write: (bytes) => (failure ? Promise.reject(failure) : storeClassBytes(name, bytes)),
   };
 }
 
-/** Has Python call `job` with a class's bytes as a file, and its name. */
-export function callWithClass(job, { name, place }, bytes, ...args) {
-  const file = (place.file ?? name).replaceAll("/", " ");
-  return callWithFiles([[file, bytes.slice().buffer]], job, `./${file}`, name, ...args);
-}
+/** The two arguments by which Python takes a class. */
+export const givenClass = ({ name, place }, bytes) => [given((place.file ?? name).replaceAll("/", " "), bytes), name];
 
 /** Its `bytes` as a class file, even if it is a saved table. A damaged one is refused. */
-export const readClass = async (opened) => callWithClass("read_class", opened, await opened.place.read());
+export const readClass = async (opened, stored) => call("class_files.read_class", ...givenClass(opened, stored ?? (await opened.place.read())));
 
 /** One that is damaged is given as it is, for someone to mend. */
 export async function downloadClass(opened) {
   const stored = await opened.place.read();
   try {
-    download(opened.name + SUFFIX, (await callWithClass("read_class", opened, stored)).bytes);
+    download(opened.name + SUFFIX, (await readClass(opened, stored)).bytes);
   } catch (error) {
     download(`${opened.name}.damaged`, stored);
     throw error;
@@ -65,9 +62,9 @@ export async function holdClass(opened) {
   }
 }
 
-async function adopt(name, place, { dropsBytes = false } = {}) {
+async function adopt(name, place, options) {
   files.set(name, place);
-  await noteClass(name, { file: place.file }, dropsBytes).catch(() => {}); // the file has all that matters
+  await noteClass(name, { file: place.file }, options).catch(() => {}); // the file has all that matters
   return { name, place };
 }
 
@@ -101,17 +98,9 @@ async function copyIntoBrowser(name, bytes) {
   return opened;
 }
 
-const pickFile = () => (canKeepFiles() ? chooseFile().catch((error) => (error.isBlocked ? chooseCopy() : Promise.reject(error))) : chooseCopy());
-
-/** A class to read, which is not remembered. Null, here and below, if the teacher cancels. */
-export async function borrowClassFile() {
-  const place = await pickFile();
-  return place ? { name: "", place } : null;
-}
-
-/** It also has `boards`, which is how they were last set up, if its file says. */
-export async function openClassFile(given) {
-  const place = given ?? (await pickFile());
+/** It also has `boards`, which is how they were last set up, if its file says. Null, here and below, if the teacher cancels. */
+export async function openClassFile(dropped) {
+  const place = dropped ?? (await chooseFile());
   if (!place) return null;
   const mayWrite = !/\.json$/i.test(place.file) && (await place.mayWrite());
   const { name, boards, bytes, is_saved_table: isSavedTable } = await readClass({ name: "", place });
@@ -132,7 +121,7 @@ export async function classNamed(typed) {
   const where = known || !canKeepFiles() ? "browser" : await choose(`Where is ${name} kept?`, `A class file has its names and marks, and opens on any computer. ${IN_BROWSER}`,
     { browser: "Keep it in this browser", open: "Open its file", file: "Make a class file" });
   if (where === "open") return openClassFile();
-  if (where === "file") return saveAs(name, () => call("new_class", name));
+  if (where === "file") return saveAs(name, () => call("class_files.new_class", name));
   if (!where) return null;
   if (!known) await noteClass(name, {}).catch(() => {}); // so that it is not asked about again
   return { name, place: inBrowser(name) };

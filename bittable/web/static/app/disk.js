@@ -67,13 +67,11 @@ function onDisk(handle, known = null) {
   };
 }
 
-function unlessCancelled(error) {
-  if (error.name !== "AbortError") throw Object.assign(new Error("This browser will not let the page keep a file"), { isBlocked: true });
-}
-
 /** The teacher picks only the folder, because `showSaveFilePicker` would empty a file that was picked in it. */
 export async function chooseNewFile(name) {
-  const folder = await showDirectoryPicker({ ...PICKER, mode: "readwrite" }).catch(unlessCancelled);
+  const folder = await showDirectoryPicker({ ...PICKER, mode: "readwrite" }).catch((error) => {
+    if (error.name !== "AbortError") throw new Error("This browser will not let the page keep a file");
+  });
   if (!folder) return null;
   const stem = name.replace(/[\\/:*?"<>|~.\p{C}\s]+/gu, " ").trim() || "class";
   for (let number = 1; number <= MOST_NAMESAKES; number += 1) {
@@ -85,11 +83,6 @@ export async function chooseNewFile(name) {
   throw new Error(`No file for ${name} can be made in ${folder.name}. Choose another folder`);
 }
 
-export async function chooseFile() {
-  const handles = await showOpenFilePicker({ ...PICKER, types: TYPES }).catch(unlessCancelled);
-  return handles && onDisk(handles[0]);
-}
-
 export const readOnly = (file) => ({ file: file.name, read: () => bytesOf(file), mayWrite: async () => false });
 
 /** Any file, to read. */
@@ -99,5 +92,9 @@ export function chooseOne(accept) {
   return new Promise((resolve) => (chooser.oncancel = chooser.onchange = () => resolve(chooser.files[0])));
 }
 
-/** For a browser that can read a class's file, but not keep it. */
-export const chooseCopy = () => chooseOne(`${SUFFIX},.json`).then((file) => file && readOnly(file));
+/** A browser that will not let the page keep a class's file can still read one. */
+export function chooseFile() {
+  const chooseCopy = () => chooseOne(`${SUFFIX},.json`).then((file) => file && readOnly(file));
+  if (!canKeepFiles()) return chooseCopy();
+  return showOpenFilePicker({ ...PICKER, types: TYPES }).then(([handle]) => onDisk(handle), (error) => (error.name === "AbortError" ? null : chooseCopy()));
+}

@@ -2,7 +2,7 @@
 
 import { byId, html, setText } from "../common/dom.js";
 import { allowFileDrops, claimDrop } from "../common/files.js";
-import { call, callWithFiles, news, tell } from "./python.js";
+import { call, given, news, tell } from "./python.js";
 import { attempt, showScreen } from "./shell.js";
 
 const PAGES = {
@@ -55,7 +55,7 @@ function followLink(event) {
 }
 
 /** common/socket.js looks for `openConnection` on the frame that its page is in. */
-function makeFrame(owner, title, page) {
+export function pageFrame(title, page, owner = document) {
   const frame = Object.assign(owner.createElement("iframe"), { title, srcdoc: page, allowFullscreen: true });
   frame.openConnection = (path, receive) => {
     const number = ++lastNumber;
@@ -81,15 +81,13 @@ export function showOnStage(...parts) {
 export function showWaiting(title, words, ...more) {
   showScreen("stage", title);
   const status = html("p", { role: "status" });
-  showOnStage(html(".waiting", {}, html("span.spinner"), status, more));
+  showOnStage(html(".waiting", html("span.spinner"), status, more));
   setText(status, words);
 }
 
-export const pageFrame = (title, page) => makeFrame(document, title, page);
-
 export async function showPage(path) {
   const { name, title } = PAGES[path];
-  const frame = pageFrame(title, await call("page", name));
+  const frame = pageFrame(title, await call("activity.page", name));
   frame.dataset.path = path;
   frame.addEventListener("ready", () => {
     takeDrops(frame.contentWindow);
@@ -115,7 +113,7 @@ function takeDrops(page) {
 
 /** Gives a class list or questions to the console of the table that is running, or else of the next to start. */
 export const offerSheet = (file) => attempt(async () => {
-  const isList = file.size <= MOST_LIST_BYTES && (await callWithFiles([[file.name, await file.arrayBuffer()]], "is_class_list", `./${file.name}`));
+  const isList = file.size <= MOST_LIST_BYTES && (await call("class_files.is_class_list", given(file.name, await file.arrayBuffer())));
   waitingFiles.set(isList ? "class_list" : "questions", file);
   const frame = byId("stage-screen").querySelector("iframe[data-path]");
   if (frame?.dataset.path === "/console") passFiles(frame);
@@ -145,7 +143,7 @@ function keepFilled(opened, title, page) {
     if (!body || body.querySelector("iframe")) return;
     opened.document.title = `${title} · bittable`;
     body.style.cssText = "margin: 0; background: #0c1215";
-    const frame = makeFrame(opened.document, title, page);
+    const frame = pageFrame(title, page, opened.document);
     frame.style.cssText = "position: fixed; width: 100%; height: 100%; border: 0";
     body.append(frame);
   }
@@ -161,7 +159,7 @@ async function openWindow(path) {
   if (!opened) throw new Error(BLOCKED);
   windows.set(path, opened);
   const { name, title } = PAGES[path];
-  keepFilled(opened, title, await call("page", name));
+  keepFilled(opened, title, await call("activity.page", name));
 }
 
 export function closePages() {

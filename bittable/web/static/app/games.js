@@ -1,6 +1,6 @@
 // The choice of games. One choice serves every screen, so a school that allows no bets makes it once.
 
-import { html } from "../common/dom.js";
+import { byId, html } from "../common/dom.js";
 import { facts } from "./parts.js";
 import { recall, remember } from "./shell.js";
 
@@ -38,9 +38,9 @@ export function gameChoice(place) {
     chooseGames(target.checked ? [...chosen, target.value] : chosen.filter((name) => name !== target.value));
     remember(MEMORY, (usual = chosenGames()));
   }
-  place.append(...facts.games.map(({ name, title }) => {
+  byId(place).append(...facts.games.map(({ name, title }) => {
     boxes.push(html("input", { type: "checkbox", name: "games", value: name, onchange }));
-    return html("label", {}, boxes.at(-1), title);
+    return html("label", boxes.at(-1), title);
   }));
   chooseGames(chosen);
 }

@@ -3,11 +3,12 @@
 // A hosted app remembers it. All pages that come from files share their storage, so an app from a
 // file holds it only in this tab, and remembers a digest by which to know the right file.
 
-import { html } from "../common/dom.js";
+import { ask } from "../common/dialogs.js";
+import { byId, html } from "../common/dom.js";
 import { download } from "../common/files.js";
 import { chooseOne } from "./disk.js";
-import { call, callWithFiles } from "./python.js";
-import { ask, attempt, button, recall, remember } from "./shell.js";
+import { call, given } from "./python.js";
+import { attempt, recall, remember, tool } from "./shell.js";
 
 const MOST_BYTES = 4096;
 const SHARES_STORAGE = location.protocol === "file:";
@@ -59,7 +60,7 @@ const mayReplace = () => ask("Replace the key?",
   `Boards that were set up with the present key will not play with the new one.${key && !key.isKept ? " You have not saved the present key." : ""}`, "Replace it");
 
 async function loadKey(file) {
-  const loaded = await callWithFiles([[file.name, await file.slice(0, MOST_BYTES).arrayBuffer()]], "load_key", `./${file.name}`);
+  const loaded = await call("setup.key_file", given(file.name, await file.slice(0, MOST_BYTES).arrayBuffer()));
   if ((await isInUse(loaded)) || (await mayReplace())) await setKey({ ...loaded, isKept: true, from: file.name });
 }
 
@@ -70,7 +71,7 @@ export function requireKey() {
 
 /** For what can also be done without it. */
 export async function offerToLoadKey() {
-  const isWanted = !key && (await ask("Check it with the key?", "This lesson's table was locked.", "Load the key file", "Without the key"));
+  const isWanted = !key && (await ask("Check it with the key?", "This lesson's table was locked.", "Load the key file", { no: "Without the key" }));
   const file = isWanted && (await chooseOne(""));
   if (file) await loadKey(file);
 }
@@ -82,7 +83,7 @@ export function makeSureKeyIsKept() {
 
 export async function makeKeyIfNone() {
   if (hasHadKey()) return;
-  const made = await call("new_key");
+  const made = await call("setup.key_file");
   if (!hasHadKey()) await setKey(storedKey() ?? made); // one may have come meanwhile, here or in another tab
 }
 
@@ -97,10 +98,10 @@ function state() {
 export function keyControl(place, { canMake = false, onChange = () => {} } = {}) {
   const chooser = html("input", { type: "file", hidden: true, "aria-label": "Key file" });
   chooser.onchange = attempt(() => loadKey(chooser.files[0]).finally(() => (chooser.value = "")));
-  const draw = () => place.replaceChildren(html("p", { role: "status" }, state()), html(".row", {}, chooser,
-    key && button("Save the key", saveKey, key.isKept ? ".small" : ".small.main"),
-    button("Load a key file", () => chooser.click(), key ? ".small" : ".small.main"),
-    canMake && hasHadKey() && button("New key", async () => (await mayReplace()) && setKey(await call("new_key")), ".small")));
+  const draw = () => byId(place).replaceChildren(html("p", { role: "status" }, state()), html(".row", chooser,
+    key && tool("Save the key", saveKey, key.isKept ? "" : ".main"),
+    tool("Load a key file", () => chooser.click(), key ? "" : ".main"),
+    canMake && hasHadKey() && tool("New key", async () => (await mayReplace()) && setKey(await call("setup.key_file")))));
   controls.push(draw, onChange);
   draw();
 }

@@ -1,31 +1,29 @@
 // A class in play: the bridge, its saving and the broker, each joined to the Worker.
 
-import { stayAwake } from "../common/awake.js";
+import { stayAwake } from "../common/browser.js";
 import { html, setText } from "../common/dom.js";
 import { download } from "../common/files.js";
 import { connectBroker, publishBatch, watchLink } from "./broker.js";
-import { callWithClass, classNamed, holdClass, knownClasses } from "./classes.js";
+import { classNamed, givenClass, holdClass, knownClasses } from "./classes.js";
 import { reconnectPages, showPage, showWaiting } from "./frames.js";
 import { areGamesFixed } from "./games.js";
 import { call, news, tell } from "./python.js";
 import { startSaving } from "./saving.js";
 import { choosePort, openBridge } from "./serial.js";
 import { chosenPace, paceChangedSince } from "./setup.js";
-import { attempt, button, recall, remember, setTools } from "./shell.js";
-import { noteClass, storeLog } from "./store.js";
+import { attempt, recall, remember, setTools, tool } from "./shell.js";
+import { noteClass } from "./store.js";
+import { restart } from "./visits.js";
 import { shareLink } from "./watch.js";
 
 const GOODBYE_MS = 3000;
 const RESTART_MS = 5000; // a silent port is left open for long enough to hear a bridge start
 
-function lamp() {
-  const element = html("span.badge", { role: "status" });
-  return Object.assign(element, {
-    show(isGood, words) {
-      element.className = `badge ${isGood ? "live" : "down"}`;
-      setText(element, words);
-    },
-  });
+const lamp = () => html("span.badge", { role: "status" });
+
+function light(badge, isGood, words) {
+  badge.className = `badge ${isGood ? "live" : "down"}`;
+  setText(badge, words);
 }
 
 /** The same each time, so that the broker keeps one status for this computer. */
@@ -34,15 +32,15 @@ function gatewayId() {
   return recall("gateway") ?? "app";
 }
 
-async function startPublishing(login, onEnd) {
+async function startPublishing(part, login) {
   const state = lamp();
   const client = await connectBroker(login, await call("broker_connection"), (isUp) => {
-    state.show(isUp, isUp ? "Publishing" : "No broker");
+    light(state, isUp, isUp ? "Publishing" : "No broker");
     tell("broker_state", isUp);
   });
   const publish = (batch) => publishBatch(client, batch);
   news.publish = (batch) => publish(batch).then((count) => news.publish && tell("published", count));
-  onEnd(async () => {
+  part.onLeave(async () => {
     news.publish = null;
     if (client.connected) {
       await Promise.race([call("broker_goodbye").then(publish), new Promise((resolve) => setTimeout(resolve, GOODBYE_MS))]);
@@ -52,16 +50,16 @@ async function startPublishing(login, onEnd) {
   return state;
 }
 
-function watchBridge(bridge, onEnd) {
+function watchBridge(part, bridge) {
   const state = lamp();
-  const chooseAgain = button("Choose the bridge again", async () => bridge.switchTo(await choosePort()), ".small");
+  const chooseAgain = tool("Choose the bridge again", async () => bridge.switchTo(await choosePort()));
   let restarting;
-  onEnd(() => {
+  part.onLeave(() => {
     news.bridge = null;
     clearInterval(restarting);
   });
   news.bridge = ({ working, trouble, silent }) => {
-    state.show(working, working ? "Bridge" : trouble ? "No bridge" : "Connecting");
+    light(state, working, working ? "Bridge" : trouble ? "No bridge" : "Connecting");
     chooseAgain.hidden = !trouble;
     clearInterval(restarting);
     if (!silent) return;
@@ -73,7 +71,7 @@ function watchBridge(bridge, onEnd) {
 }
 
 /** One class's part of the lesson, which has a radio log of its own. */
-async function startClass(visit, bridge, held, choices, { key, password }, onEnd) {
+async function startClass(visit, part, bridge, held, choices, { key, password }) {
   const { name } = held;
   const classes = await knownClasses();
   const before = classes.find((each) => each.name === name)?.choices;
@@ -85,9 +83,9 @@ async function startClass(visit, bridge, held, choices, { key, password }, onEnd
     site: choices.publish ? choices.site : "local", settings: paceChangedSince(before?.pace), keeps_settings: keepsSettings,
   };
   if (visit.isOver) return;
-  await callWithClass("start_class", held, held.bytes, options, choices.publish ? gatewayId() : null);
-  tell("other_classes", classes.map((each) => each.name).filter((other) => other !== name));
-  const publishing = choices.publish && (await startPublishing({ ...choices, password }, onEnd));
+  const others = classes.map((each) => each.name).filter((other) => other !== name);
+  await call("start", "classroom.Classroom", ...givenClass(held, held.bytes), options, others, choices.publish ? gatewayId() : null);
+  const publishing = choices.publish && (await startPublishing(part, { ...choices, password }));
   const file = await call("log_name");
   if (visit.isOver) return;
   const kept = { ...choices, games: keepsSettings ? choices.games : before?.games, pace: keepsSettings && laptopDeals ? chosenPace() : before?.pace };
@@ -97,17 +95,16 @@ async function startClass(visit, bridge, held, choices, { key, password }, onEnd
   const saved = `The class is saved in ${held.place.file ? "its file" : "this browser"}.`;
   const usual = (visit.warning = `${saved} ${laptopDeals ? "The players' boards will wait for a dealer." : "The dealer board plays on."}`);
   const log = { class: name, file, started: Date.now(), locked: Boolean(key) };
-  const rescues = startSaving(held, { storeLog: (at, text) => storeLog(log, at, text), warn: (warning) => (visit.warning = warning ?? usual), onEnd });
-  const bridgeTools = watchBridge(bridge, onEnd);
+  const rescues = startSaving(part, held, (warning) => (visit.warning = warning ?? usual), log);
+  const bridgeTools = watchBridge(part, bridge);
   bridge.serve();
   showWaiting(name, "Starting the table…");
   reconnectPages();
-  const pages = { "/console": "Console", "/projector": "Projector" };
-  setTools(...rescues, ...bridgeTools, publishing,
-    ...(laptopDeals ? [] : Object.entries(pages).map(([path, label]) => button(label, () => showPage(path), ".small"))),
-    publishing && button("Link to watch", () => shareLink(watchLink(choices.broker, `${choices.site}/${choices.table}`)), ".small"),
-    button("Download the log", async () => download(file, await call("whole_log")), ".small"),
-    button("Stop", visit.again, ".small"));
+  setTools(rescues, bridgeTools, publishing,
+    !laptopDeals && [tool("Console", () => showPage("/console")), tool("Projector", () => showPage("/projector"))],
+    publishing && tool("Link to watch", () => shareLink(watchLink(choices.broker, `${choices.site}/${choices.table}`))),
+    tool("Download the log", async () => download(file, await call("whole_log"))),
+    tool("Stop", restart));
   await showPage(laptopDeals ? "/console" : "/projector");
 }
 
@@ -125,11 +122,11 @@ export async function runLesson(visit, port, first, choices, secrets) {
     part.onLeave(held.release);
     try {
       if (!bridge) whole.onLeave((bridge = await openBridge(port)).close);
-      await startClass(visit, bridge, held, choices, secrets, (undo) => part.onLeave(undo));
+      await startClass(visit, part, bridge, held, choices, secrets);
     } catch (error) {
       visit.warning = null;
       await whole.end();
-      if (!visit.isOver) await (last ? visit.again() : tell("stop"));
+      if (!visit.isOver) await (last ? restart() : tell("stop"));
       throw error;
     }
   }

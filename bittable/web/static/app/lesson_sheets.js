@@ -4,7 +4,7 @@ import { html } from "../common/dom.js";
 import { download } from "../common/files.js";
 import { showOnStage } from "./frames.js";
 import { partText } from "./parts.js";
-import { button, setTools, showScreen } from "./shell.js";
+import { setTools, showScreen, tool } from "./shell.js";
 
 /** A page that came by plain http has no clipboard, so the text is left selected for the keyboard. */
 function copyProgram(frame, { target }) {
@@ -29,7 +29,7 @@ export async function openLessons(visit, query) {
   showScreen("stage", title);
   showOnStage(frame);
   setTools(
-    ...(project ? [] : [source ? button("Copy", (event) => copyProgram(frame, event), ".small.main") : button("Print", () => frame.contentWindow.print(), ".small.main")]),
-    button("Save", () => download(name, project ?? source ?? page), project ? ".small.main" : ".small"),
+    !project && (source ? tool("Copy", (event) => copyProgram(frame, event), ".main") : tool("Print", () => frame.contentWindow.print(), ".main")),
+    tool("Save", () => download(name, project ?? source ?? page), project ? ".main" : ""),
     html("a.button.small", { href: "#lessons" }, "All lessons"));
 }

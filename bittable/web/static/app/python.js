@@ -45,18 +45,28 @@ async function start() {
 
 export const startPython = () => (worker ??= start());
 
-/** For a call whose answer nobody needs. Calls of both kinds are made in order. */
-export function tell(name, ...args) {
-  startPython().then((started) => started.postMessage({ text: JSON.stringify({ name, args }) }), () => {});
+/** As an argument, it becomes the path of a file, which Python can open until others are given. */
+export const given = (fileName, bytes) => ({ fileName, bytes });
+
+function post(started, id, name, args) {
+  const files = [];
+  const text = JSON.stringify({ id, name, args }, (_, value) => {
+    if (!value?.fileName) return value;
+    files.push(value);
+    return `./${value.fileName}`;
+  });
+  started.postMessage({ id, files, text }, files.map(({ bytes }) => bytes).filter((bytes) => bytes instanceof ArrayBuffer));
 }
 
-export const call = (name, ...args) => callWithFiles(null, name, ...args);
+/** For a call whose answer nobody needs. Calls of both kinds are made in order. */
+export function tell(name, ...args) {
+  startPython().then((started) => post(started, undefined, name, args), () => {});
+}
 
-/** `files` are pairs of a name and bytes, which Python can open by those names until the next are given. */
-export async function callWithFiles(files, name, ...args) {
+export async function call(name, ...args) {
   const started = await startPython();
   if (failure) throw failure;
   const id = ++lastId;
-  started.postMessage({ id, files, text: JSON.stringify({ id, name, args }) }, files?.map(([, bytes]) => bytes) ?? []);
+  post(started, id, name, args);
   return new Promise((resolve, reject) => waiting.set(id, { resolve, reject }));
 }

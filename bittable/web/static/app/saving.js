@@ -1,10 +1,12 @@
 // Writes an open class to its place as it changes, and a lesson's radio log to the browser.
 
+import { ask } from "../common/dialogs.js";
 import { download } from "../common/files.js";
 import { saveAs } from "./classes.js";
 import { SUFFIX, canKeepFiles } from "./disk.js";
 import { call, news, tell } from "./python.js";
-import { ask, button } from "./shell.js";
+import { tool } from "./shell.js";
+import { storeLog } from "./store.js";
 
 const WRITE_MS = 10_000;
 const UNSAVED = "The class has not been saved. If you stop, it will be downloaded instead.";
@@ -29,29 +31,28 @@ function oneAtATime() {
 
 async function offerFile(name, bytes) {
   const detail = "It is saved only in this browser, and is lost if the browser's data is cleared. The file has all its names and marks.";
-  if (await ask(`Keep a copy of ${name}?`, detail, "Download the class", "Not now")) download(name + SUFFIX, bytes);
+  if (await ask(`Keep a copy of ${name}?`, detail, "Download the class", { no: "Not now" })) download(name + SUFFIX, bytes);
 }
 
-/** Returns buttons, which show while the class cannot be saved. `warn` is told what leaving would lose. */
-export function startSaving({ name, place }, { storeLog, warn, onEnd }) {
+/** Returns buttons, which show while the class cannot be saved. `warn` is told what leaving would lose. `lesson` is as for `storeLog`. */
+export function startSaving(visit, { name, place }, warn, lesson) {
   const writeLog = oneAtATime();
   let writeClass = oneAtATime();
   let hasChanged = false;
-  let isOver = false;
   const classBytes = () => call("class_bytes");
   const rescues = [
-    canKeepFiles() && button("Save the class elsewhere", async () => {
+    canKeepFiles() && tool("Save the class elsewhere", async () => {
       const moved = await saveAs(name, classBytes);
       if (moved) [place, writeClass] = [moved.place, oneAtATime()];
-    }, ".small.main"),
-    button("Download the class", async () => download(name + SUFFIX, await classBytes()), ".small"),
+    }, ".main"),
+    tool("Download the class", async () => download(name + SUFFIX, await classBytes())),
   ].filter(Boolean);
   const showRescues = (areNeeded) => rescues.forEach((each) => (each.hidden = !areNeeded));
 
   /** The log goes first, since a class keeps a result's frames only until they are in the log. */
   async function store({ at, log, bytes }) {
     hasChanged ||= Boolean(bytes);
-    const ofLog = log ? await writeLog(() => storeLog(at, log)) : "";
+    const ofLog = log ? await writeLog(() => storeLog(lesson, at, log)) : "";
     return [bytes ? await writeClass(() => place.write(bytes)) : "", ofLog];
   }
 
@@ -59,14 +60,13 @@ export function startSaving({ name, place }, { storeLog, warn, onEnd }) {
   news.store = async (unstored) => {
     const [ofClass, ofLog] = await (storing = store(unstored));
     tell("stored", ofClass, ofLog);
-    if (isOver) return;
+    if (visit.isOver) return;
     showRescues(ofClass);
     warn(ofClass ? UNSAVED : ofLog ? UNSAVED_LOG : null);
   };
   showRescues(false);
   tell("start_storing");
-  onEnd(async () => {
-    isOver = true;
+  visit.onLeave(async () => {
     news.store = null;
     await storing;
     await call("finish");

@@ -1,6 +1,6 @@
 // Set up my micro:bits: the choices, the three hex files and the player's card.
 
-import { byId, html, range } from "../common/dom.js";
+import { byId, html, range, setShown } from "../common/dom.js";
 import { download } from "../common/files.js";
 import { chosenGames, gameChoice } from "./games.js";
 import { unpackHex } from "./hex_lines.js";
@@ -16,7 +16,7 @@ const HOUSE_RULES = ["ties", "blackjack_pays", "digits"];
 const form = byId("setup-form");
 const downloads = [...document.querySelectorAll("[data-hex]")];
 
-export const tableOptions = () => range(ranges.table[1]).map((index) => html("option", {}, index + 1));
+export const tableOptions = () => range(ranges.table[1]).map((index) => html("option", index + 1));
 
 /** The seconds for a turn, the rounds and the house rules, for when this laptop deals. */
 export function chosenPace() {
@@ -46,7 +46,7 @@ async function defaultHex(role) {
 async function downloadHex(place) {
   const role = place.dataset.hex;
   const chosen = await choices();
-  const text = areDefault(chosen) ? await defaultHex(role) : await call("hex_file", role, chosen);
+  const text = areDefault(chosen) ? await defaultHex(role) : await call("setup.hex_file", role, chosen);
   if (JSON.stringify(chosen) !== JSON.stringify(await choices())) {
     throw new Error(`The choices changed while ${role}.hex was being made. Download it again`);
   }
@@ -62,13 +62,13 @@ function untick() {
 
 async function drawWiring() {
   if (!byId("wiring").open || !form.checkValidity()) return;
-  const pictures = await call("wiring", { ...defaults, ...readForm(form, FIELDS) });
+  const pictures = await call("setup.wiring", { ...defaults, ...readForm(form, FIELDS) });
   byId("wiring-pictures").replaceChildren(...pictures.map((picture, index) =>
     html("img", { src: `data:image/svg+xml,${encodeURIComponent(picture)}`, alt: `How to wire ${["a player", "the dealer"][index]}` })));
 }
 
 async function printCard() {
-  const frame = html("iframe.unseen", { id: "card-frame", title: "The player's card", srcdoc: await call("player_card", await choices()) });
+  const frame = html("iframe.unseen", { id: "card-frame", title: "The player's card", srcdoc: await call("setup.card", await choices()) });
   frame.onload = () => frame.contentWindow.print();
   byId("card-frame")?.remove();
   document.body.append(frame);
@@ -76,25 +76,23 @@ async function printCard() {
 
 async function noteChange() {
   remember("setup", readForm(form, [...FIELDS, "lock"]));
-  byId("setup-key").hidden = !form.elements.lock.checked;
+  setShown("setup-key", form.elements.lock.checked);
   untick();
   if (form.elements.lock.checked) await makeKeyIfNone();
   await drawWiring();
 }
 
-export function openSetup() {
-  showScreen("setup", "Set up my micro:bits");
-}
+export const openSetup = () => showScreen("setup", "Set up my micro:bits");
 
 form.elements.table.append(...tableOptions());
 for (const name of PACE) [form.elements[name].min, form.elements[name].max] = ranges[name];
 fillForm(form, { ...defaults, ...recall("setup") });
-gameChoice(byId("setup-games"));
-byId("setup-key").hidden = !form.elements.lock.checked;
-keyControl(byId("setup-key"), { canMake: true, onChange: untick });
+gameChoice("setup-games");
+setShown("setup-key", form.elements.lock.checked);
+keyControl("setup-key", { canMake: true, onChange: untick });
 form.onchange = ({ target }) => target.name && attempt(noteChange)();
 form.onsubmit = (event) => event.preventDefault();
 for (const place of downloads) place.onclick = attempt(() => downloadHex(place));
 byId("wiring").ontoggle = () => attempt(drawWiring)();
 byId("print-card").onclick = attempt(printCard);
-byId("save-card").onclick = attempt(async () => download("player-card.html", await call("player_card", await choices())));
+byId("save-card").onclick = attempt(async () => download("player-card.html", await call("setup.card", await choices())));

@@ -1,64 +1,39 @@
-// What every screen shares: the bar, questions, messages and remembered choices.
+// What every screen shares: the bar, messages and remembered choices.
 
-import { byId, html, sentence, setText } from "../common/dom.js";
-import { memory } from "../play/session.js";
+import { memory } from "../common/browser.js";
+import { button, byId, refill, sentence, setShown, setText } from "../common/dom.js";
 
 export function complain(error) {
-  setText(byId("problem-text"), error ? sentence(error.message ?? error) : "");
-  byId("problem").hidden = !error;
+  setText("problem-text", error ? sentence(error.message ?? error) : "");
+  setShown("problem", error);
 }
 
 /** Wraps a handler, so that a failure is shown and its button cannot be pressed twice. */
 export const attempt = (work) => async (event) => {
-  const button = event?.submitter ?? event?.currentTarget;
-  if (button?.ariaBusy) return;
+  const pressed = event?.submitter ?? event?.currentTarget;
+  if (pressed?.ariaBusy) return;
   complain(null);
-  if (button) button.ariaBusy = "true";
+  if (pressed) pressed.ariaBusy = "true";
   try {
     await work(event);
   } catch (error) {
     complain(error);
   } finally {
-    if (button) button.ariaBusy = null;
+    if (pressed) pressed.ariaBusy = null;
   }
 };
 
-export function onSubmit(form, work) {
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    attempt(work)(event);
-  };
-}
+export const tool = (label, work, classes = "") => button(label, attempt(work), `.small${classes}`);
 
-export const button = (label, work, more = "") => html(`button.button${more}`, { type: "button", onclick: attempt(work) }, label);
-
-export const setTools = (...tools) => byId("tools").replaceChildren(...tools.filter(Boolean));
+export const setTools = (...tools) => refill("tools", ...tools);
 
 export function showScreen(id, title) {
   for (const screen of document.querySelectorAll(".screen")) screen.hidden = screen.id !== `${id}-screen`;
   document.body.dataset.screen = id;
-  setText(byId("where"), title);
+  setText("where", title);
   document.title = title ? `${title} · bittable` : "bittable";
   scrollTo(0, 0);
 }
-
-let asking = Promise.resolve();
-
-/** Resolves to the key of one of `choices`, or to "". It is not `confirm`, which would hold up the bridge's bytes. */
-export const choose = (question, detail, choices, no = "Cancel") => (asking = asking.then(() => {
-  const dialog = byId("question");
-  const buttons = Object.entries({ "": no, ...choices }).map(([value, label]) =>
-    html("button.button", { autofocus: !value, onclick: () => dialog.close(value) }, label));
-  buttons.at(-1).classList.add("main");
-  setText(byId("question-title"), question);
-  setText(byId("question-detail"), detail);
-  byId("question-choices").replaceChildren(...buttons);
-  dialog.returnValue = "";
-  dialog.showModal();
-  return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue)));
-}));
-
-export const ask = async (question, detail, yes, no) => Boolean(await choose(question, detail, { yes }, no));
 
 byId("problem-close").onclick = () => complain(null);
 

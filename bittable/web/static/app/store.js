@@ -60,7 +60,7 @@ export async function savedClasses() {
 export const savedLogs = () => transact("readonly", ({ logs }) => logs.getAll());
 
 /** `facts` are `choices` or `file`. */
-export const noteClass = (name, facts, dropsBytes) => transact("readwrite", ({ known, class_files: files }) => {
+export const noteClass = (name, facts, { dropsBytes } = {}) => transact("readwrite", ({ known, class_files: files }) => {
   known.get(name).onsuccess = ({ target }) => known.put({ ...target.result, ...facts, name });
   if (dropsBytes) files.delete(name);
 });

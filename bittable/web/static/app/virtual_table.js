@@ -5,29 +5,24 @@ import { closePages, showPage, showWaiting } from "./frames.js";
 import { chosenGames, gameChoice } from "./games.js";
 import { call } from "./python.js";
 import { paceChangedSince } from "./setup.js";
-import { attempt, button, setTools } from "./shell.js";
+import { attempt, setTools, tool } from "./shell.js";
 
 const BOTS = 2;
-const dialog = byId("try-games");
 
 export async function openVirtualTable(visit, query) {
   const bots = query.has("alone") ? 0 : BOTS;
   async function start() {
     closePages();
     showWaiting("Try it now", "Switching the virtual micro:bits on…");
-    await call("start_table", { bots, games: chosenGames(), settings: paceChangedSince() });
+    await call("start", "table.PracticeTable", { bots, games: chosenGames(), settings: paceChangedSince() });
     if (visit.isOver) return;
     visit.warning = "A virtual table's scores are not kept.";
-    setTools(button("Choose the games", () => dialog.showModal(), ".small.choose-games"));
+    setTools(tool("Choose the games", () => byId("try-games").showModal(), ".choose-games"));
     await showPage("/table");
   }
 
-  byId("try-again").onclick = attempt(() => {
-    dialog.close();
-    return start();
-  });
+  byId("try-again").onclick = attempt(start);
   await start();
 }
 
-gameChoice(byId("try-game-list"));
-byId("try-close").onclick = () => dialog.close();
+gameChoice("try-game-list");

@@ -1,10 +1,12 @@
 // Watch a table: the spectator page, fed by a broker that the user names.
 
-import { byId, setText } from "../common/dom.js";
+import { copyText } from "../common/browser.js";
+import { byId, onSubmit, setText } from "../common/dom.js";
 import { brokerAddress, connectBroker, watchLink } from "./broker.js";
 import { showPage, showWaiting } from "./frames.js";
 import { call, tell } from "./python.js";
-import { button, fillForm, onSubmit, readForm, recall, remember, setTools, showScreen } from "./shell.js";
+import { attempt, fillForm, readForm, recall, remember, setTools, showScreen, tool } from "./shell.js";
+import { restart } from "./visits.js";
 
 const MOST_WAITING = 1000;
 const MOST_PAYLOAD_BYTES = 1 << 20; // Python has the real limit; this only spares copying
@@ -13,7 +15,7 @@ const form = byId("watch-form");
 export function shareLink(link) {
   byId("link-text").value = link;
   byId("link-local").hidden = location.protocol !== "file:";
-  setText(byId("link-copy"), "Copy");
+  setText("link-copy", "Copy");
   byId("link").showModal();
   byId("link-text").select();
 }
@@ -49,7 +51,7 @@ async function watch(visit) {
   takePastedLink();
   const { user, table, ...typed } = readForm(form, ["broker", "user", "table"]);
   const broker = brokerAddress(typed.broker);
-  await call("start_watching");
+  await call("start", "activity.Spectator");
   const client = await connectBroker({ broker, user, password: form.elements.password.value }, {}, (isUp) => visit.isOver || tell("broker_state", isUp));
   visit.onLeave(() => client.end(true));
   if (visit.isOver) return;
@@ -63,7 +65,7 @@ async function watch(visit) {
   const frame = await showPage("/watch");
   if (table) frame.addEventListener("ready", () => frame.contentWindow.location.replace(`about:srcdoc#/${encodeURI(tableId(table))}`), { once: true });
   const shown = () => decodeURI(frame.contentWindow.location.hash.slice(2));
-  setTools(button("Share a link", () => shareLink(watchLink(broker, shown())), ".small"), button("Stop", visit.again, ".small"));
+  setTools(tool("Share a link", () => shareLink(watchLink(broker, shown()))), tool("Stop", restart));
 }
 
 /** A link fills the form in, but nothing is connected to until the user has seen where and agreed. */
@@ -72,13 +74,11 @@ export function openWatch(visit, query) {
   const last = recall("watch");
   const wanted = query.has("broker") ? named(query) : { broker: last?.broker ?? "", table: "" };
   fillForm(form, { ...wanted, user: wanted.broker === last?.broker ? last.user : "", password: "" });
-  onSubmit(form, () => watch(visit));
+  onSubmit(form, attempt(() => watch(visit)));
 }
 
 form.elements.broker.oninput = takePastedLink;
-byId("link-close").onclick = () => byId("link").close();
 byId("link-copy").onclick = async () => {
   byId("link-text").select();
-  const isCopied = await navigator.clipboard?.writeText(byId("link-text").value).then(() => true, () => false);
-  setText(byId("link-copy"), isCopied ? "Copied" : "Press Ctrl+C");
+  setText("link-copy", (await copyText(byId("link-text").value)) ? "Copied" : "Press Ctrl+C");
 };

@@ -55,9 +55,9 @@ function tick() {
 
 function receive({ id, text, files }) {
   try {
-    if (files) {
+    if (files.length) {
       for (const old of pyodide.FS.readdir(GIVEN_FILES).slice(2)) pyodide.FS.unlink(`${GIVEN_FILES}/${old}`);
-      for (const [name, bytes] of files) pyodide.FS.writeFile(`${GIVEN_FILES}/${name}`, new Uint8Array(bytes), { canOwn: true });
+      for (const { fileName, bytes } of files) pyodide.FS.writeFile(`${GIVEN_FILES}/${fileName}`, new Uint8Array(bytes), { canOwn: true });
     }
     calls.receive(text);
     timer ??= setTimeout(tick);

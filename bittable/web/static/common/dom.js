@@ -2,8 +2,14 @@
 
 const SVG = "http://www.w3.org/2000/svg";
 
-function fill(element, classes, attributes, children) {
+const present = (children) => children.flat().filter((child) => child !== false && child != null);
+
+const maker = (create) => (selector, ...children) => {
+  const [tag, ...classes] = selector.split(".");
+  const element = create(tag || "div");
+  const attributes = children[0]?.constructor === Object ? children.shift() : {};
   if (classes.length) element.setAttribute("class", classes.join(" "));
+  if (tag === "button") element.type = "button";
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else if (name.startsWith("--")) element.style.setProperty(name, value);
@@ -11,40 +17,40 @@ function fill(element, classes, attributes, children) {
   }
   element.append(...present(children));
   return element;
-}
+};
 
-const present = (children) => children.flat().filter((child) => child !== false && child != null);
+/** html("p.note", { title: "x" }, "text", child). The attributes can be left out. */
+export const html = maker((tag) => document.createElement(tag));
+export const svg = maker((tag) => document.createElementNS(SVG, tag));
+export const button = (label, onclick, classes = "", attributes = {}) => html(`button.button${classes}`, { onclick, ...attributes }, label);
 
-/** html("p.note", { title: "x" }, "text", child) */
-export function html(selector, attributes = {}, ...children) {
-  const [tag, ...classes] = selector.split(".");
-  return fill(document.createElement(tag || "div"), classes, attributes, children);
-}
-
-export function svg(selector, attributes = {}, ...children) {
-  const [tag, ...classes] = selector.split(".");
-  return fill(document.createElementNS(SVG, tag), classes, attributes, children);
-}
-
-export const byId = (id) => document.getElementById(id);
+/** Each function here that changes an element takes the element or its id. */
+export const byId = (id) => (typeof id === "string" ? document.getElementById(id) : id);
 
 /** Leaves unchanged text alone, so that a live region does not speak again. */
 export function setText(element, text) {
-  if (element.textContent !== String(text)) element.textContent = text;
+  if (byId(element).textContent !== String(text)) byId(element).textContent = text;
 }
+
+export const setShown = (element, isShown) => (byId(element).hidden = !isShown);
+
+export const onSubmit = (form, act) => (byId(form).onsubmit = (event) => {
+  event.preventDefault();
+  act(event);
+});
 
 /** If no usable control has the focus, the first of `heirs` that can take it does. */
 export function rescueFocus(...heirs) {
   for (const heir of heirs) {
     const held = document.activeElement;
     if (held !== document.body && !held.disabled && held.getClientRects().length) return;
-    heir?.focus({ preventScroll: true });
+    byId(heir)?.focus({ preventScroll: true });
   }
 }
 
 /** Returns the function that gives the focus to the control with the same `data-key` as `held`, or else to the one now in its place. */
 export function markPlace(element, held) {
-  const keyed = () => [...element.querySelectorAll("[data-key]")];
+  const keyed = () => [...byId(element).querySelectorAll("[data-key]")];
   const index = Math.max(0, keyed().indexOf(held));
   return () => {
     const now = keyed();
@@ -54,8 +60,8 @@ export function markPlace(element, held) {
 
 /** Replaces the children. If one had the focus, it goes to a new one that has a `data-key`. */
 export function refill(element, ...children) {
-  const refocus = element.contains(document.activeElement) && markPlace(element, document.activeElement);
-  element.replaceChildren(...present(children));
+  const refocus = byId(element).contains(document.activeElement) && markPlace(element, document.activeElement);
+  byId(element).replaceChildren(...present(children));
   if (refocus) refocus();
 }
 
@@ -64,14 +70,15 @@ const drawn = new WeakMap();
 /** Replaces the children only when `data` has changed, which keeps focus and animations. Returns whether it did. */
 export function redraw(element, data, draw) {
   const signature = JSON.stringify(data);
-  if (drawn.get(element) === signature) return false;
-  drawn.set(element, signature);
+  if (drawn.get(byId(element)) === signature) return false;
+  drawn.set(byId(element), signature);
   refill(element, draw(data));
   return true;
 }
 
 /** Keeps one part, { element, update }, for each item. Returns the function that takes the items. */
-export function keyedList(parent, keyOf, makePart) {
+export function keyedList(element, keyOf, makePart) {
+  const parent = byId(element);
   let parts = new Map();
   return (items, ...context) => {
     const kept = new Map(items.map((item, index) => {

@@ -1,6 +1,6 @@
 // Files into and out of a page: downloads, choosers and drops.
 
-import { html } from "./dom.js";
+import { byId, html } from "./dom.js";
 
 const DOWNLOAD_KEPT_MS = 60_000;
 
@@ -11,11 +11,11 @@ export function download(name, content, type = "application/octet-stream") {
 }
 
 /** `button` opens `chooser`, which is a hidden file input. */
-export function onChosenFile(button, chooser, take) {
-  button.onclick = () => chooser.click();
-  chooser.onchange = async () => {
-    await take(chooser.files[0]);
-    chooser.value = ""; // so that the same file can be chosen again, once it is mended
+export function onChosenFiles(button, chooser, take) {
+  byId(button).onclick = () => byId(chooser).click();
+  byId(chooser).onchange = async ({ target }) => {
+    await take(...target.files);
+    target.value = ""; // so that the same file can be chosen again, once it is mended
   };
 }
 

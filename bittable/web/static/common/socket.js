@@ -4,32 +4,29 @@ const SILENCE_MS = 15000; // the server sends a pulse every five seconds
 const FIRST_WAIT_MS = 300;
 const LONGEST_WAIT_MS = 4000;
 
-/** `handlers` has a function for each type of message, and `connection(isUp)`. */
-export function connect(path, handlers) {
-  const openInApp = window.frameElement?.openConnection;
-  if (!openInApp) return overWebSocket(path, handlers);
-  queueMicrotask(() => handlers.connection?.(true));
+/** Each of `listeners` may have a function for any type of message, and `connection(isUp)`. */
+export function connect(path, ...listeners) {
   let isOpen = true;
-  // Called straight from the app, a handler would have "#/" mean the app's address, not this page's.
-  const connection = openInApp(path, (batch) => queueMicrotask(() => isOpen && dispatch(batch, handlers)));
+  const tell = (type, news) => listeners.forEach((listener) => isOpen && listener[type]?.(news));
+  const receive = (batch) => batch.split("\n").map((line) => JSON.parse(line)).forEach((message) => tell(message.type, message));
+  const link = (window.frameElement?.openConnection ? throughApp : overWebSocket)(path, receive, (isUp) => tell("connection", isUp));
   return {
+    send: (message) => link.send(JSON.stringify(message)),
     close() {
       isOpen = false;
-      connection.close();
+      link.close();
     },
-    send: (message) => connection.send(JSON.stringify(message)),
   };
 }
 
-function dispatch(batch, handlers) {
-  for (const line of batch.split("\n")) {
-    const message = JSON.parse(line);
-    handlers[message.type]?.(message);
-  }
+/** Called straight from the app, a handler would have "#/" mean the app's address, not this page's. */
+function throughApp(path, receive, setUp) {
+  queueMicrotask(() => setUp(true));
+  return frameElement.openConnection(path, (batch) => queueMicrotask(() => receive(batch)));
 }
 
 /** It comes back by itself. */
-function overWebSocket(path, handlers) {
+function overWebSocket(path, receive, setUp) {
   const url = new URL(path, location.href);
   url.protocol = url.protocol.replace("http", "ws");
   let socket;
@@ -44,7 +41,7 @@ function overWebSocket(path, handlers) {
 
   function lose() {
     close();
-    handlers.connection?.(false);
+    setUp(false);
     timer = setTimeout(open, wait * (0.5 + Math.random()));
     wait = Math.min(2 * wait, LONGEST_WAIT_MS);
   }
@@ -57,20 +54,15 @@ function overWebSocket(path, handlers) {
   function open() {
     socket = new WebSocket(url);
     socket.onclose = lose;
-    socket.onopen = () => handlers.connection?.(true);
+    socket.onopen = () => setUp(true);
     socket.onmessage = ({ data }) => {
       wait = FIRST_WAIT_MS;
       expectMore();
-      dispatch(data, handlers);
+      receive(data);
     };
     expectMore();
   }
 
   open();
-  return {
-    close,
-    send(message) {
-      if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
-    },
-  };
+  return { close, send: (text) => socket.readyState === WebSocket.OPEN && socket.send(text) };
 }

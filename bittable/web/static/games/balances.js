@@ -24,7 +24,7 @@ function spread(ends) {
 function draw({ history: { rounds, balances }, leaders, width }) {
   const right = width - 28;
   const values = Object.values(balances).flat().filter((value) => value !== null);
-  if (rounds.length < 2 || !values.length) return html("p.soft", {}, `The chart starts after ${values.length ? "the next hand" : "a hand"} of Blackjack.`);
+  if (rounds.length < 2 || !values.length) return html("p.soft", `The chart starts after ${values.length ? "the next hand" : "a hand"} of Blackjack.`);
   const low = Math.min(0, ...values);
   const high = Math.max(low + 1, 0, ...values);
   const x = (index) => LEFT + (index * (right - LEFT)) / (rounds.length - 1);

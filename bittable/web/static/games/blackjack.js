@@ -32,16 +32,16 @@ function handStatus(seat, { dealer }) {
 function handPlace() {
   const cards = hand();
   const bet = html("span.bet");
-  return place(html(".holding", {}, cards.element, bet), handStatus, (seat) => {
+  return place(html(".holding", cards.element, bet), handStatus, (seat) => {
     cards.update(seat.cards);
-    redraw(bet, seat.bet, () => seat.bet !== null && [html("span.unseen", {}, "Bet "), seat.bet]);
+    redraw(bet, seat.bet, () => seat.bet !== null && [html("span.unseen", "Bet "), seat.bet]);
   });
 }
 
 function dealersHand() {
   const [cards, total, rule] = [hand(), html("span.total"), html("span.rule")];
   return {
-    element: html(".house", { role: "group", "aria-label": "Dealer's hand" }, cards.element, html("p.verdict", {}, total, rule)),
+    element: html(".house", { role: "group", "aria-label": "Dealer's hand" }, cards.element, html("p.verdict", total, rule)),
     update({ dealer, stick_total, ties_push, pays_3_to_2 }) {
       cards.update(dealer.cards);
       setText(total, dealer.total ?? "");

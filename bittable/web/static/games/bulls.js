@@ -37,9 +37,9 @@ function guessRow({ turn, guess, bulls, cows }) {
   const pegs = range(guess.length).map((peg) => html(peg < bulls ? "i.bull" : peg < bulls + cows ? "i.cow" : "i"));
   const answer = `${plural(bulls, "bull")}, ${plural(cows, "cow")}`;
   return {
-    element: html("li", {},
-      html("span.turn", {}, turn),
-      html("span.code", {}, guess),
+    element: html("li",
+      html("span.turn", turn),
+      html("span.code", guess),
       html("span.pegs", { role: "img", "aria-label": answer, title: answer }, pegs)),
   };
 }
@@ -55,9 +55,9 @@ function racePlace() {
 }
 
 const pegKey = () => ({
-  element: html("ul.peg-key", {},
-    html("li", {}, html("i.bull"), html("b", {}, "Bull"), " right digit, right place"),
-    html("li", {}, html("i.cow"), html("b", {}, "Cow"), " right digit, wrong place")),
+  element: html("ul.peg-key",
+    html("li", html("i.bull"), html("b", "Bull"), " right digit, right place"),
+    html("li", html("i.cow"), html("b", "Cow"), " right digit, wrong place")),
 });
 
 export const bulls = {

@@ -28,8 +28,8 @@ function pickPlace() {
 function captionBoard() {
   const element = html(".captions");
   const update = ({ captions }) => redraw(element, captions ?? null, () => captions && [
-    html("p", {}, captions.prompt, captions.reveal && html("b", {}, captions.reveal)),
-    !captions.reveal && html("ol", {}, captions.labels.map((label, index) => html("li", {}, html("b", {}, index + 1), label))),
+    html("p", captions.prompt, captions.reveal && html("b", captions.reveal)),
+    !captions.reveal && html("ol", captions.labels.map((label, index) => html("li", html("b", index + 1), label))),
   ]);
   return { element, update };
 }

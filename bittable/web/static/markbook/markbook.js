@@ -1,8 +1,8 @@
 // The markbook: every child's marks, the term, one game's questions, and the teacher's corrections.
 
-import { byId, html, markPlace, redraw, setText } from "../common/dom.js";
-import { saveFile, toast } from "../common/host.js";
-import { connect } from "../common/socket.js";
+import { ask } from "../common/dialogs.js";
+import { byId, html, markPlace, onSubmit, redraw, setShown, setText } from "../common/dom.js";
+import { openSession, send, toast } from "../common/session.js";
 import { termChart } from "./term_chart.js";
 
 let book = { columns: [], rows: [] };
@@ -12,29 +12,24 @@ const day = ({ started }) => new Date(started).toLocaleDateString([], { day: "nu
 const fullName = ({ name, surname, label }) => (surname ? `${name} ${surname}` : label);
 const option = (value, text) => html("option", { value }, text);
 
-const { send } = connect("/markbook/socket", {
-  connection(up) {
-    setText(byId("notice"), up ? "" : "The class cannot be reached. Trying again…");
-    document.body.classList.toggle("offline", !up);
-    if (up && shown) send({ do: "show", game: shown });
-  },
+openSession("/markbook/socket", {
+  connection: (isUp) => isUp && shown && send({ do: "show", game: shown }),
   markbook(message) {
     book = message;
-    setText(byId("notice"), book.trouble && `The class is not being saved: ${book.trouble}.`);
+    setText("notice", book.trouble && `The class is not being saved: ${book.trouble}.`);
     const isNew = !book.columns.some(({ id }) => id === shown);
     show(isNew ? book.columns.at(-1)?.id ?? 0 : shown);
     if (isNew) byId("scroller").scrollLeft = byId("scroller").scrollWidth;
   },
   game: drawGame,
-  file: saveFile,
   refused: ({ reason }) => toast(reason),
-});
+}, "class");
 
 function show(game) {
   shown = game;
   send({ do: "show", game });
-  setText(byId("title"), book.name ? `${book.name} · Markbook` : "Markbook");
-  setText(byId("help"), book.columns.length
+  setText("title", book.name ? `${book.name} · Markbook` : "Markbook");
+  setText("help", book.columns.length
     ? "A blank is an absence. Click a game to see or correct its rounds, or a child to rename them or move their results."
     : "There are no marks yet. Each quiz or game that the class plays will be a column here.");
   drawMarks();
@@ -48,33 +43,33 @@ function mean(index) {
 
 function drawMarks() {
   const { columns, rows } = book;
-  const cell = (index, text) => html(columns[index].id === shown ? "td.chosen" : "td", {}, text ?? "");
-  byId("scroller").hidden = !rows.length;
-  redraw(byId("marks"), { columns, rows, shown }, () => [
-    html("thead", {}, html("tr", {}, html("th", { scope: "col" }, "Child"), columns.map((column) => html("th", { scope: "col" },
-      html("button", { type: "button", title: column.title, "data-key": `game ${column.id}`, "aria-pressed": String(column.id === shown), onclick: () => show(column.id) },
+  const cell = (index, text) => html(columns[index].id === shown ? "td.chosen" : "td", text ?? "");
+  setShown("scroller", rows.length);
+  redraw("marks", { columns, rows, shown }, () => [
+    html("thead", html("tr", html("th", { scope: "col" }, "Child"), columns.map((column) => html("th", { scope: "col" },
+      html("button", { title: column.title, "data-key": `game ${column.id}`, "aria-pressed": String(column.id === shown), onclick: () => show(column.id) },
         day(column), html("b", { dir: "auto" }, column.title), column.out_of === null ? "points" : `out of ${column.out_of}`))))),
-    html("tbody", {}, rows.map((row) => html("tr", {},
-      html("th", { scope: "row" }, html("button", { type: "button", dir: "auto", "data-key": `child ${row.pupil}`, onclick: ({ target }) => openChild(row, target) }, fullName(row))),
+    html("tbody", rows.map((row) => html("tr",
+      html("th", { scope: "row" }, html("button", { dir: "auto", "data-key": `child ${row.pupil}`, onclick: ({ target }) => openChild(row, target) }, fullName(row))),
       row.marks.map((mark, index) => cell(index, mark))))),
-    columns.length > 0 && html("tfoot", {}, html("tr", {}, html("th", { scope: "row" }, "Mean"), columns.map((_, index) => cell(index, mean(index)?.toFixed(1))))),
+    columns.length > 0 && html("tfoot", html("tr", html("th", { scope: "row" }, "Mean"), columns.map((_, index) => cell(index, mean(index)?.toFixed(1))))),
   ]);
 }
 
 function drawTerm() {
   const marked = [...book.columns.entries()].filter(([index, column]) => column.out_of && mean(index) !== null);
   const chosen = byId("followed").value;
-  byId("term-panel").hidden = !marked.length;
+  setShown("term-panel", marked.length);
   if (!marked.length) return;
   const names = book.rows.map((row) => [row.pupil, fullName(row)]);
-  redraw(byId("followed"), names, () => [option("", "The class alone"), ...names.map((each) => option(...each))]);
+  redraw("followed", names, () => [option("", "The class alone"), ...names.map((each) => option(...each))]);
   byId("followed").value = names.some(([pupil]) => String(pupil) === chosen) ? chosen : "";
   const child = book.rows.find(({ pupil }) => String(pupil) === chosen);
   const shares = (markAt) => marked.map(([index, column]) => (markAt(index) === null ? null : markAt(index) / column.out_of));
   const lines = [{ kind: "class", name: "Class mean", shares: shares(mean) }];
   if (child) lines.push({ kind: "child", name: child.label, shares: shares((index) => child.marks[index]) });
   const dates = marked.map(([, column]) => day(column));
-  redraw(byId("term"), { dates, lines }, () => termChart(dates, lines));
+  redraw("term", { dates, lines }, () => termChart(dates, lines));
 }
 
 function drawRound({ id, number, text, answers, right, played, won, is_void: isVoid, is_corrected: isCorrected }) {
@@ -83,57 +78,52 @@ function drawRound({ id, number, text, answers, right, played, won, is_void: isV
     send({ do: "right", round: id, right: boxes.map(({ value }) => Number(value)) });
   }
   const result = !answers.length ? `${won} of ${played} won` : right.length ? `${won} of ${played} right` : "a vote";
-  return html(isVoid ? "li.void" : "li", {},
-    html("header", {},
+  return html(isVoid ? "li.void" : "li",
+    html("header",
       html("h3", { dir: "auto" }, text ? `${number}. ${text}` : `${answers.length ? "Question" : "Round"} ${number}`),
-      html("span.soft", {}, result + (isCorrected ? ", corrected" : "")),
-      html("label", {}, html("input", { type: "checkbox", checked: isVoid, "data-key": `void ${id}`, onchange: ({ target }) => send({ do: "void", round: id, void: target.checked }) }), "Void")),
+      html("span.soft", result + (isCorrected ? ", corrected" : "")),
+      html("label", html("input", { type: "checkbox", checked: isVoid, "data-key": `void ${id}`, onchange: ({ target }) => send({ do: "void", round: id, void: target.checked }) }), "Void")),
     answers.map((answer, index) => html("label.answer", { "--share": `${(100 * answer.picks) / (played || 1)}%` },
       html("input", { type: "checkbox", value: index + 1, checked: right.includes(index + 1), "data-key": `right ${id} ${index}`, onchange: setRight }),
-      html("span", { dir: "auto" }, answer.text || `Answer ${index + 1}`), html("b", {}, answer.picks))));
+      html("span", { dir: "auto" }, answer.text || `Answer ${index + 1}`), html("b", answer.picks))));
 }
 
 function drawGame({ id, rounds }) {
   const column = book.columns.find((each) => each.id === id);
-  byId("game-panel").hidden = !column;
+  setShown("game-panel", column);
   if (!column) return;
   const isQuiz = rounds.some(({ answers }) => answers.length);
-  setText(byId("game-title"), `${day(column)} · ${column.title}`);
-  setText(byId("game-help"), `${isQuiz ? "The ticked answers are right: change a tick to mark the question again. " : ""}A void round counts for nobody.`);
-  byId("answers").hidden = !isQuiz;
-  redraw(byId("rounds"), rounds, () => rounds.map(drawRound));
+  setText("game-title", `${day(column)} · ${column.title}`);
+  setText("game-help", `${isQuiz ? "The ticked answers are right: change a tick to mark the question again. " : ""}A void round counts for nobody.`);
+  setShown("answers", isQuiz);
+  redraw("rounds", rounds, () => rounds.map(drawRound));
 }
 
 function openChild(row, opener) {
   const { pupil, marks } = row;
   const dialog = byId("child-dialog");
-  const onSubmit = (id, command) => (byId(id).onsubmit = (event) => {
-    event.preventDefault();
+  const refocus = markPlace("marks", opener); // a lesson's results may redraw the table meanwhile
+  const sendFrom = (form, command) => onSubmit(form, () => {
     send({ pupil, ...command() });
     dialog.close();
   });
   const played = book.columns.filter((_, index) => marks[index] !== null);
   const others = book.rows.filter((other) => other !== row);
-  setText(byId("child-title"), fullName(row));
+  setText("child-title", fullName(row));
   [byId("name").value, byId("surname").value] = [row.name, row.surname];
   byId("move-form").hidden = !played.length || !others.length;
   byId("move-game").replaceChildren(...played.toReversed().map((game) => option(game.id, `${day(game)}, ${game.title}`)), option("", "every game"));
   if (played.some(({ id }) => id === shown)) byId("move-game").value = shown;
   byId("move-to").replaceChildren(option("", "Choose a child"), ...others.map((other) => option(other.pupil, fullName(other))));
-  onSubmit("rename-form", () => ({ do: "rename", name: byId("name").value, surname: byId("surname").value }));
-  onSubmit("move-form", () => ({ do: "move", to: Number(byId("move-to").value), game: Number(byId("move-game").value) || null }));
-  byId("ask-delete").onclick = () => {
-    dialog.close();
-    setText(byId("delete-title"), `Delete all of ${fullName(row)}'s data?`);
-    byId("delete").onclick = () => send({ do: "delete", pupil });
-    byId("delete-dialog").showModal();
+  sendFrom("rename-form", () => ({ do: "rename", name: byId("name").value, surname: byId("surname").value }));
+  sendFrom("move-form", () => ({ do: "move", to: Number(byId("move-to").value), game: Number(byId("move-game").value) || null }));
+  byId("ask-delete").onclick = async () => {
+    const detail = "Their name and all their results leave the class file. This cannot be undone. Files that you have downloaded are not changed.";
+    if (await ask(`Delete all of ${fullName(row)}'s data?`, detail, "Delete", { isDangerous: true })) send({ do: "delete", pupil });
+    refocus();
   };
-  // A lesson's results may redraw the table meanwhile.
-  dialog.onclose = byId("delete-dialog").onclose = markPlace(byId("marks"), opener);
+  dialog.onclose = refocus;
   dialog.showModal();
 }
 
 byId("followed").onchange = drawTerm;
-for (const button of document.querySelectorAll("[data-what]")) {
-  button.onclick = () => send({ do: "download", what: button.dataset.what });
-}

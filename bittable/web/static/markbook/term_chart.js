@@ -14,10 +14,10 @@ export function termChart(dates, lines) {
 
   function drawLine({ kind, name, shares }, order) {
     const points = shares.flatMap((share, index) => (share === null ? [] : [[x(index), y(share), share, index]]));
-    return svg(`g.${kind}`, {},
+    return svg(`g.${kind}`,
       svg("polyline", { points: points.map(([left, top]) => `${left},${top}`).join(" ") }),
       points.map(([cx, cy, share, index]) => svg("circle", { cx, cy, r: dates.length > 30 ? 1.5 : 3.5 },
-        svg("title", {}, `${name}, ${dates[index]}: ${percent(share)}`))),
+        svg("title", `${name}, ${dates[index]}: ${percent(share)}`))),
       svg("text", { x: order ? WIDTH - RIGHT : LEFT, y: 13, "text-anchor": order ? "end" : "start" }, `${order ? "╌" : "━"} ${name}`));
   }
 

@@ -1,7 +1,9 @@
-// A board with what is wired to it, and its switches.
+// A board with what is wired to it and its switches, the hint above it, and the legend of its LEDs.
 
-import { html, redraw, setText } from "../common/dom.js";
+import { button, html, redraw, setText } from "../common/dom.js";
+import { listen, send } from "../common/session.js";
 import { keypad, ledSign, microbit, oled } from "./hardware.js";
+import { pressKey } from "./keyboard.js";
 import { seatColour } from "../table/seats.js";
 
 const shortcut = (key) => html("kbd", { "aria-hidden": "true" }, key);
@@ -12,36 +14,32 @@ function title({ role, seat, name }) {
   return name ? `${place}: ${name}` : place;
 }
 
-/** `page` has press(board, key, down) and send(message); the host's has invite(board) and choose(id) too. */
-export function boardSlot({ id, role }, page) {
-  const press = (key, down) => page.press(id, key, down);
-  const command = (what, more) => page.send({ do: what, board: id, ...more });
-  const small = (label, onclick) => html("button.button.small", { type: "button", onclick }, label);
+/** Only the `host` has the switches. It has invite(board) and choose(id). */
+export function boardSlot({ id, role }, host) {
+  const press = (key, down) => pressKey(id, key, down);
+  const command = (what, more) => send({ do: what, board: id, ...more });
+  const small = (label, onclick) => button(label, onclick, ".small");
   const isCompact = role === "bot" || role === "phone";
   const board = microbit(!isCompact && press);
   const screen = role === "dealer" && oled();
   const heading = html("h2");
   let latest;
   const power = small("", () => command("power", { on: !latest.powered }));
-  const both = small("Hold A+B", () => command("both"));
-  both.dataset.key = "both";
+  const both = button("Hold A+B", () => command("both"), ".small", { "data-key": "both" });
   const [left, right] = role === "dealer" ? "QW" : "ZX";
-  const hosted = page.invite && role !== "dealer";
-  const choose = small("Play this one", () => page.choose(id));
+  const choose = small("Play this one", () => host.choose(id));
   const element = html(`section.slot.${role}${isCompact ? ".compact" : ""}`, { "data-board": id },
     heading,
-    html(".wired", {},
-      html(".board", {}, board.element, !isCompact && html(".under", {}, shortcut(left), both, shortcut(right))),
+    html(".wired",
+      html(".board", board.element, !isCompact && html(".under", shortcut(left), both, shortcut(right))),
       screen && screen.element,
       role === "player" && keypad(press)),
-    page.invite && html(".switches", {}, role === "player" && choose, power,
-      hosted && role === "player" &&
-        html("button.button.small.for-phones", { type: "button", onclick: () => page.invite(latest) }, "Open on a phone"),
-      hosted && small("Remove", () => command("remove"))));
+    Boolean(host) && html(".switches", role === "player" && choose, power,
+      role === "player" && button("Open on a phone", () => host.invite(latest), ".small.for-phones"),
+      role !== "dealer" && small("Remove", () => command("remove"))));
   return {
     element,
-    screen,
-    update(state, { selected, suggested }) {
+    update(state, { selected, suggested, pixels }) {
       latest = state;
       element.style.setProperty("--seat", role === "dealer" ? "#ff5a4d" : seatColour(state.seat));
       element.setAttribute("aria-label", title(state));
@@ -49,19 +47,23 @@ export function boardSlot({ id, role }, page) {
       choose.hidden = id === selected;
       element.classList.toggle("off", !state.powered);
       redraw(heading, [title(state), id === selected], ([name, yours]) =>
-        [name, yours && html("span.yours", {}, "You")]);
+        [name, yours && html("span.yours", "You")]);
       setText(power, state.powered ? "Cut power" : "Power on");
       element.classList.toggle("holding-both", state.holding_both);
       board.show(state.leds, state.meaning);
-      if (screen) screen.describe(state.meaning);
-      for (const button of element.querySelectorAll("[data-key]")) {
-        const wanted = suggested.some(([board, key]) => board === id && key === button.dataset.key);
-        button.classList.toggle("suggested", wanted);
+      if (screen) screen.show(pixels, state.meaning);
+      for (const each of element.querySelectorAll("[data-key]")) {
+        const wanted = suggested.some(([board, key]) => board === id && key === each.dataset.key);
+        each.classList.toggle("suggested", wanted);
       }
     },
   };
 }
 
-export function drawLegend(list, signs) {
-  redraw(list, signs, () => signs.map(({ leds, meaning }) => html("li", {}, ledSign(leds), meaning)));
+/** In the server's hint, [A] is a key. */
+export function showHint(text) {
+  redraw("hint", text, () => html("span",
+    text.split(/\[(.+?)\]/).map((part, index) => (index % 2 ? html("kbd", part) : part))));
 }
+
+listen({ welcome: ({ signs }) => redraw("legend", signs, () => signs.map(({ leds, meaning }) => html("li", ledSign(leds), meaning))) });

@@ -1,16 +1,16 @@
 // The host's console: runs the game, and shows who is at the table and who is holding it up.
 
-import { byId, html, plural, redraw, rescueFocus, setText } from "../common/dom.js";
-import { saveFile, toast } from "../common/host.js";
+import { ask } from "../common/dialogs.js";
+import { button, byId, html, onSubmit, plural, redraw, rescueFocus, setShown, setText } from "../common/dom.js";
+import { openSession, send, toast } from "../common/session.js";
 import { drawingOf } from "../table/games.js";
+import { followOwnTable } from "../table/live.js";
 import { gameName, phaseName, roundName, seatName, turnClock } from "../table/seats.js";
-import { classPanel } from "./class_panel.js";
+import { mayStart } from "./class_panel.js";
 import { drawInvitation } from "./invitation.js";
-import { playerList } from "./player_list.js";
-import { previewDialog } from "./preview.js";
-import { quizPanel } from "./quiz_panel.js";
-import { rollCall } from "./roll_call.js";
-import { openSession } from "./session.js";
+import { drawPlayers } from "./player_list.js";
+import { drawQuiz } from "./quiz_panel.js";
+import "./roll_call.js";
 
 const FACES = "A 2 3 4 5 6 7 8 9 10 J Q K".split(" ");
 const NAMED_DECIDERS = 3;
@@ -25,13 +25,13 @@ let table = null;
 let bridgeTrouble = "";
 let justCommanded = false;
 
-const send = openSession("/console/socket", {
+followOwnTable(({ state }) => {
+  table = state;
+  draw();
+});
+openSession("/console/socket", {
   console(message) {
     host = message;
-    draw();
-  },
-  table({ state }) {
-    table = state;
     draw();
   },
   trouble({ text }) {
@@ -41,31 +41,11 @@ const send = openSession("/console/socket", {
   joining(message) {
     byId("joining").checked = message.open;
     byId("local").hidden = message.shared || !message.open;
-    drawInvitation(byId("invitation"), message);
+    drawInvitation("invitation", message);
   },
   refused({ reason }) {
     toast(reason);
     if (host?.dealer) drawNumbers(host.dealer.settings, null);
-  },
-  preview: (message) => preview.answer(message),
-  roll_call: (message) => roll.update(message),
-  connection: (up) => up && roll.reconnect(),
-  class: (message) => classes.update(message),
-  classes: ({ names }) => classes.offer(names),
-  file: saveFile,
-});
-
-const preview = previewDialog(send);
-const quiz = quizPanel(send, preview);
-const roll = rollCall(send, preview);
-const classes = classPanel(send);
-
-const showPlayers = playerList(byId("players"), {
-  rename: ({ board }, name) => send({ do: "rename", board, name }),
-  remove(seat) {
-    setText(byId("remove-title"), `Remove ${seatName(seat)}?`);
-    byId("remove").onclick = () => send({ do: "remove", board: seat.board });
-    byId("remove-dialog").showModal();
   },
 });
 
@@ -100,18 +80,17 @@ function shownCommands() {
 
 function drawControls({ allowed, games, game, settings }) {
   const shown = shownCommands();
-  for (const button of byId("commands").children) {
-    button.hidden = !shown.includes(button);
-    button.disabled = justCommanded || !allowed[button.dataset.do];
+  for (const each of byId("commands").children) {
+    each.hidden = !shown.includes(each);
+    each.disabled = justCommanded || !allowed[each.dataset.do];
   }
-  redraw(byId("games"), games, () => games.map(({ name, title }) =>
-    html("button.button", { type: "button", value: name, onclick: () => send({ do: "choose", game: name }) }, title)));
-  for (const button of byId("games").children) {
-    button.ariaPressed = String(button.value === game);
-    button.disabled = !allowed.choose;
+  redraw("games", games, () => games.map(({ name, title }) => button(title, () => send({ do: "choose", game: name }), "", { value: name })));
+  for (const each of byId("games").children) {
+    each.ariaPressed = String(each.value === game);
+    each.disabled = !allowed.choose;
   }
   drawNumbers(settings, document.activeElement);
-  redraw(byId("waits"), settings.waits, (waits) => void (byId("waits").checked = waits));
+  redraw("waits", settings.waits, (waits) => void (byId("waits").checked = waits));
   const rules = [...byId("bets-form").querySelectorAll("[data-game]")];
   for (const rule of rules) rule.hidden = !games.some(({ name }) => name === rule.dataset.game);
   byId("open-bets").hidden = rules.every(({ hidden }) => hidden);
@@ -135,25 +114,25 @@ function draw() {
   if (!host || !table) return;
   const { dealer, seats, removed } = host;
   const { figure } = drawingOf(table.game);
-  setText(byId("title"), `Table ${host.table} · ${dealer ? "Console" : "A dealer board runs the game"}`);
-  setText(byId("trouble"), [bridgeTrouble, dealer?.warning, host.saving_trouble, stoppedBots(host)].filter(Boolean).join(" "));
-  byId("unsaved").hidden = !host.has_unsaved_files;
-  setText(byId("game"), gameName(table));
-  setText(byId("status"), status(host));
-  setText(byId("timer"), turnClock(table));
+  setText("title", `Table ${host.table} · ${dealer ? "Console" : "A dealer board runs the game"}`);
+  setText("trouble", [bridgeTrouble, dealer?.warning, host.saving_trouble, stoppedBots(host)].filter(Boolean).join(" "));
+  setShown("unsaved", host.saving_trouble);
+  setText("game", gameName(table));
+  setText("status", status(host));
+  setText("timer", turnClock(table));
   const present = countPresent(seats);
-  setText(byId("players-title"), plural(present, "player") + (present < seats.length ? `, ${seats.length - present} away` : ""));
+  setText("players-title", plural(present, "player") + (present < seats.length ? `, ${seats.length - present} away` : ""));
   for (const part of document.querySelectorAll("[data-dealing]")) part.hidden = !dealer;
   byId("nobody").hidden = seats.length > 0;
-  setText(byId("waiting"), [seatless(host), ["Not back yet", host.not_back]]
+  setText("waiting", [seatless(host), ["Not back yet", host.not_back]]
     .filter(([, names]) => names.length).map(([what, names]) => `${what}: ${names.join(", ")}.`).join(" "));
   byId("add-bot").disabled = host.full;
   if (dealer) drawControls(dealer);
-  quiz.update(host, table);
-  showPlayers(seats.map((seat) => ({ ...seat, score: seat.score === null ? "" : figure(seat.score) })));
-  redraw(byId("removed"), removed, () => removed.map(({ board, name }) => html("li", {},
+  drawQuiz(host, table);
+  drawPlayers(seats.map((seat) => ({ ...seat, score: seat.score === null ? "" : figure(seat.score) })));
+  redraw("removed", removed, () => removed.map(({ board, name }) => html("li",
     `${name ?? `Board ${board.slice(0, 4)}`} was removed`,
-    html("button.button.small", { type: "button", onclick: () => send({ do: "let_in", board }) }, "Let back in"))));
+    button("Let back in", () => send({ do: "let_in", board }), ".small"))));
 }
 
 const betBoxes = () => [...byId("bets").querySelectorAll("input")];
@@ -175,9 +154,10 @@ document.addEventListener("click", (event) => {
 }, { capture: true });
 
 /** Not every browser counts a finger's taps, so the commands also rest for a moment. The focus then returns to the same place. */
-function command(button) {
-  const place = shownCommands().indexOf(button);
-  send({ do: button.dataset.do });
+async function command({ target }) {
+  if (target.dataset.do === "start" && !(await mayStart())) return;
+  const place = shownCommands().indexOf(target);
+  send({ do: target.dataset.do });
   justCommanded = true;
   draw();
   setTimeout(() => {
@@ -187,22 +167,18 @@ function command(button) {
   }, SECOND_TAP_MS);
 }
 
-for (const button of byId("commands").children) {
-  button.hidden = true;
-  const obey = () => command(button);
-  button.onclick = button.dataset.do === "start" ? () => classes.beforeStart(obey) : obey;
-}
+for (const each of byId("commands").children) Object.assign(each, { hidden: true, onclick: command });
 changeNumber("rounds", "rounds");
 changeNumber("turn", "turn_seconds");
 byId("waits").onchange = ({ target }) => change({ waits: target.checked });
 byId("joining").onchange = ({ target }) => send({ do: "joining", open: target.checked });
-byId("add-bot").onclick = () => send({ do: "add_bot" });
-byId("download").onclick = () => send({ do: "download", what: "results" });
-byId("open-afresh").onclick = () => byId("afresh-dialog").showModal();
-byId("clear").onclick = () => send({ do: "clear_scores" });
+byId("open-afresh").onclick = async () => {
+  const detail = "Every score on the screens goes back to 0. All marks stay in the markbook.";
+  if (await ask("Clear the scores?", detail, "Clear them", { isDangerous: true })) send({ do: "clear_scores" });
+};
 byId("open-bets").onclick = () => {
   byId("bets").replaceChildren(...host.dealer.settings.bets.map((value, index) =>
-    html("label", {}, FACES[index], html("input", { type: "number", min: 0, max: 999, required: true, value }))));
+    html("label", FACES[index], html("input", { type: "number", min: 0, max: 999, required: true, value }))));
   showCommonBet();
   for (const choice of byId("bets-form").querySelectorAll("select")) choice.value = host.dealer.settings[choice.name];
   byId("bets-dialog").showModal();
@@ -211,9 +187,8 @@ byId("bets").oninput = showCommonBet;
 byId("every-bet").oninput = ({ target }) => {
   if (target.value) for (const box of betBoxes()) box.value = target.value;
 };
-byId("bets-form").onsubmit = (event) => {
-  event.preventDefault();
+onSubmit("bets-form", (event) => {
   const { ties, blackjack_pays, digits } = Object.fromEntries(new FormData(event.target));
   change({ bets: betBoxes().map(({ value }) => Number(value)), ties, blackjack_pays, digits: Number(digits) });
   byId("bets-dialog").close();
-};
+});

@@ -22,7 +22,6 @@ function pressable(selector, key, label, press, ...children) {
     set(wanted);
   };
   return html(selector, {
-    type: "button",
     "aria-label": label,
     "data-key": key,
     onpointerdown(event) {
@@ -64,15 +63,10 @@ function pushButton(x) {
 
 /** Five rows of five levels, as in "09090:...". Returns the shapes and the way to light them. */
 function ledGrid(place) {
-  const lights = range(25).map((index) =>
-    svg("rect.led", place(index % 5, Math.floor(index / 5))));
-  const sockets = lights.map((light) => {
-    const socket = light.cloneNode();
-    socket.setAttribute("class", "led-off");
-    return socket;
-  });
+  const grid = (selector) => range(25).map((index) => svg(selector, place(index % 5, Math.floor(index / 5))));
+  const lights = grid("rect.led");
   return {
-    shapes: [...sockets, svg("g.glow", {}, lights)],
+    shapes: [...grid("rect.led-off"), svg("g.glow", lights)],
     show(picture) {
       const levels = picture.replaceAll(":", "");
       lights.forEach((light, index) => {
@@ -103,7 +97,7 @@ export function microbit(press) {
     svg("text.letter", { x: 221, y: 68 }, "B"),
     pushButton(30), pushButton(230), edgeConnector(), grid.shapes,
     !press && [30, 230].map((cx) => svg("circle.cap", { cx, cy: 101, r: 10 })));
-  const element = html(".microbit", {}, picture, press && [
+  const element = html(".microbit", picture, press && [
     pressable("button.push.a", "button_a", "Button A", press),
     pressable("button.push.b", "button_b", "Button B", press),
     pressable("button.touch", "logo", "Logo", press),
@@ -130,13 +124,16 @@ export function oled() {
   const context = canvas.getContext("2d");
   const image = context.createImageData(OLED_WIDTH, OLED_HEIGHT);
   const lit = [190, 235, 255, 255];
+  let showing;
   return {
-    element: html(".oled", {},
-      html(".pins", { "aria-hidden": "true" }, ["GND", "VCC", "SCL", "SDA"].map((pin) => html("span", {}, pin))),
-      html(".glass", {}, canvas)),
-    describe: (meaning) => canvas.setAttribute("aria-label", `Dealer's screen: ${meaning}`),
+    element: html(".oled",
+      html(".pins", { "aria-hidden": "true" }, ["GND", "VCC", "SCL", "SDA"].map((pin) => html("span", pin))),
+      html(".glass", canvas)),
     /** `pixels` is base 64: row by row, a bit each, the leftmost highest. */
-    show(pixels) {
+    show(pixels, meaning) {
+      canvas.setAttribute("aria-label", `Dealer's screen: ${meaning}`);
+      if (pixels === showing) return;
+      showing = pixels;
       const bytes = atob(pixels);
       image.data.fill(0);
       for (let pixel = 0; pixel < OLED_WIDTH * OLED_HEIGHT; pixel++) {

@@ -1,7 +1,8 @@
 // A phone takes a seat, for a child of the class or a new one. It keeps the token, which is its board.
 
-import { byId, html, keyedList, rescueFocus, setText } from "../common/dom.js";
-import { memory, openSession } from "./session.js";
+import { memory } from "../common/browser.js";
+import { byId, html, keyedList, onSubmit, rescueFocus, setShown, setText } from "../common/dom.js";
+import { openSession, send } from "../common/session.js";
 
 const CODE_DIGITS = 5;
 const codeInLink = new URLSearchParams(location.search).get("code") ?? "";
@@ -22,8 +23,8 @@ let pressed; // it loses the focus while it is disabled
 const showCodeField = () => (byId("code-field").hidden = !needsCode || mayHaveCode);
 const askForNames = () => send({ do: "names", code: code(), token: token() });
 
-const showNames = keyedList(byId("names"), ({ pupil }) => pupil, ({ pupil }) => {
-  const element = html("button.big", { type: "button", dir: "auto", onclick: () => join({ pupil }) });
+const showNames = keyedList("names", ({ pupil }) => pupil, ({ pupil }) => {
+  const element = html("button.big", { dir: "auto", onclick: () => join({ pupil }) });
   return {
     element,
     update({ name, isFree }) {
@@ -40,37 +41,37 @@ function setJoining(joining) {
 
 function join(who) {
   pressed = document.activeElement;
-  setText(byId("refusal"), "");
+  setText("refusal", "");
   setJoining(true);
   send({ do: "join", name: "", code: code(), token: token(), ...who });
 }
 
-const send = openSession("/join/socket", {
+openSession("/join/socket", {
   connection(up) {
     setJoining(!up);
     if (up && !handedOn && token()) send({ do: "return", token: token() });
   },
   joining({ open, needs_code: needed, table }) {
     needsCode = needed;
-    setText(byId("title"), `Join table ${table}`);
-    byId("form").hidden = !open;
+    setText("title", `Join table ${table}`);
+    setShown("form", open);
     byId("closed").hidden = open;
     showCodeField();
     if (open && (mayHaveCode || !needed || code().length === CODE_DIGITS)) askForNames();
   },
   names(message) {
     children = message.children.map(([pupil, name, isFree]) => ({ pupil, name, isFree })).sort((one, other) => one.name.localeCompare(other.name));
-    byId("children").hidden = !children.length;
-    setText(byId("ask-name"), children.length ? "Not there? Your first name" : "Your first name");
+    setShown("children", children.length);
+    setText("ask-name", children.length ? "Not there? Your first name" : "Your first name");
     byId("take").classList.toggle("go", !children.length);
     showNames(children);
   },
   refused({ reason }) {
-    setText(byId("refusal"), reason);
+    setText("refusal", reason);
     setJoining(false);
     mayHaveCode = false;
     showCodeField();
-    if (pressed) rescueFocus(pressed, byId("take"));
+    if (pressed) rescueFocus(pressed, "take");
   },
   seated(seat) {
     if (!handedOn) own.set("token", seat.token);
@@ -80,13 +81,12 @@ const send = openSession("/join/socket", {
 
 byId("code").value = codeInLink;
 byId("code").oninput = () => {
-  setText(byId("refusal"), "");
+  setText("refusal", "");
   if (code().length === CODE_DIGITS) askForNames();
 };
-byId("form").onsubmit = (event) => {
-  event.preventDefault();
+onSubmit("form", () => {
   const name = byId("name").value.trim();
   const same = children.find((child) => child.isFree && child.name.toLowerCase() === name.toLowerCase());
   const isThem = same && confirm(`Are you the ${same.name} who is in this class already?`);
   join(isThem ? { pupil: same.pupil } : { name });
-};
+});

@@ -1,5 +1,7 @@
 // Presses go to the server, and the computer's keys stand for a board's.
 
+import { send } from "../common/session.js";
+
 const PLAYER_KEYS = { z: "button_a", x: "button_b", l: "logo", backspace: "C", enter: "D" };
 const DEALER_KEYS = { q: "button_a", w: "button_b" };
 // Enter works a link or button that was reached with Tab. A board's own keys take Space.
@@ -16,17 +18,17 @@ function boardKey(event, { player, dealer, dealersTurn }) {
   return /^[0-9a-d*#]$/.test(key) ? [player, key.toUpperCase()] : [];
 }
 
-/** `boards()` gives { player, dealer, dealersTurn }: the boards that the keyboard works. Returns `press`. */
-export function keyboard(send, boards) {
-  function press(board, key, down) {
-    document.querySelector(`[data-board="${board}"] [data-key="${key}"]`)?.classList.toggle("down", down);
-    send({ do: "key", board, key, down });
-  }
+export function pressKey(board, key, down) {
+  document.querySelector(`[data-board="${board}"] [data-key="${key}"]`)?.classList.toggle("down", down);
+  send({ do: "key", board, key, down });
+}
 
+/** `boards()` gives { player, dealer, dealersTurn }: the boards that the keyboard works. */
+export function useKeyboard(boards) {
   // By the physical key, since Shift may come up first and turn "#" into "3".
   const held = new Map();
   const release = (code) => {
-    if (held.has(code)) press(...held.get(code), false);
+    if (held.has(code)) pressKey(...held.get(code), false);
     held.delete(code);
   };
   addEventListener("keydown", (event) => {
@@ -37,7 +39,7 @@ export function keyboard(send, boards) {
     if (/^\d$/.test(key) && event.target.matches(TAKES_ENTER)) event.target.blur();
     if (event.repeat || held.has(event.code)) return;
     held.set(event.code, [board, key]);
-    press(board, key, true);
+    pressKey(board, key, true);
   });
   // A click leaves no focus behind, or the next Enter would repeat it and not be the keypad's D.
   addEventListener("mousedown", (event) => {
@@ -47,5 +49,4 @@ export function keyboard(send, boards) {
   });
   addEventListener("keyup", ({ code }) => release(code));
   addEventListener("blur", () => [...held.keys()].forEach(release));
-  return press;
 }

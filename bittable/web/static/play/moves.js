@@ -8,15 +8,15 @@ const LONG_ANSWER = 48;
 /** `tap(key)` presses and lets go. Returns the function that takes the seat's message. */
 export function moveButtons(element, tap) {
   const button = (kind, key, ...label) =>
-    html(`button.big.${kind}`, { type: "button", "data-move": key, onclick: () => tap(key) }, label);
+    html(`button.big.${kind}`, { "data-move": key, onclick: () => tap(key) }, label);
   const layouts = {
     choice: () => [
-      button("go", "A", "Twist", html("small", {}, "take a card")),
-      button("stop", "B", "Stick", html("small", {}, "no more cards")),
+      button("go", "A", "Twist", html("small", "take a card")),
+      button("stop", "B", "Stick", html("small", "no more cards")),
     ],
     return: () => [button("go", "A", "Play the next hand")],
     pick: (options, answers) => range(options).map((index) => button(answers ? "option.worded" : "option", String(index + 1),
-      String(index + 1), answers && html(answers[index].length > LONG_ANSWER ? "small.long" : "small", {}, worded(answers[index])))),
+      String(index + 1), answers && html(answers[index].length > LONG_ANSWER ? "small.long" : "small", worded(answers[index])))),
     guess: (digits) => [
       html(".typed", { "aria-hidden": "true" }, range(digits).map(() => html("span"))),
       ...[..."123456789"].map((digit) => button("digit", digit, digit)), button("delete", "C", "Delete"), button("go", "D", "Guess"),

@@ -1,19 +1,19 @@
 // The virtual table: every board, the felt, and the frames between them.
 
-import { byId, keyedList, setText } from "../common/dom.js";
+import "../common/dialogs.js";
+import { byId, keyedList, setShown, setText } from "../common/dom.js";
+import { openSession } from "../common/session.js";
 import { felt } from "../table/felt.js";
-import { boardSlot, drawLegend } from "./board_slot.js";
-import { frameList } from "./frame_list.js";
-import { keyboard } from "./keyboard.js";
-import { openSession, showHint } from "./session.js";
+import { followOwnTable } from "../table/live.js";
+import { boardSlot, showHint } from "./board_slot.js";
+import "./frame_list.js";
+import { useKeyboard } from "./keyboard.js";
 
 const NO_BOARD = { text: "You have no board here. Add a player, or open the console.", keys: [] };
 
 const table = felt();
-let room = { boards: [] };
+const room = { boards: [] };
 let chosen;
-let screen;
-let pixels;
 
 const withRole = (...roles) => room.boards.filter(({ role }) => roles.includes(role));
 const player = (wanted) => withRole("player").find(({ id }) => id === wanted);
@@ -21,26 +21,18 @@ const player = (wanted) => withRole("player").find(({ id }) => id === wanted);
 const selected = () => player(chosen) ?? player(room.host);
 const hint = () => (selected() ?? withRole("dealer")[0])?.hint ?? NO_BOARD;
 
-const send = openSession("/boards", {
-  welcome: ({ signs }) => drawLegend(byId("legend"), signs),
-  connection: (up) => up && frames.clear(),
-  frames: (message) => frames.add(message),
-  room(message) {
-    room = message;
-    draw();
-  },
-  screen(message) {
-    pixels = message.pixels;
-    screen?.show(pixels);
-  },
-  table({ state, comments }) {
-    table.update(state);
-    table.element.classList.toggle("quiet", Boolean(state.quiet));
-    setText(byId("spoken"), comments.findLast(({ seat }) => seat === selected()?.seat)?.text ?? "");
-  },
+function take(message) {
+  Object.assign(room, message);
+  draw();
+}
+
+followOwnTable(({ state, comments }) => {
+  table.update(state);
+  table.element.classList.toggle("quiet", Boolean(state.quiet));
+  setText("spoken", comments.findLast(({ seat }) => seat === selected()?.seat)?.text ?? "");
 });
-const frames = frameList(send);
-const press = keyboard(send, () => {
+openSession("/boards", { room: take, screen: take });
+useKeyboard(() => {
   const dealer = withRole("dealer")[0]?.id;
   return { player: selected()?.id, dealer, dealersTurn: hint().keys.some(([board]) => board === dealer) };
 });
@@ -49,7 +41,7 @@ function invite({ link }) {
   const address = new URL(link, room.shared ?? location.href).href;
   byId("invite-link").href = byId("invite-link").textContent = address;
   if (room.shared) byId("invite-code").src = `${link}/qr.svg`;
-  byId("invite-code").hidden = !room.shared;
+  setShown("invite-code", room.shared);
   byId("invite-local").hidden = Boolean(room.shared);
   byId("invite").showModal();
 }
@@ -59,29 +51,18 @@ function choose(id) {
   draw();
 }
 
-function makeSlot(board) {
-  const made = boardSlot(board, { press, send, invite, choose });
-  if (made.screen) {
-    screen = made.screen;
-    if (pixels) screen.show(pixels);
-  }
-  return made;
-}
-
+const makeSlot = (board) => boardSlot(board, { invite, choose });
 // A restarted server numbers its boards afresh.
 const identity = ({ id, role }) => `${id} ${role}`;
-const showSlots = keyedList(byId("slots"), identity, makeSlot);
-const showOthers = keyedList(byId("others"), identity, makeSlot);
+const showSlots = keyedList("slots", identity, makeSlot);
+const showOthers = keyedList("others", identity, makeSlot);
 
 function draw() {
-  const context = { selected: selected()?.id, suggested: hint().keys };
+  const context = { selected: selected()?.id, suggested: hint().keys, pixels: room.pixels };
   showHint(hint().text);
   showSlots(withRole("dealer", "player"), context);
   showOthers(withRole("bot", "phone").sort((one, other) => (one.seat ?? 99) - (other.seat ?? 99)), context);
-  frames.showLoss(room.loss);
   byId("add-bot").disabled = byId("add-player").disabled = room.full;
 }
 
 byId("listeners").prepend(table.element);
-byId("invite-close").onclick = () => byId("invite").close();
-for (const role of ["bot", "player"]) byId(`add-${role}`).onclick = () => send({ do: "add", role });

@@ -1,13 +1,13 @@
 // What the class sees: how to join and who has, and then the felt. It has no control over the game.
 
-import { stayAwake } from "../common/awake.js";
-import { byId, html, keyedList, plural, redraw, setText } from "../common/dom.js";
+import { stayAwake } from "../common/browser.js";
+import { byId, html, keyedList, plural, range, redraw, setShown, setText } from "../common/dom.js";
+import { openSession } from "../common/session.js";
 import { felt } from "../table/felt.js";
 import { drawingOf } from "../table/games.js";
+import { followOwnTable } from "../table/live.js";
 import { gameName, isTooEarlyToRank, nameTag, ranked } from "../table/seats.js";
-import { drawHowToPick } from "./how_to_pick.js";
 import { drawInvitation } from "./invitation.js";
-import { openSession } from "./session.js";
 
 const LEADERS = 3;
 const MANY_SEATS = 12;
@@ -18,9 +18,9 @@ const table = felt({ standsAlone: () => true });
 let bridgeTrouble = "";
 let isQuiet = false;
 
-const showTrouble = () => setText(byId("trouble"), bridgeTrouble || (isQuiet ? QUIET : ""));
-const showArrivals = keyedList(byId("arrivals"), ({ seat, name }) => `${seat} ${name}`,
-  (seat) => ({ element: html("li", {}, nameTag(seat)) }));
+const showTrouble = () => setText("trouble", bridgeTrouble || (isQuiet ? QUIET : ""));
+const showArrivals = keyedList("arrivals", ({ seat, name }) => `${seat} ${name}`,
+  (seat) => ({ element: html("li", nameTag(seat)) }));
 
 /** A place is left out while more share it than there is room to name. */
 export function leaders(state) {
@@ -29,30 +29,41 @@ export function leaders(state) {
   return named.map(({ seat, name, place, score }) => ({ seat, name, place, score: drawingOf(state.game).figure(score) }));
 }
 
+/** How a board with no keypad answers, with no words: A steps through the numbers, and B sends one. */
+function drawHowToPick(element, options) {
+  element.hidden = !options;
+  element.ariaLabel = `On a micro:bit, button A steps from 1 to ${options}, and button B sends the answer`;
+  redraw(element, options, () => [
+    html("span", range(options).map((index) => html("i", index + 1))),
+    html("span.board", html("b", "A"), html("span", "?"), html("b", "B")),
+    html("span.sent", "✓"),
+  ]);
+}
+
+followOwnTable(({ state }) => {
+  const inLobby = !state.phase || ["starting", "lobby"].includes(state.phase);
+  const present = state.seats.filter((seat) => seat.present);
+  isQuiet = Boolean(state.quiet && state.phase);
+  showTrouble();
+  setShown("lobby", inLobby);
+  byId("strip").hidden = table.element.hidden = inLobby;
+  byId("arrivals").classList.toggle("many", present.length > MANY_SEATS);
+  byId("arrivals").classList.toggle("crowd", present.length > CROWD);
+  setText("game", gameName(state));
+  setText("count", present.length ? plural(present.length, "player") : "Waiting for players");
+  showArrivals(present);
+  table.update(state);
+  drawHowToPick(byId("how-to-pick"), (state.phase === "playing" && (state.tally?.options ?? state.captions?.labels.length)) || 0);
+  redraw("leaders", state.phase === "podium" ? [] : leaders(state), (rows) => rows.map((row) =>
+    html("li", html("span.soft", `${row.place}.`), nameTag(row), html("b", row.score))));
+});
 openSession("/projector/socket", {
   joining(message) {
-    for (const id of ["invitation", "small-invitation"]) drawInvitation(byId(id), message);
+    for (const id of ["invitation", "small-invitation"]) drawInvitation(id, message);
   },
   trouble({ text }) {
     bridgeTrouble = text;
     showTrouble();
-  },
-  table({ state }) {
-    const inLobby = !state.phase || ["starting", "lobby"].includes(state.phase);
-    const present = state.seats.filter((seat) => seat.present);
-    isQuiet = Boolean(state.quiet && state.phase);
-    showTrouble();
-    byId("lobby").hidden = !inLobby;
-    byId("strip").hidden = table.element.hidden = inLobby;
-    byId("arrivals").classList.toggle("many", present.length > MANY_SEATS);
-    byId("arrivals").classList.toggle("crowd", present.length > CROWD);
-    setText(byId("game"), gameName(state));
-    setText(byId("count"), present.length ? plural(present.length, "player") : "Waiting for players");
-    showArrivals(present);
-    table.update(state);
-    drawHowToPick(byId("how-to-pick"), (state.phase === "playing" && (state.tally?.options ?? state.captions?.labels.length)) || 0);
-    redraw(byId("leaders"), state.phase === "podium" ? [] : leaders(state), (rows) => rows.map((row) =>
-      html("li", {}, html("span.soft", {}, `${row.place}.`), nameTag(row), html("b", {}, row.score))));
   },
 });
 

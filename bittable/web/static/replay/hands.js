@@ -1,7 +1,7 @@
 // Finding a hand: the players whose names match a search, and one player's rounds.
 
 import { byId, html, plural, setText } from "../common/dom.js";
-import { shortDay, timeOfDay } from "./dates.js";
+import { shortDay, timeOfDay } from "./recording.js";
 import { nameTag, plain, seatName } from "../table/seats.js";
 
 const SUITS = { H: "♥", D: "♦", S: "♠", C: "♣" };
@@ -21,22 +21,22 @@ export function handFinder({ goTo, load, changed }) {
   let shown = null; // the track
   let chosen = null;
 
-  function open(title, rows) {
-    setText(byId("hands-title"), title);
-    list.replaceChildren(...rows.map((row) => html("li", {}, row)));
+  function open(player, title, rows) {
+    chosen = player;
+    setText("hands-title", title);
+    list.replaceChildren(...rows.map((row) => html("li", row)));
     list.scrollTop = 0;
     panel.hidden = false;
+    changed();
   }
 
   function show(player) {
-    chosen = player;
-    open(`${seatName(player)}${player.name ? `, seat ${player.seat}` : ""}: ${plural(player.hands.length, "round")}`, player.hands.map((hand) =>
-      html("button.entry", { type: "button", "data-round": hand.round.id, onclick: () => goTo(hand) },
-        html("b", {}, `Round ${hand.round.game_round}: ${hand.round.title}`),
-        html("time.soft", {}, `${shortDay(hand.round.ms)}, ${timeOfDay(hand.round.ms)}`),
-        hand.moves && html("span", {}, withSuits(hand.moves)) || null,
-        html("span", {}, hand.result))));
-    changed();
+    open(player, `${seatName(player)}${player.name ? `, seat ${player.seat}` : ""}: ${plural(player.hands.length, "round")}`, player.hands.map((hand) =>
+      html("button.entry", { "data-round": hand.round.id, onclick: () => goTo(hand) },
+        html("b", `Round ${hand.round.game_round}: ${hand.round.title}`),
+        html("time.soft", `${shortDay(hand.round.ms)}, ${timeOfDay(hand.round.ms)}`),
+        Boolean(hand.moves) && html("span", withSuits(hand.moves)),
+        html("span", hand.result))));
   }
 
   function choose(player) {
@@ -51,11 +51,9 @@ export function handFinder({ goTo, load, changed }) {
     const some = found();
     const hint = players.some(({ name }) => name) ? "Nobody has that name or seat" : "This replay has no names: type a seat's number";
     const where = ({ track }) => (players.some((other) => other.track !== track) ? `${track.title}, ` : "");
-    chosen = null;
-    open(some.length ? "Choose a player" : players.length ? hint : "Nobody played a round", some.map((player) =>
-      html("button.entry.player", { type: "button", onclick: () => choose(player) }, nameTag(player),
-        html("span.soft", {}, `${where(player)}${plural(player.hands.length, "round")}, ${shortDay(player.hands[0].round.ms)}`))));
-    changed();
+    open(null, some.length ? "Choose a player" : players.length ? hint : "Nobody played a round", some.map((player) =>
+      html("button.entry.player", { onclick: () => choose(player) }, nameTag(player),
+        html("span.soft", `${where(player)}${plural(player.hands.length, "round")}, ${shortDay(player.hands[0].round.ms)}`))));
   }
 
   function close() {
@@ -69,9 +67,7 @@ export function handFinder({ goTo, load, changed }) {
       (hand.seat === seat && hand.round.session === round.session ? Math.min(least, Math.abs(hand.round.index - round.index)) : least), Infinity);
     const [nearest] = players.filter((player) => player.track === shown && distance(player) < Infinity).sort((one, other) => distance(one) - distance(other));
     if (nearest) return show(nearest);
-    chosen = null;
-    open(`Seat ${seat} played no round here`, []);
-    changed();
+    open(null, `Seat ${seat} played no round here`, []);
   }
 
   search.oninput = search.onclick = showFound;

@@ -1,9 +1,10 @@
 // The replay controls, over the same stage as the spectator page.
 
-import { byId, clock, html, plural, setText } from "../common/dom.js";
-import { day, timeOfDay } from "./dates.js";
+import { copyText } from "../common/browser.js";
+import "../common/dialogs.js";
+import { byId, clock, html, plural, setShown, setText } from "../common/dom.js";
 import { handFinder } from "./hands.js";
-import { unpack } from "./recording.js";
+import { day, timeOfDay, unpack } from "./recording.js";
 import { stage } from "../table/stage.js";
 
 const LONGEST_FRAME_MS = 250; // a hidden tab gets no frames, and should not leap on its return
@@ -25,11 +26,11 @@ let linkTimer = null;
 
 function draw(hushed) {
   const { round, step } = shown;
-  setText(byId("trouble"), "");
+  setText("trouble", "");
   shown.seat = finder.mark(round);
   table.update({ ...track.pageState(round, step), followed: shown.seat }, hushed);
   byId("rounds").value = round.index;
-  setText(byId("title"), `${track.title}, ${day(round.ms + step.after)}, ${timeOfDay(round.ms + step.after)}`);
+  setText("title", `${track.title}, ${day(round.ms + step.after)}, ${timeOfDay(round.ms + step.after)}`);
   if (!playing) keepLink();
   else linkTimer ??= setTimeout(keepLink, LINK_EVERY_MS);
 }
@@ -39,7 +40,7 @@ function seek(ms, hushed = false) {
   scrubber.value = position === track.length ? scrubber.max : Math.floor(position / 1000);
   const time = `${clock(position / 1000)} of ${clock(track.length / 1000)}`;
   scrubber.setAttribute("aria-valuetext", time);
-  setText(byId("position"), time);
+  setText("position", time);
   const now = track.stepAt(position);
   if (now.round === shown.round && now.step.at === shown.step.at) return;
   shown = now;
@@ -72,7 +73,7 @@ function followLink(hash) {
   // Two sites' tables may have one number, but they have no round in common.
   const isNamed = ({ id }) => id === link.get("round");
   const named = tracks.find((each) => each.table === Number(link.get("table")) && each.rounds.some(isNamed));
-  setText(byId("trouble"), link.has("round") && !named ? OTHER_LINK : "");
+  setText("trouble", link.has("round") && !named ? OTHER_LINK : "");
   if (!named) return;
   const round = named.rounds.find(isNamed);
   load(named);
@@ -82,10 +83,9 @@ function followLink(hash) {
 
 async function copyLink() {
   setPlaying(false);
-  const copied = await navigator.clipboard?.writeText(location.href).then(() => true, () => false);
-  if (!copied) return prompt("The link to this moment:", location.href);
-  setText(byId("link"), "Copied");
-  setTimeout(setText, 1500, byId("link"), "Copy link");
+  if (!(await copyText(location.href))) return prompt("The link to this moment:", location.href);
+  setText("link", "Copied");
+  setTimeout(setText, 1500, "link", "Copy link");
 }
 
 function setPlaying(wanted) {
@@ -94,7 +94,7 @@ function setPlaying(wanted) {
   cancelAnimationFrame(frame);
   if (playing) frame = requestAnimationFrame(run);
   else keepLink();
-  setText(byId("play"), playing ? "Pause" : "Play");
+  setText("play", playing ? "Pause" : "Play");
 }
 
 function step(forward) {
@@ -148,13 +148,12 @@ function start({ warnings, remarks, speed, ...recording }) {
   byId("main").replaceChildren(table.element);
   byId("controls").hidden = false;
   finder.setTracks(tracks);
-  byId("notes").hidden = !warnings.length;
-  setText(byId("notes-count"), `${plural(warnings.length, "warning")} about this log`);
-  byId("notes-list").append(...warnings.map((note) => html("li", {}, note)));
-  byId("about").hidden = !remarks.length;
-  byId("about").onclick = () => byId("remarks").showModal();
-  byId("remarks-list").append(...remarks.map((note) => html("li", {}, note)));
-  byId("link").hidden = !hasAddress;
+  setShown("notes", warnings.length);
+  setText("notes-count", `${plural(warnings.length, "warning")} about this log`);
+  byId("notes-list").append(...warnings.map((note) => html("li", note)));
+  setShown("about", remarks.length);
+  byId("remarks-list").append(...remarks.map((note) => html("li", note)));
+  setShown("link", hasAddress);
   byId("link").onclick = copyLink;
   byId("play").onclick = () => setPlaying(!playing);
   byId("back").onclick = () => step(false);
@@ -162,7 +161,7 @@ function start({ warnings, remarks, speed, ...recording }) {
   scrubber.oninput = () => jump(1000 * scrubber.value);
   byId("rounds").onchange = ({ target }) => jump(track.rounds[target.value].start);
   byId("table").onchange = ({ target }) => load(tracks[target.selectedIndex]);
-  byId("table").append(...tracks.map((each) => html("option", {}, each.title)));
+  byId("table").append(...tracks.map((each) => html("option", each.title)));
   byId("choose-table").hidden = tracks.length < 2;
   table.element.onclick = ({ target }) => {
     const seat = target.closest("[data-seat]")?.dataset.seat;
@@ -183,4 +182,4 @@ function start({ warnings, remarks, speed, ...recording }) {
 
 const recording = await unpack(byId("recording")?.textContent).catch(() => null);
 if (recording) start(recording);
-else setText(byId("loading"), CUT_SHORT);
+else setText("loading", CUT_SHORT);

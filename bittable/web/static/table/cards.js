@@ -16,7 +16,7 @@ function card(name) {
   const pip = (selector) => svg(selector, { viewBox: "0 0 100 100" }, svg("path", { d: outline }));
   return html(`span.card.${suit}`,
     { role: "img", "aria-label": `${FACES[face] ?? face} of ${suit}`, "data-card": name },
-    html("b", {}, face), pip("svg.corner"), pip("svg.pip"));
+    html("b", face), pip("svg.corner"), pip("svg.pip"));
 }
 
 /** Cards that are already down stay still while a new one slides in. */

@@ -42,9 +42,9 @@ function progress(table) {
 
 function podium({ game, top }) {
   return top.map((seat) => html("li", { "data-place": seat.place, "--height": 4 - seat.place },
-    html("h3", {}, nameTag(seat)),
-    html("p", {}, seat.score !== null && drawingOf(game).podium(seat.score)),
-    html("b", {}, seat.place)));
+    html("h3", nameTag(seat)),
+    html("p", seat.score !== null && drawingOf(game).podium(seat.score)),
+    html("b", seat.place)));
 }
 
 /** Whoever shares a place with someone on the podium is named below it. */
@@ -60,7 +60,7 @@ function besidePodium(game, top) {
 
 function placings({ game, rest }) {
   return rest.map((seat) => html("li", { "data-seat": seat.seat },
-    html("span.rank", {}, seat.place ? ordinal(seat.place) : "–"), nameTag(seat), html("b", {}, drawingOf(game).figure(seat.score ?? 0))));
+    html("span.rank", seat.place ? ordinal(seat.place) : "–"), nameTag(seat), html("b", drawingOf(game).figure(seat.score ?? 0))));
 }
 
 /** Where `standsAlone(table)`, no standings are in view beside it. So each place has its score, and the podium lists everyone. */
@@ -77,7 +77,7 @@ export function felt({ standsAlone = () => false } = {}) {
   const tied = html("p.tied");
   const others = html("ol.placings", { "aria-label": "The other places" });
   const element = html("section.felt", { "aria-label": "The table" },
-    html("header", {}, html(".game", {}, title, round), centre, html(".progress", {}, timer, doing)),
+    html("header", html(".game", title, round), centre, html(".progress", timer, doing)),
     loss, board.element, places, winners, tied, others);
   const showCentre = keyedList(centre, ({ game }) => game, ({ game }) => drawingOf(game).centre());
   const showPlaces = keyedList(places, ({ seat, game }) => `${game} ${seat}`,

@@ -15,8 +15,8 @@ export function place(body, statusOf, updateBody) {
   const total = html("span.total");
   const status = html("span.status");
   const [rank, score] = [html("span"), html("b")];
-  const standing = html("p.standing", {}, rank, score);
-  const element = html("li.place", {}, who, body, html("p.verdict", {}, total, status), standing);
+  const standing = html("p.standing", rank, score);
+  const element = html("li.place", who, body, html("p.verdict", total, status), standing);
   return {
     element,
     update(seat, context) {

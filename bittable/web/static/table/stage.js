@@ -12,7 +12,7 @@ const isCrowded = ({ seats }) => seats.length > CROWD;
 
 function standingsRows(rows) {
   return rows.map((row) => html(row.followed ? "li.followed" : "li", { "data-seat": row.seat },
-    html("span.rank", {}, row.place), nameTag(row), html("b", {}, row.score)));
+    html("span.rank", row.place), nameTag(row), html("b", row.score)));
 }
 
 function commentary() {
@@ -31,9 +31,9 @@ export function stage() {
   const chart = html(".slot");
   const showChart = keyedList(chart, ({ game }) => game, ({ game }) => drawingOf(game).chart());
   const lines = commentary();
-  const element = html(".stage", {}, table.element, html("aside", {},
-    html("section.panel", {}, heading, standings, chart),
-    html("section.panel.talk", {}, html("h2", {}, "Commentary"), lines.element)));
+  const element = html(".stage", table.element, html("aside",
+    html("section.panel", heading, standings, chart),
+    html("section.panel.talk", html("h2", "Commentary"), lines.element)));
   return {
     element,
     /** `hushed` keeps a screen reader from reading out the new lines, as it could not at a full table. */

@@ -8,8 +8,8 @@ function answerRow({ tally, question }, index) {
   const isRight = rightAnswers(tally).includes(index + 1);
   const count = counts?.[index];
   return html("li", { "data-mark": right && (isRight ? "right" : "other"), "--share": counts ? count / Math.max(1, ...counts) : 0 },
-    html("b.key", {}, index + 1),
-    html("span.words", {}, worded(question?.answers[index] ?? "")),
+    html("b.key", index + 1),
+    html("span.words", worded(question?.answers[index] ?? "")),
     isRight && html("b.tick", { role: "img", "aria-label": "right" }, "✓"),
     counts && html("b.count", { "aria-label": plural(count, "pick") }, count));
 }
@@ -26,9 +26,9 @@ export function tallyBoard() {
   function update({ tally, question = null, phase }) {
     element.hidden = !tally;
     const isNew = redraw(element, { tally, question, phase }, (shown) => tally && [
-      html("p.question", {}, worded(question?.text ?? prompt(shown))),
+      html("p.question", worded(question?.text ?? prompt(shown))),
       question && pictured(question),
-      html("ol.answers", {}, range(tally.options).map((index) => answerRow(shown, index))),
+      html("ol.answers", range(tally.options).map((index) => answerRow(shown, index))),
     ]);
     if (isNew) fit();
   }

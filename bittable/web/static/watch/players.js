@@ -4,6 +4,7 @@ import { byId, html, redraw, setText } from "../common/dom.js";
 import { plain } from "../table/seats.js";
 import { connect } from "../common/socket.js";
 
+export const LIVE = "live"; // relative, so that a proxy can serve the page from any folder
 const MOST_FOUND = 12;
 
 const siteOf = (table) => table.slice(0, table.lastIndexOf("/"));
@@ -20,7 +21,7 @@ export const termsOf = (query) => String(new URLSearchParams([...new URLSearchPa
  * Calls `take` with every named player whenever they change, with whether names are kept from this visitor,
  * and with why the list may be out of date, if it may.
  */
-export function watchPlayers(path, take, handlers = {}) {
+export function watchPlayers(take, handlers = {}) {
   const isUp = { server: true, broker: true };
   let latest = null;
   function tell() {
@@ -30,15 +31,12 @@ export function watchPlayers(path, take, handlers = {}) {
       name, seat, terms: termsOf(terms), table: id, title, isPlaying: live && present, isKnown: isUp.server && (own || isUp.broker),
     }))), latest?.hidden ?? false, CUT_OFF[down] ?? "");
   }
-  return connect(`${path}?table=players`, {
-    ...handlers,
+  return connect(`${LIVE}?table=players`, handlers, {
     connection(server) {
-      handlers.connection?.(server);
       isUp.server = server;
       tell();
     },
     broker(message) {
-      handlers.broker?.(message);
       isUp.broker = message.connected;
       tell();
     },
@@ -72,36 +70,32 @@ export function linkedPlayer(players, link) {
 
 const linkTo = ({ name, table, terms }) => `#/${encodeURI(table)}?player=${encodeURIComponent(name)}${terms && `&${terms}`}`;
 
-export function setUpFinder(path) {
-  let players = [];
-  let doubt = "";
-  let feed;
+let everyone = [];
+let doubt = "";
+let feed;
 
-  function draw() {
-    const sought = plain(byId("sought").value);
-    const found = sought ? players.filter(({ name }) => plain(name).includes(sought)) : [];
-    found.sort((one, other) => other.isPlaying - one.isPlaying);
-    redraw(byId("found"), found.slice(0, MOST_FOUND), (rows) => rows.map((row) =>
-      html("li", {}, html("a", { href: linkTo(row), onclick: () => byId("finder").close() },
-        html("b", {}, row.name), html("span.soft", {}, `${row.title} · seat ${row.seat}${!row.isKnown ? " · when last heard" : row.isPlaying ? "" : " · not playing now"}`)))));
-    const more = found.length > MOST_FOUND ? `There are ${found.length - MOST_FOUND} more: type more of the name.` : "";
-    setText(byId("found-note"), doubt || (sought && !found.length ? "Nobody of that name is at a table." : more));
-  }
-
-  byId("find").onclick = () => {
-    feed = watchPlayers(path, (latest, _, why) => {
-      [players, doubt] = [latest, why];
-      draw();
-    });
-    byId("finder").showModal();
-  };
-  byId("sought").oninput = draw;
-  byId("sought").onkeydown = (event) => {
-    const links = byId("found").querySelectorAll("a");
-    if (event.key !== "Enter" || event.isComposing || links.length !== 1) return;
-    event.preventDefault(); // or it would press the button that gets the focus back
-    links[0].click();
-  };
-  byId("close-finder").onclick = () => byId("finder").close();
-  byId("finder").onclose = () => feed.close();
+function drawFound() {
+  const sought = plain(byId("sought").value);
+  const found = sought ? everyone.filter(({ name }) => plain(name).includes(sought)) : [];
+  found.sort((one, other) => other.isPlaying - one.isPlaying);
+  redraw("found", found.slice(0, MOST_FOUND), (rows) => rows.map((row) =>
+    html("li", html("a", { href: linkTo(row), onclick: () => byId("finder").close() },
+      html("b", row.name), html("span.soft", `${row.title} · seat ${row.seat}${!row.isKnown ? " · when last heard" : row.isPlaying ? "" : " · not playing now"}`)))));
+  const more = found.length > MOST_FOUND ? `There are ${found.length - MOST_FOUND} more: type more of the name.` : "";
+  setText("found-note", doubt || (sought && !found.length ? "Nobody of that name is at a table." : more));
 }
+
+byId("find").onclick = () => {
+  feed = watchPlayers((latest, _, why) => {
+    [everyone, doubt] = [latest, why];
+    drawFound();
+  });
+};
+byId("sought").oninput = drawFound;
+byId("sought").onkeydown = (event) => {
+  const links = byId("found").querySelectorAll("a");
+  if (event.key !== "Enter" || event.isComposing || links.length !== 1) return;
+  event.preventDefault(); // or it would press the button that gets the focus back
+  links[0].click();
+};
+byId("finder").onclose = () => feed.close();

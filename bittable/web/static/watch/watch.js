@@ -1,16 +1,15 @@
 // The spectator page. "#/" lists the tables, and "#/site/3" shows one. "?player=NAME" follows a player.
 
-import { byId, html, keyedList, plural, setText } from "../common/dom.js";
+import "../common/dialogs.js";
+import { byId, html, keyedList, onSubmit, plural, rescueFocus, setShown, setText } from "../common/dom.js";
 import { restartNews } from "../table/felt.js";
 import { follow } from "../table/live.js";
 import { drawingOf } from "../table/games.js";
-import { gameName, ordinal, phaseName, ranked } from "../table/seats.js";
+import { gameName, ordinal, phaseName } from "../table/seats.js";
 import { connect } from "../common/socket.js";
 import { stage } from "../table/stage.js";
-import { offerNames, setUpCodeForm } from "./names.js";
-import { linkedPlayer, setUpFinder, termsOf, watchPlayers } from "./players.js";
+import { LIVE, linkedPlayer, termsOf, watchPlayers } from "./players.js";
 
-const LIVE = "live"; // relative, so that a proxy can serve the page from any folder
 const TROUBLE = {
   server: ["Offline", "The connection has dropped. Trying again…"],
   broker: ["Offline", "The MQTT broker cannot be reached. Trying again…"],
@@ -40,9 +39,29 @@ function report(change) {
   Object.assign(health, change);
   const trouble = outage() ?? health.quiet;
   setBadge(byId("badge"), trouble, health.replay);
-  setText(byId("notice"), TROUBLE[trouble]?.[1] ?? health.news);
+  setText("notice", TROUBLE[trouble]?.[1] ?? health.news);
   byId("main").classList.toggle("stale", Boolean(trouble));
   onHealth?.();
+}
+
+/** A visitor who is sent only seat numbers can show that they belong to the class. */
+function offerNames({ hidden, takes_code: takesCode }) {
+  const hadFocus = document.activeElement === byId("show-names");
+  setShown("show-names", hidden);
+  if (hadFocus) rescueFocus(document.querySelector(".brand"));
+  setShown("code-form", takesCode);
+  byId("ask-for-link").hidden = takesCode;
+}
+
+async function sendCode() {
+  const { refusal } = await fetch("code", { method: "POST", body: byId("code").value, signal: AbortSignal.timeout(10000) })
+    .then((response) => response.json())
+    .catch(() => ({ refusal: "The table cannot be reached. Try again." }));
+  setText("refusal", refusal ?? "");
+  if (refusal) return;
+  byId("code").value = "";
+  byId("names").close();
+  route(); // the right code gets the browser a cookie, which only a new connection brings along
 }
 
 const connection = {
@@ -52,7 +71,7 @@ const connection = {
 };
 
 function setTitle(title) {
-  setText(byId("title"), title);
+  setText("title", title);
   document.title = `${title} · bittable`;
 }
 
@@ -60,7 +79,7 @@ function tableLink({ id }) {
   const [title, badge, game, detail] = ["h2", "span", "p.game", "p"].map((selector) => html(selector));
   const link = html("a", { href: `#/${encodeURI(id)}` }, title, badge, game, detail);
   return {
-    element: html("li", {}, link),
+    element: html("li", link),
     update(table) {
       link.dataset.game = table.game;
       const trouble = (table.own && health.server ? null : outage()) ?? table.quiet;
@@ -74,7 +93,7 @@ function tableLink({ id }) {
   };
 }
 
-const showLinks = keyedList(byId("tables"), ({ id }) => id, tableLink);
+const showLinks = keyedList("tables", ({ id }) => id, tableLink);
 
 function listTables() {
   let listed = null;
@@ -86,14 +105,13 @@ function listTables() {
     showLinks(listed ?? []);
   };
   setTitle("Tables");
-  return connect(LIVE, {
-    ...connection,
+  return connect(LIVE, connection, {
     tables({ tables }) {
       const heard = tables.filter(({ quiet }) => !quiet);
       // Someone who asked for no table in particular is taken to the only one.
       if (!location.hash && heard.length === 1) return location.replace(`#/${encodeURI(heard[0].id)}`);
-      byId("tables").hidden = !tables.length;
-      byId("find").hidden = !tables.some(({ named }) => named);
+      setShown("tables", tables.length);
+      setShown("find", tables.some(({ named }) => named));
       listed = tables;
       onHealth();
     },
@@ -106,13 +124,12 @@ function silence({ quiet, replay, phase }) {
 }
 
 function showMissing(what, expected = "It appears here as soon as a gateway hears its dealer.") {
-  byId("empty").hidden = !what;
-  setText(byId("missing"), what);
-  setText(byId("expected"), expected);
+  setShown("empty", what);
+  setText("missing", what);
+  setText("expected", expected);
 }
 
-function standingOf(state, { seat, name, present }) {
-  const { place, score } = ranked(state).find((row) => row.seat === seat);
+function standingOf(state, { seat, name, present, place, score }) {
   const standing = place ? [`${ordinal(place)} of ${state.seats.length}`] : [];
   if (place && score !== null) standing.push(drawingOf(state.game).podium(score));
   return [name, present ? `seat ${seat}` : "away", ...standing].join(" · ");
@@ -123,11 +140,11 @@ function showTable(id, player = null) {
   table.element.hidden = true;
   byId("main").append(table.element);
   byId("unfollow").href = `#/${encodeURI(id)}`;
-  const following = follow(id, (pageState) => {
+  const following = follow(LIVE, id, (pageState) => {
     const { state } = pageState;
     const followed = player && state?.seats.find(({ name, seat }) => name === player.name && seat === player.seat);
     table.element.hidden = !state;
-    byId("following").hidden = !followed;
+    setShown("following", followed);
     onHealth = () => {
       if (state) showMissing("");
       else if (outage()) showMissing(UNKNOWN, `${id} appears here when the connection is back.`);
@@ -137,10 +154,10 @@ function showTable(id, player = null) {
     const news = state?.two_rooms ? TWO_ROOMS : state?.restart ? restartNews(state.restart) : "";
     report({ quiet: state ? silence(state) : "absent", replay: state?.replay, news });
     if (!state) return;
-    byId("find").hidden = !state.seats.some(({ name }) => name);
-    if (followed) setText(byId("followed"), standingOf(state, followed));
+    setShown("find", state.seats.some(({ name }) => name));
+    if (followed) setText("followed", standingOf(state, followed));
     table.update({ ...pageState, state: state.restart ? { ...state, lost: [] } : state, followed: followed?.seat });
-  }, connection, LIVE);
+  }, connection);
   return {
     close() {
       onHealth = null;
@@ -156,7 +173,7 @@ function followPlayer(link) {
   const { name } = link;
   let shown;
   let table;
-  const players = watchPlayers(LIVE, (all, areHidden, doubt) => {
+  const players = watchPlayers((all, areHidden, doubt) => {
     const player = linkedPlayer(all, link);
     if (player) link = { name: player.name, table: player.table, terms: player.terms, isExact: true };
     const now = JSON.stringify(player ? [link, player.seat] : [areHidden, doubt]);
@@ -196,11 +213,10 @@ function route() {
   onHealth = null;
   Object.assign(health, { quiet: null, replay: false, news: "" });
   byId("tables").hidden = byId("empty").hidden = true;
-  byId("all").hidden = !id;
+  setShown("all", id);
   feed = !id ? listTables() : player ? followPlayer({ name: player, table: id, terms: termsOf(asked) }) : showTable(id);
 }
 
-setUpFinder(LIVE);
-setUpCodeForm(route);
+onSubmit("code-form", sendCode);
 addEventListener("hashchange", route);
 route();

@@ -1,10 +1,23 @@
-// One question in the preview: its words, its answers and marks, its time and its picture.
+// One row of the preview: a child, or a question with its answers and marks, its time and its picture.
 
-import { html, range } from "../common/dom.js";
+import { button, html, range } from "../common/dom.js";
 
 const ANSWERS = 4;
 const PICTURE_PIXELS = 1024;
 const LONGEST_PICTURE = 200_000; // characters; each phone is sent it
+const LABELS = { name: "Name", surname: "Surname", id: "School's id", seat: "Seat", table: "Table", board: "Board", site: "Site" };
+
+export const newChild = (other = { name: "" }) => Object.fromEntries(Object.keys(other).map((field) => [field, ""]));
+
+export function childRow({ row, fields }, changed) {
+  return html(".child", Object.entries(LABELS).filter(([field]) => field in fields).map(([field, label]) => html("input", {
+    type: "text", dir: "auto", value: fields[field], placeholder: label, title: label, "aria-label": `${label} in row ${row}`,
+    oninput({ target }) {
+      fields[field] = target.value;
+      changed();
+    },
+  })));
+}
 
 export const newQuestion = () => ({ text: "", answers: [], right: [], seconds: 0, picture: "" });
 
@@ -74,15 +87,15 @@ export function questionRow({ row, fields }, changed) {
   const seconds = html("input", { type: "number", min: 5, max: 600, value: fields.seconds || "", placeholder: "usual", oninput: edited });
   const chooser = html("input", { type: "file", accept: "image/*", hidden: true, onchange: (event) => takePicture(chooser.files[0], event) });
   const [picture, kind] = [html("img", { alt: "The question's picture" }), html("span.soft")];
-  const choose = html("button.button.small", { type: "button", title: "Or paste one into the question", onclick: () => chooser.click() }, "Choose a picture");
-  const remove = html("button.button.small", { type: "button", onclick() {
+  const choose = button("Choose a picture", () => chooser.click(), ".small", { title: "Or paste one into the question" });
+  const remove = button("Remove the picture", () => {
     fields.picture = "";
     edited();
     choose.focus();
-  } }, "Remove the picture");
+  }, ".small");
   draw();
   return html(".asked", { onpaste: (event) => event.clipboardData.getData("text") || takePicture(event.clipboardData.files[0], event), ondrop: (event) => takePicture(event.dataTransfer.files[0], event) },
     text, picture,
-    html(".choices", {}, answers.map(({ tick, box }) => html(".choice", {}, tick, box))),
-    html(".extras", {}, html("label", {}, "Seconds", seconds), chooser, choose, remove, kind));
+    html(".choices", answers.map(({ tick, box }) => html(".choice", tick, box))),
+    html(".extras", html("label", "Seconds", seconds), chooser, choose, remove, kind));
 }
