@@ -66,11 +66,8 @@ def _compile(pyodide: Mapping[str, bytes], project: bytes) -> bytes:
             return kept.removeprefix(digest)
     with TemporaryDirectory() as name:
         folder = Path(name)
-        for file, content in {
-            **pyodide,
-            "python.zip": project,
-            "run.mjs": _DRIVER.encode(),
-        }.items():
+        files = {**pyodide, "python.zip": project, "run.mjs": _DRIVER.encode()}
+        for file, content in files.items():
             (folder / file).write_bytes(content)
         command = [shutil.which("node") or "node", "run.mjs"]
         subprocess.run(

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from importlib import metadata
 from pathlib import Path
 
@@ -43,8 +43,9 @@ def licences(mqtt: Files, spdx: Files) -> list[dict[str, str]]:
         (f"Pyodide {PINS['pyodide']['version']}, with Python", _PYODIDE),
         (f"MicroPython {V1.version} and {V2.version}", _FIRMWARE),
         (f"MQTT.js {PINS['mqtt']['version']}", _mqtt_licence(mqtt)),
-        *_libraries(),
     ]
+    for library in map(metadata.distribution, LIBRARIES):
+        entries.append((f"{library.name} {library.version}", _installed_licence(library)))
     for name in _STANDARD_TEXTS:
         text = json.loads(spdx[f"licenses/{name}.json"])["licenseText"]
         entries.append((f"The text of {name}", text))
@@ -66,12 +67,6 @@ def _mqtt_licence(package: Files) -> str:
         f"authors' copyright, under MIT, ISC, BSD-3-Clause or Apache-2.0 (below): "
         f"{', '.join(sorted(set(paths)))}.\n\nBundled{notices.removesuffix('*/' + chr(10))}"
     )
-
-
-def _libraries() -> Iterator[tuple[str, str]]:
-    for name in LIBRARIES:
-        library = metadata.distribution(name)
-        yield f"{library.name} {library.version}", _installed_licence(library)
 
 
 def _installed_licence(library: metadata.Distribution) -> str:

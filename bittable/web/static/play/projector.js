@@ -14,7 +14,7 @@ const MANY_SEATS = 12;
 const CROWD = 32;
 const QUIET = "The dealer cannot be heard. This is the last that it said.";
 
-const table = felt({ standsAlone: () => true });
+const table = felt(() => true);
 let bridgeTrouble = "";
 let isQuiet = false;
 
@@ -30,10 +30,10 @@ export function leaders(state) {
 }
 
 /** How a board with no keypad answers, with no words: A steps through the numbers, and B sends one. */
-function drawHowToPick(element, options) {
-  element.hidden = !options;
-  element.ariaLabel = `On a micro:bit, button A steps from 1 to ${options}, and button B sends the answer`;
-  redraw(element, options, () => [
+function drawHowToPick(options) {
+  setShown("how-to-pick", options);
+  byId("how-to-pick").ariaLabel = `On a micro:bit, button A steps from 1 to ${options}, and button B sends the answer`;
+  redraw("how-to-pick", options, () => [
     html("span", range(options).map((index) => html("i", index + 1))),
     html("span.board", html("b", "A"), html("span", "?"), html("b", "B")),
     html("span.sent", "✓"),
@@ -53,7 +53,7 @@ followOwnTable(({ state }) => {
   setText("count", present.length ? plural(present.length, "player") : "Waiting for players");
   showArrivals(present);
   table.update(state);
-  drawHowToPick(byId("how-to-pick"), (state.phase === "playing" && (state.tally?.options ?? state.captions?.labels.length)) || 0);
+  drawHowToPick((state.phase === "playing" && (state.tally?.options ?? state.captions?.labels.length)) || 0);
   redraw("leaders", state.phase === "podium" ? [] : leaders(state), (rows) => rows.map((row) =>
     html("li", html("span.soft", `${row.place}.`), nameTag(row), html("b", row.score))));
 });

@@ -64,7 +64,7 @@ function placings({ game, rest }) {
 }
 
 /** Where `standsAlone(table)`, no standings are in view beside it. So each place has its score, and the podium lists everyone. */
-export function felt({ standsAlone = () => false } = {}) {
+export function felt(standsAlone = () => false) {
   const title = html("h2");
   const round = html("p.round");
   const doing = html("p.doing", { role: "status" });
@@ -96,25 +96,26 @@ export function felt({ standsAlone = () => false } = {}) {
   function update(table, followed = null) {
     shown = [table, followed];
     const { game, phase, seats } = table;
+    const [drawing, usual] = [drawingOf(game), usualRows(seats.length)];
     const { rows, columns } = gridFor(seats.length, room.width);
-    Object.assign(element.dataset, { game, phase, rows: usualRows(seats.length) });
+    Object.assign(element.dataset, { game, phase, rows: usual });
     element.style.setProperty("--rows", rows);
     element.style.setProperty("--columns", columns);
     const showsScores = standsAlone(table) && !table.private;
-    const height = room.height - (showsScores ? rows * STANDING_HEIGHT[usualRows(seats.length)] : 0);
-    const context = drawingOf(game).context?.(table, { rows, usualRows: usualRows(seats.length), height });
+    const height = room.height - (showsScores ? rows * STANDING_HEIGHT[usual] : 0);
+    const context = drawing.context?.(table, { rows, usualRows: usual, height });
     setText(title, gameName(table));
     setText(round, table.game_round && phase !== "lobby" && (table.tally || !table.private) ? roundName(table) : plural(seats.filter(({ present }) => present).length, "player"));
     setText(loss, table.lost.map((word) => LOSSES[word]).join(" "));
     loss.hidden = !table.lost.length;
     setText(doing, (!table.paused && context?.news) || progress(table));
     setText(timer, table.seconds_left && TIMED_PHASES.includes(phase) ? clock(table.seconds_left) : "");
-    showCentre(drawingOf(game).centre && phase !== "podium" ? [table] : []);
+    showCentre(drawing.centre && phase !== "podium" ? [table] : []);
     element.classList.toggle("private", Boolean(table.private));
     board.update(table);
     winners.hidden = tied.hidden = others.hidden = phase !== "podium";
     places.hidden = phase === "podium" || Boolean(table.private && table.tally?.counts);
-    showPlaces(seats.map((seat) => ({ ...seat, game })), { ...context, followed, dealer: table.dealer, figure: showsScores ? drawingOf(game).figure : null, isRanked: !isTooEarlyToRank(table) });
+    showPlaces(seats.map((seat) => ({ ...seat, game })), { ...context, followed, dealer: table.dealer, figure: showsScores ? drawing.figure : null, isRanked: !isTooEarlyToRank(table) });
     if (!winners.hidden) {
       const order = ranked(table);
       const top = order.filter(({ place }) => place && place <= STEPS);

@@ -15,30 +15,23 @@ function standingsRows(rows) {
     html("span.rank", row.place), nameTag(row), html("b", row.score)));
 }
 
-function commentary() {
-  const lines = html("ol");
-  const element = html(".commentary", { role: "log", "aria-label": "Commentary", tabindex: 0 }, lines);
-  const update = keyedList(lines, ({ id, text }) => `${id} ${text}`, ({ kind, text }) => ({
-    element: html("li", { "data-kind": kind }, text),
-  }));
-  return { element, update };
-}
-
 export function stage() {
-  const table = felt({ standsAlone: isCrowded });
+  const table = felt(isCrowded);
   const heading = html("h2");
   const standings = html("ol.standings");
   const chart = html(".slot");
   const showChart = keyedList(chart, ({ game }) => game, ({ game }) => drawingOf(game).chart());
-  const lines = commentary();
+  const lines = html("ol");
+  const log = html(".commentary", { role: "log", "aria-label": "Commentary", tabindex: 0 }, lines);
+  const showLines = keyedList(lines, ({ id, text }) => `${id} ${text}`, ({ kind, text }) => ({ element: html("li", { "data-kind": kind }, text) }));
   const element = html(".stage", table.element, html("aside",
     html("section.panel", heading, standings, chart),
-    html("section.panel.talk", html("h2", "Commentary"), lines.element)));
+    html("section.panel.talk", html("h2", "Commentary"), log)));
   return {
     element,
     /** `hushed` keeps a screen reader from reading out the new lines, as it could not at a full table. */
     update({ state, history, comments, followed }, hushed = false) {
-      lines.element.ariaLive = hushed || state.seats.length > MANY_SEATS ? "off" : "polite";
+      log.ariaLive = hushed || state.seats.length > MANY_SEATS ? "off" : "polite";
       const drawing = drawingOf(state.game);
       table.update(state, followed);
       element.classList.toggle("crowded", isCrowded(state));
@@ -48,7 +41,7 @@ export function stage() {
         ({ seat, name, followed: seat === followed, place: place || "–", score: drawing.figure(score ?? 0) }));
       redraw(standings, rows, standingsRows);
       showChart(drawing.chart ? [state] : [], history);
-      lines.update(comments);
+      showLines(comments);
     },
   };
 }
