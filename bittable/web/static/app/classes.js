@@ -68,7 +68,7 @@ async function adopt(name, place, options) {
   return { name, place };
 }
 
-const NEW_FILE = "The class gets a new file in it, and no other file is changed. The browser refuses Documents, Desktop and Downloads themselves, so choose or make a folder inside one.";
+const NEW_FILE = "Allow the page to edit it: the class gets a new file there, and no other file is changed. The browser refuses Documents, Desktop and Downloads themselves, so choose or make a folder inside one.";
 
 /** Makes a new file, which then has the class in place of the browser or its last file. */
 export async function saveAs(name, makeBytes, options) {
