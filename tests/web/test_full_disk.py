@@ -38,7 +38,11 @@ async def console_until(server, done, *commands):
 def test_the_console_says_so_and_offers_both_files_and_the_exit_says_where_they_are(tmp_path):
     state = tmp_path / "year7.bittable"
     with Server(tmp_path, "play", "--no-open", "--state", state, "--log", "/dev/full") as server:
-        asyncio.run(console_until(server, lambda _: state.exists()))
+        asyncio.run(
+            console_until(
+                server, lambda told: state.exists() and told["heard"] and told["saving_trouble"]
+            )
+        )
         state.unlink()
         state.mkdir()  # which no file can replace
         told, files = asyncio.run(

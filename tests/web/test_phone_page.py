@@ -31,14 +31,14 @@ def test_a_game_of_your_own_shows_its_prompt_and_its_reveal(tmp_path, visit):
 
 
 def test_a_long_name_is_whole_and_on_one_line_there_and_on_the_console(tmp_path, visit):
-    with play(tmp_path, "--bots", 0) as server:
+    with play(tmp_path, "--bots", 0, "--no-seat") as server:
         phone = join(visit, server, "Oluwadamilola")
         phone.set_viewport_size({"width": 320, "height": 568})
         name = phone.locator("#who .name")
         expect(name).to_have_text("Oluwadamilola")
         lines = "n => n.offsetHeight / parseFloat(getComputedStyle(n).fontSize)"
         assert name.evaluate(lines) < 2
-        field = visit(f"{server.url}/console").get_by_label("Name of seat 2")
+        field = visit(f"{server.url}/console").get_by_label("Name of seat 1")
         expect(field).to_have_value("Oluwadamilola")
         assert field.evaluate("field => field.scrollWidth <= field.clientWidth")
 
