@@ -3,12 +3,12 @@
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
 
 from bittable.games import GAMES
 from bittable.simulator.ether import Packet
 from bittable.simulator.units import MS
 from gateway.games import name_in
+from gateway.recent import Recent
 from gateway.view.commentary import game_title
 from gateway.words import KINDS, PHASES, UNKNOWN, Json, card_names
 from protocol import frames
@@ -69,8 +69,8 @@ class FrameList:
         self._title = title
         self._dealer: str | None = None  # if it is a virtual one
         self._dealer_sent_at = 0
-        self._repeats: dict[object, _Repeats] = {}
-        self._players: dict[int, _Player] = {}  # by token
+        self._repeats = Recent[object, _Repeats](SUBJECTS_KEPT)
+        self._players = Recent[int, _Player](SUBJECTS_KEPT)  # by token
 
     def since(self, number: int) -> list[Json]:
         return [row for row in self.rows if row["number"] > number]
@@ -121,7 +121,7 @@ class FrameList:
     def _player(self, packet: Packet, message: Message) -> _Player | None:
         if isinstance(message, JoinMessage):
             player = self._players.get(message.token) or _Player(packet.sender)
-            _keep(self._players, message.token, player)
+            self._players.keep(message.token, player)
         has_token = isinstance(message, JoinMessage | SeatMessage | StandingMessage)
         return self._players.get(getattr(message, "token", 0)) if has_token else None
 
@@ -141,19 +141,12 @@ class FrameList:
         repeats = self._repeats.get(subject)
         if not repeats or repeats.content != content:
             repeats = _Repeats(content)
-        _keep(self._repeats, subject, repeats)
+        self._repeats.keep(subject, repeats)
         if isinstance(message, JoinMessage) and packet.start > repeats.last_at + _RESEND_WITHIN:
             repeats.tries = 0
         repeats.tries += 1
         repeats.last_at = packet.start
         return repeats
-
-
-def _keep(latest: dict[Any, Any], key: object, value: object) -> None:
-    latest.pop(key, None)
-    latest[key] = value
-    if len(latest) > SUBJECTS_KEPT:
-        del latest[next(iter(latest))]
 
 
 def _spelled(frame: bytes, message: Message) -> str:
