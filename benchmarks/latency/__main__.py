@@ -22,7 +22,7 @@ from tests.oled import glyphs, shows
 
 GUESS = "1234"
 targets = Targets()
-random = Random(1)
+random = Random()  # each case seeds it, so that one gives the same figures alone
 
 
 def answer_time(bench, player, turn):
@@ -42,6 +42,7 @@ def answer_time(bench, player, turn):
 
 def guess_times(samples, loss, key=b""):
     """Also the moves lost, and how many sendings it took for the dealer to hear each."""
+    random.seed(1)  # a case may call this twice
     bench = Bench(players=1, bots=7, key=key)
     bench.start(frames.BULLS, loss)
     (player,) = bench.players
@@ -172,5 +173,6 @@ parser.add_argument("cases", nargs="*", help=", ".join(CASES))
 parser.add_argument("--samples", type=int, default=240, help="guesses timed; at most 254")
 options = parser.parse_args()
 for case in options.cases or CASES:
+    random.seed(1)
     CASES[case](options.samples)
 sys.exit(targets.missed)

@@ -12,6 +12,8 @@ from tests.needs import program
 MEGABYTE = 1 << 20
 BASIC_DATA = "EBD0A0A2-B9E5-4433-87C0-68B6B72699C7"
 PARTITION_START = 2048  # sectors
+# The files' dates change how long a board takes to read the card, and so the rest of a seeded run.
+FIXED_DATE = {"SOURCE_DATE_EPOCH": "1700000000", "TZ": "UTC"}
 
 
 class CardImage:
@@ -80,7 +82,7 @@ class CardImage:
 
 def run(tool, *arguments, stdin=None):
     command = [program(tool), *map(str, arguments)]
-    environment = os.environ | {"MTOOLS_SKIP_CHECK": "1"}
+    environment = os.environ | {"MTOOLS_SKIP_CHECK": "1"} | FIXED_DATE
     return subprocess.run(
         command, check=True, capture_output=True, env=environment, input=stdin
     ).stdout

@@ -5,7 +5,7 @@ import pytest
 from dealer_node.display.card_art import BUILT_IN_PICTURES
 from games.house import DEFAULT_BETS
 from tests.card.bench import Bench
-from tests.card.images import LAYOUTS
+from tests.card.images import LAYOUTS, CardImage
 from tests.card.samples import (
     BETS,
     CONFIG,
@@ -152,3 +152,9 @@ def test_a_card_pulled_out_at_any_point_of_start_up_is_never_written_to(image):
         bench.on_transfer = lambda: next(countdown, None) is None and bench.card.pull_out()  # noqa: B023
         table = bench.start()
         assert (table.card_status, table.card) == ("Card not usable", None)
+
+
+def test_a_test_card_is_the_same_at_any_time_and_place(tmp_path, monkeypatch):
+    monkeypatch.setenv("TZ", "Asia/Tokyo")
+    image = CardImage(tmp_path / "card.img", {"im01/config.txt": b"1"})
+    assert b"2023-11-14  22:13" in image.mtools("mdir", "::im01/config.txt")
