@@ -62,19 +62,21 @@ class ClassNames(Names):
         A dealer board can stay on from one class to the next, so its session proves nothing.
         """
         at = bisect_right(self._rounds, ms, key=itemgetter(0))
-        if not at or self._rounds[at - 1][0] < since:
+        if not at and not since:  # a saved table does not say when, and may lack its first rounds
             return True
+        last_time, last_session, last_number = self._rounds[at - 1] if at else (0, None, 0)
         near = [
             (time, its_number)
-            for time, its_session, its_number in self._rounds[at - 1 : at + 1]
+            for time, its_session, its_number in self._rounds[max(at - 1, 0) : at + 1]
             if its_session == session and abs(ms - time) < LESSON_BREAK_MS
         ]
         if len(near) == 2 and near[1][0] - near[0][0] < LESSON_BREAK_MS:
             return True
         if number:
             return any(number == its_number for _, its_number in near)
+        if last_time < since and ms < since + LESSON_BREAK_MS:  # the lobby of their roll call
+            return True
         # A long wait in the lobby is theirs only if this dealer had dealt to nobody else.
-        _, last_session, last_number = self._rounds[at - 1]
         next_in_turn = last_number + 1 if last_session == session else 1
         return any(
             abs(ms - time) < PACKING_UP_MS or its_number == next_in_turn

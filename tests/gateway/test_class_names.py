@@ -176,9 +176,18 @@ def test_play_between_two_of_their_lessons_is_not_theirs():
     assert name_among([(0, 7, 3), (50, 7, 9)], 25, 7, 6) is None
 
 
-def name_among(rounds, minutes, session, number):
+@pytest.mark.parametrize("rounds", [[], [(0, 7, 3)], [(0, 7, 3), (100, 7, 9)], [(100, 7, 9)]])
+@pytest.mark.parametrize(
+    ("minutes", "number", "name"),
+    [(20, None, "Otter"), (20, 4, None), (50, None, None), (1440, None, None), (1440, 4, None)],
+)
+def test_a_roll_call_with_no_play_names_only_its_own_lobby(rounds, minutes, number, name):
+    assert name_among(rounds, minutes, 7, number, handed_at=5) == name
+
+
+def name_among(rounds, minutes, session, number, handed_at=-5):
     """Of Otter's board. Each of the class's `rounds` is its minute, its session and its number."""
-    opened = SchoolClass(ClassFile.new(), lambda: 0)
+    opened = SchoolClass(ClassFile.new(), lambda: EVENING + handed_at * 60_000)
     opened.register.give("ab" * 8, opened.register.add("Otter"))
     for at, *place in rounds:
         result = Played(2, "cd" * 8, EVENING + at * 60_000, 1, True, 1, {})
