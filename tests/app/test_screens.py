@@ -144,6 +144,15 @@ def test_a_log_gives_what_the_commands_give(open_app, evening, tmp_path):
     )
     page.dispatch_event("body", "drop", {"dataTransfer": dropped})
     stage(page).locator('.place[data-seat="3"]').wait_for()
+    too_much = page.evaluate_handle(
+        """() => {
+            const transfer = new DataTransfer();
+            transfer.items.add(new File(Array(201).fill(new Blob([new Uint8Array(1e6)])), "big"));
+            return transfer;
+        }"""
+    )
+    page.dispatch_event("body", "drop", {"dataTransfer": too_much})  # the replay stays open
+    expect(page.locator("#problem")).to_contain_text("up to 200 MB")
     csv = run(tmp_path, "replay", log.name, "--csv").stdout
     assert downloaded(page, "Download results").decode() == csv and csv.count("\n") == 13
     press(page, "Audit")

@@ -73,8 +73,8 @@ class TablePages:
     @property
     def saving_trouble(self) -> str:
         reason = self.session.school_class.file.trouble
-        of_class = reason and f"The class is not being saved: {reason}. The game goes on."
-        return f"{of_class} {self.log_trouble}".strip()
+        of_class = reason and f"The class is not being saved: {reason}."
+        return f"{of_class} {self.log_trouble or reason and 'The game goes on.'}".strip()
 
     def note_key(self, slot: BoardSlot, key: str) -> None:
         """Just before a player's board has it, so that the hint can say why it had no effect."""

@@ -22,6 +22,9 @@ export async function chooseFiles(files) {
   if (!files.length) return;
   const [only] = files.length === 1 ? files : [];
   if (only && isClassFile(only)) throw new Error(`${only.name} is a class. Press Open a class file, in Run a class or Markbook`);
+  if (files.reduce((sum, { size }) => sum + size, 0) > MOST_MEGABYTES * 1e6) {
+    throw new Error(`The app opens up to ${MOST_MEGABYTES} MB at a time. Choose fewer files, or use the installed command`);
+  }
   if (!only || !(await isSavedTable(only))) return goTo("log", { files });
   const opened = await openClassFile(readOnly(only));
   if (opened) goTo("marks", opened);
@@ -96,9 +99,7 @@ function showLogs(visit, { files, of, isLocked = byId("log-locked").checked }) {
 }
 
 export function openLog(visit, query, logs) {
-  const isTooMuch = logs?.files.reduce((sum, { size }) => sum + size, 0) > MOST_MEGABYTES * 1e6;
-  if (isTooMuch) complain(`The app opens up to ${MOST_MEGABYTES} MB at a time. Choose fewer files, or use the installed command`);
-  else if (logs) return showLogs(visit, logs);
+  if (logs) return showLogs(visit, logs);
   showScreen("log", "Open a log");
   return drawSaved("saved-logs");
 }
