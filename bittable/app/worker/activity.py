@@ -7,7 +7,7 @@ from urllib.parse import parse_qs
 
 from bittable.classroom.names import Names
 from bittable.pages.viewer import Viewer, Visitor
-from bittable.pages.watch.registry import MAX_ID, THE_LIST, TOPICS, TableRegistry
+from bittable.pages.watch.registry import MAX_ID, THE_LIST, TableRegistry
 from bittable.web.single_file import self_contained
 from bittable.web.static_files import read
 
@@ -70,25 +70,3 @@ class Activity:
 
     def _note_delivery(self) -> None:
         self._is_delivering = False
-
-
-class Spectator(Activity):
-    """The spectator page, fed from a broker by the app's MQTT client."""
-
-    tick_ms = 100
-
-    def __init__(self, post: Post, clock: Callable[[], int]) -> None:
-        super().__init__(post, clock)
-        self.calls |= {
-            "topics": lambda: TOPICS,
-            "broker_state": self.registry.set_connected,
-            "broker_messages": self._receive_messages,
-        }
-
-    def tick(self) -> None:
-        self.registry.tick(self.clock() / 1000)
-        super().tick()
-
-    def _receive_messages(self, messages: list[list[str]]) -> None:
-        for topic, payload in messages:
-            self.registry.on_mqtt_message(topic, payload.encode(), self.clock() / 1000)

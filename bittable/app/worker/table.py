@@ -9,7 +9,7 @@ from bittable.app.worker.wording import for_the_app
 from bittable.classroom.class_file import ClassFile
 from bittable.classroom.session import LONGEST_LEAP_MS, Session
 from bittable.classroom.virtual_table import TableOptions
-from bittable.pages.play.console import HOST_SOCKETS
+from bittable.pages.play.host_sockets import HOST_SOCKETS
 from bittable.pages.play.table_pages import TablePages
 from bittable.pages.viewer import Viewer
 from gateway.words import Json

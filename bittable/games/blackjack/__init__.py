@@ -1,42 +1,21 @@
-"""Blackjack on the host: its bot, and what its players and spectators are shown."""
+"""Blackjack on the host: what its players and spectators are shown."""
 
 from typing import Any
 
 from bittable.games.blackjack.audit import BlackjackAudit
-from bittable.games.bot import GameBot, Reply
+from bittable.games.blackjack.bot import BlackjackBot
 from bittable.games.fields import MOST_16_BIT, Junk, list_of, number_in, optional_number, word_in
 from bittable.games.game import Hint, HostedGame
-from bittable.strategy.skills import Strategy, should_twist
 from boardkit.signs import ACE_ICON, ICONS, PUSH_ICON, number_pictures
 from games.blackjack import MOST_CARDS, is_tie, total
-from games.house import DEFAULT_BETS, DEFAULT_STICK_TOTAL
 from gateway.games import view_of
 from gateway.words import CARDS, Event, Json, card_names, counted
 from protocol import frames
-from protocol.frames import STATE_PLAYING
-from protocol.messages import HandInPlay, HandResult, RulesMessage, SeatMessage, TableMessage
+from protocol.messages import HandInPlay, HandResult, SeatMessage, TableMessage
 from protocol.results import BLACKJACK_NAME, BLACKJACK_PAYS, PUSHED, WON_BY
 
 _EITHER = ("A", "B", "button_a", "button_b")
 _CARD_IDS = {name: card for card, name in enumerate(CARDS)}
-
-
-class BlackjackBot(GameBot):
-    def keys(self, prompt: SeatMessage, rules: RulesMessage | None) -> str:
-        play = prompt.play
-        hand = bytes(play.cards) if isinstance(play, HandInPlay) else None
-        house = (rules.stick_total, rules.house) if rules else (DEFAULT_STICK_TOTAL, 0)
-        return self.keys_for(hand and should_twist(self.skill, hand, *house))
-
-    def ask(self, strategy: Strategy, prompt: SeatMessage, rules: RulesMessage | None) -> Reply:
-        if not isinstance(prompt.play, HandInPlay) or prompt.play.state != STATE_PLAYING:
-            return None
-        house = (rules.bets, rules.stick_total) if rules else (DEFAULT_BETS, DEFAULT_STICK_TOTAL)
-        return strategy.twists(*house, bytes(prompt.play.cards))
-
-    def keys_for(self, answer: object) -> str:
-        """B also comes back from sitting out."""
-        return "A" if answer else "B"
 
 
 class Blackjack(HostedGame):

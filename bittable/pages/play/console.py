@@ -1,7 +1,6 @@
 """The messages for the console, and for the projector, which gets the same but has no controls."""
 
 import base64
-from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
@@ -9,11 +8,8 @@ from bittable.classroom import downloads
 from bittable.classroom.laptop_dealer import PLAIN_COMMANDS, LaptopDealer
 from bittable.classroom.quizmaster import title_of
 from bittable.games import hosted_game
-from bittable.pages.client import Client
-from bittable.pages.markbook import MarkbookClient
 from bittable.pages.play import preview
-from bittable.pages.play.clients import PlayClient, TableClient
-from bittable.pages.play.table_pages import TablePages
+from bittable.pages.play.clients import PlayClient
 from bittable.pages.qr import qr_svg
 from bittable.pages.viewer import encode
 from bittable.sheets.quiz.files import quiz_file, read_questions
@@ -228,17 +224,6 @@ class ConsoleClient(ProjectorClient):
             "score": session.school_class.marks.score(seat.board, session.game),
             "signal": session.reception.signal_of(seat, session.room.ms),
         }
-
-
-HOST_SOCKETS: dict[str, Callable[[TablePages], Client]] = {
-    "/boards": TableClient,
-    "/console/socket": ConsoleClient,
-    "/markbook/socket": lambda pages: MarkbookClient(
-        lambda: pages.session.school_class, pages.open
-    ),
-    "/projector/socket": ProjectorClient,
-}
-"""The client for each of the host's pages, by the path that it connects to."""
 
 
 @lru_cache(maxsize=1)

@@ -59,10 +59,10 @@ class Message(NamedTuple):
 
 def _message(kind: str, named: object, nameless: object, field: str = "") -> Message:
     """It has one field, which by default has the name of its kind."""
-    encoded = encode(kind, **{field or kind: named})
-    return Message(
-        kind, encoded, encoded if nameless == named else encode(kind, **{kind: nameless})
-    )
+    field = field or kind
+    encoded = encode(kind, **{field: named})
+    without_names = encoded if nameless == named else encode(kind, **{field: nameless})
+    return Message(kind, encoded, without_names)
 
 
 def _broker_message(connected: bool) -> Message:

@@ -6,7 +6,7 @@ from functools import cache
 from aiohttp import hdrs, web
 
 from bittable.pages.client import Client
-from bittable.pages.play.console import HOST_SOCKETS
+from bittable.pages.play.host_sockets import HOST_SOCKETS
 from bittable.pages.play.phones import JoinClient, SeatClient
 from bittable.pages.play.table_pages import TablePages
 from bittable.pages.qr import qr_svg

@@ -218,7 +218,7 @@ class _Compiler(Expressions):
         self.block(node.orelse)
         self.out.here(done)
 
-    def visit_While(self, node: ast.While | ast.For) -> None:
+    def _loop(self, node: ast.While | ast.For) -> None:
         if isinstance(node, ast.For):
             again, done = self.begin_loop(node.iter, node.target)
         else:
@@ -233,9 +233,9 @@ class _Compiler(Expressions):
         self.block(node.orelse)
         self.out.here(loop.past)
 
-    visit_For = visit_While
+    visit_For = visit_While = _loop
 
-    def visit_Break(self, node: ast.Break | ast.Continue) -> None:
+    def _jump_in_loop(self, node: ast.Break | ast.Continue) -> None:
         loop, leaving = self._loops[-1], isinstance(node, ast.Break)
         to, drops_iterator = loop.past if leaving else loop.again, leaving and loop.has_iterator
         if blocks := self.out.blocks - loop.blocks:
@@ -246,7 +246,7 @@ class _Compiler(Expressions):
                 self.emit(Op.POP, 0)  # the code that follows still has the iterator
             self.out.jump(Op.JUMP, 0, to)
 
-    visit_Continue = visit_Break
+    visit_Break = visit_Continue = _jump_in_loop
 
     # Exceptions
 

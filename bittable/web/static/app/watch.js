@@ -51,7 +51,7 @@ async function watch(visit) {
   takePastedLink();
   const { user, table, ...typed } = readForm(form, ["broker", "user", "table"]);
   const broker = brokerAddress(typed.broker);
-  await call("start", "activity.Spectator");
+  await call("start", "spectator.Spectator");
   const client = await connectBroker({ broker, user, password: form.elements.password.value }, {}, (isUp) => visit.isOver || tell("broker_state", isUp));
   visit.onLeave(() => client.end(true));
   if (visit.isOver) return;

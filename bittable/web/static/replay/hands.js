@@ -1,7 +1,7 @@
 // Finding a hand: the players whose names match a search, and one player's rounds.
 
 import { byId, html, plural, setText } from "../common/dom.js";
-import { shortDay, timeOfDay } from "./recording.js";
+import { shortDay, timeOfDay } from "./dates.js";
 import { nameTag, plain, seatName } from "../table/seats.js";
 
 const SUITS = { H: "♥", D: "♦", S: "♠", C: "♣" };

@@ -3,12 +3,6 @@
 const EARLIER_COMMENTS = 8; // shown from the round before
 const ROUNDS_KEPT = 8; // unpacked, so that a long recording stays small
 
-// A log's times are shown in the reader's own time zone and language.
-const format = (options) => new Intl.DateTimeFormat([], options).format;
-export const day = format({ dateStyle: "long" });
-export const shortDay = format({ dateStyle: "medium" });
-export const timeOfDay = format({ timeStyle: "medium" });
-
 /** Throws if the file has been cut short. */
 export async function unpack(base64) {
   const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));

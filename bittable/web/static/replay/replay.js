@@ -4,7 +4,8 @@ import { copyText } from "../common/browser.js";
 import "../common/dialogs.js";
 import { byId, clock, html, plural, setShown, setText } from "../common/dom.js";
 import { handFinder } from "./hands.js";
-import { day, timeOfDay, unpack } from "./recording.js";
+import { day, timeOfDay } from "./dates.js";
+import { unpack } from "./recording.js";
 import { stage } from "../table/stage.js";
 
 const LONGEST_FRAME_MS = 250; // a hidden tab gets no frames, and should not leap on its return
