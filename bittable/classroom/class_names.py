@@ -12,8 +12,6 @@ from bittable.sheets.class_list.entries import Entry
 from gateway.log.record import ms_of
 from gateway.view.played_rounds import MOST_OPEN_ROUNDS
 
-PACKING_UP_MS = 2 * 60_000  # too short for one class to take the boards from another
-
 
 class ClassNames(Names):
     """A board is nobody's for good, so it names nobody but through `during`."""
@@ -66,22 +64,15 @@ class ClassNames(Names):
             return True
         last_time, last_session, last_number = self._rounds[at - 1] if at else (0, None, 0)
         near = [
-            (time, its_number)
+            its_number
             for time, its_session, its_number in self._rounds[max(at - 1, 0) : at + 1]
             if its_session == session and abs(ms - time) < LESSON_BREAK_MS
         ]
-        if len(near) == 2 and near[1][0] - near[0][0] < LESSON_BREAK_MS:
-            return True
-        if number:
-            return any(number == its_number for _, its_number in near)
-        if last_time < since and ms < since + LESSON_BREAK_MS:  # the lobby of their roll call
-            return True
-        # A long wait in the lobby is theirs only if this dealer had dealt to nobody else.
-        next_in_turn = last_number + 1 if last_session == session else 1
-        return any(
-            abs(ms - time) < PACKING_UP_MS or its_number == next_in_turn
-            for time, its_number in near
-        )
+        if number:  # a round that the class lacks was called off, or was another class's
+            return number in near
+        # A lobby is theirs if they had just taken the boards, or if their round was the next dealt.
+        is_roll_call = last_time < since and ms < since + LESSON_BREAK_MS
+        return is_roll_call or (last_number + 1 if last_session == session else 1) in near
 
     def _read_results(
         self, session: int | None, number: int | None

@@ -148,16 +148,16 @@ def test_another_class_on_the_same_boards_is_not_given_these_names(weeks, tmp_pa
 @pytest.mark.parametrize(
     ("minutes", "number", "name"),
     [
-        (1, None, "Otter"),  # the lobby, as they pack up
+        (1, None, None),  # the console may have opened another class at once
         (10, 3, "Otter"),  # their podium, left on show
         (10, None, None),
         (10, 4, None),
         (45, None, None),  # the other class's lobby
         (50, 8, None),
-        (59, None, "Otter"),  # they come back and join
+        (59, None, None),  # nothing says when they came back
         (59, 9, "Otter"),
-        (61, 10, "Otter"),  # a round that is called off
-        (65, None, "Otter"),
+        (61, 10, None),  # a round of the other class's, between two of theirs
+        (65, None, None),
     ],
 )
 def test_a_dealer_board_may_stay_on_while_another_class_has_the_boards(minutes, number, name):
