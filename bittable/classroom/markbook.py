@@ -61,12 +61,11 @@ def markbook_of(school_class: SchoolClass) -> Markbook:
         " JOIN results ON results.round = id GROUP BY game, pupil"
     ):
         marks[pupil][game] = points
-    pupils = [
-        pupil
-        for pupil in school_class.register.pupils.values()
-        if pupil.position is not None or pupil.id in marks and (pupil.name or not pupil.is_bot)
-    ]
-    pupils.sort(key=lambda p: (p.is_bot, not p.name, p.position is None, p.position))
+    register = school_class.register
+    pupils = register.children()  # even with no marks, so that the teacher can delete any name
+    others = (p for p in register.pupils.values() if (p.name if p.is_bot else not p.name))
+    pupils += [pupil for pupil in others if pupil.id in marks]
+    pupils.sort(key=lambda p: (p.is_bot, not p.name, p.position is None, p.position, p.id))
     played = {game for pupil in pupils for game in marks[pupil.id]}
     columns = [
         GameColumn(number, game, title, started, _out_of(game, rounds, questions, marked))

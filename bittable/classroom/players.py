@@ -130,6 +130,8 @@ class Players:
         )  # fmt: skip
         if (pupil := register.labelled(name)) and not (holder and holder.id == pupil):
             self.hand_over(board, pupil)
+            if holder and not is_someone:
+                register.forget_if_unused(holder.id)
         elif holder and not is_someone:
             register.rename(holder.id, name)
         elif not pupil:
@@ -145,6 +147,14 @@ class Players:
         """The names of those who had seats before this run, and have not been heard in it."""
         boards = (board for board in self._roster.boards.values() if board not in self._seen)
         return [name for board in boards if (name := self._roster.name_at(board))]
+
+    def dismiss(self, board: str) -> None:
+        """The host removes it. A name that was typed on a phone goes too, unless it has results."""
+        slot, pupil = self._table.slot_of(board), self._register.holders.get(board)
+        self.remove(board)
+        may_get_result = not self._dealer or self._dealer.is_leaving(board)
+        if pupil and slot and slot.role == "phone" and not may_get_result:
+            self._register.forget_if_unused(pupil)
 
     def remove(self, board: str) -> None:
         """A real board would ask again at once, so it is kept out until the host lets it in."""

@@ -88,6 +88,12 @@ class Register:
             self._file["listed_as"] = {row: p for row, p in self._listed_as().items() if p != pupil}
         self._reload()
 
+    def forget_if_unused(self, pupil: int) -> None:
+        """A name that was only typed, and has no results, is not offered to the class again."""
+        used = "SELECT 1 FROM results WHERE pupil = ?1 UNION SELECT 1 FROM carried WHERE pupil = ?1"
+        if self.pupils[pupil].position is None and not self._file.rows(used, pupil):
+            self.delete(pupil)
+
     def give(self, board: str, pupil: int | None) -> None:
         """From now on. The pupil's last board then has no holder."""
         if self.holders.get(board) == pupil:

@@ -85,6 +85,39 @@ def test_two_phones_that_type_one_name_are_two_children():
     assert len(lesson.session.school_class.register.children()) == 2
 
 
+def test_a_typed_name_with_no_results_goes_when_the_host_removes_or_corrects_it():
+    lesson = Lesson()
+    give_list(lesson, LIST)
+    for name in ("Rude", "Ottr", "Visitor"):
+        lesson.phone(name)
+    lesson.until(lambda: len(lesson.seats) == 3)
+    boards = {seat["name"]: seat["board"] for seat in lesson.seats}
+    lesson.command("remove", board=boards["Rude"])
+    lesson.command("rename", board=boards["Ottr"], name="Otter")
+    page = lesson.join_page()
+    page.send("names", token="", code=lesson.session.joining.code)
+    assert len(page["names"]["children"]) == len(CHILDREN)
+    assert list(marks(lesson)) == [*CHILDREN, "Visitor"]  # where any other name can be deleted
+    assert b"Rude" not in lesson.stored() and b"Ottr" not in lesson.stored()
+
+
+@pytest.mark.parametrize("is_marked", [False, True])
+def test_a_typed_name_stays_with_an_answer_when_the_host_removes_it(is_marked):
+    lesson = Lesson()
+    sam, kit = lesson.phone("Sam"), lesson.phone("Kit")
+    lesson.send_file("questions", "q.csv", QUIZ)
+    lesson.command("start")
+    if is_marked:
+        pick(lesson, [sam, kit], "12")
+    else:
+        lesson.until(lambda: lesson.state["phase"] == "playing")
+        sam.tap("1")
+        lesson.run(500)
+    lesson.command("remove", board=lesson.seats[0]["board"])
+    lesson.until(lambda: lesson.state["phase"] == "results")
+    assert marks(lesson)["Sam"] == ["1"]
+
+
 def test_a_child_chooses_their_name_on_a_new_phone_but_not_one_that_is_playing():
     lesson = first_week().again()
     page, code = lesson.join_page(), lesson.session.joining.code

@@ -91,7 +91,7 @@ class ConsoleClient(ProjectorClient):
             case {"do": "rename", "board": str(board), "name": str(name)}:
                 session.players.name_board(self._seated(board), name)
             case {"do": "remove", "board": str(board)}:
-                session.players.remove(self._seated(board))
+                session.players.dismiss(self._seated(board))
             case {"do": "let_in", "board": str(board)}:
                 self._dealer().removed.discard(board)
             case {"do": "add_bot"} if not session.table.full:
