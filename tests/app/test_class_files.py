@@ -1,5 +1,6 @@
 """A class as a file, in Chromium: keeping it, taking it elsewhere, and what can go wrong."""
 
+import base64
 import csv
 import io
 import json
@@ -177,6 +178,36 @@ def test_a_new_class_leaves_last_terms_files_of_its_name_as_they_were(laptop, na
     assert [each["file"] for each in stored(page)["known"]] == [free]
     assert [read(page, file) for file in taken] == [last_terms] * 2
     assert class_of(read(page, free)).name == name and not names_in(read(page, free))
+
+
+@pytest.mark.parametrize("is_in_a_file", [False, True])
+def test_a_file_takes_the_place_of_a_class_of_its_name_only_if_told_to(laptop, is_in_a_file):
+    def kept(page):
+        in_browser = (base64.b64decode(each["bytes"]) for each in stored(page)["class_files"])
+        return read(page) if is_in_a_file else b"".join(in_browser)
+
+    page = laptop()
+    type_name(page, "Year 7")
+    press(page, START)
+    new_file(page) if is_in_a_file else press(page, "Keep it in this browser")
+    page.locator("#stage-screen iframe").or_(page.get_by_text("Year 7 is ready")).wait_for()
+    if page.get_by_text("Year 7 is ready").is_visible():  # Python outlasted the click
+        press(page, START)
+    name_the_player(page, "Stoat")
+    wait(page, lambda: b"Stoat" in kept(page))
+    page.reload()
+    before = stored(page)["known"]
+    choose(page, "other.bittable", with_a_quiz())
+    press(page, "Open a class file")
+    soon(page.locator("#choice").get_by_text("may be another class"))
+    press(page, "Cancel")
+    assert stored(page)["known"] == before
+    press(page, "Open a class file")
+    if is_in_a_file:
+        press(page, "Replace it")
+    else:
+        assert "Stoat" in names_in(downloaded(page, "Replace it"))
+    soon(page.locator("#saved-classes").get_by_text("other.bittable", exact=True))
 
 
 def test_a_failed_write_is_told_and_loses_nothing(lesson):

@@ -51,8 +51,8 @@ const typedName = () => form.elements.name.value.trim();
 
 function whereabouts(known) {
   if (!known) return `A class that is new here.${canKeepFiles() ? " You will be asked for its file." : ""}`;
-  if (!known.file) return `${known.name} carries on, from this browser.`;
-  return `${known.name} carries on, from ${known.file}.${isAtHand(known) ? "" : " You will be asked to open that file."}`;
+  const asking = isAtHand(known) ? "" : " You will be asked to open that file.";
+  return `${known.name} carries on, from ${known.file ?? "this browser"}.${asking} For a new class, type another name.`;
 }
 
 function fillFromClass() {

@@ -83,17 +83,23 @@ export const moveToFile = (name) => unlessInPlay(name, () =>
 
 const IN_BROWSER = "In this browser, it is lost if the browser's data is cleared, and other pages that are opened from files can read its names.";
 
-/** Makes the browser its place. One that is there already is downloaded first. */
+/** The list has one class of each name. One that is only in the browser is downloaded first.
+ *  `file` is false if the newcomer is to be kept in the browser. */
+async function mayTakePlace(name, file) {
+  const known = (await knownClasses()).find((each) => each.name === name);
+  const isOnlyHere = known?.isInBrowser && !(file && known.file);
+  if (!isOnlyHere && !(file && known?.file && known.file !== file)) return true;
+  const fate = isOnlyHere ? "It will be downloaded" : `Its file, ${known.file}, will not be changed`;
+  const detail = `This browser has a class called ${name}, which may be another class. ${fate}, and the one that you opened will take its place and its logs.`;
+  if (!(await ask(`Replace ${name}?`, detail, "Replace it"))) return false;
+  if (isOnlyHere) await downloadClass({ name, place: inBrowser(name) });
+  return true;
+}
+
 async function copyIntoBrowser(name, bytes) {
   const opened = { name, place: inBrowser(name) };
-  if ((await savedClasses()).some((each) => each.name === name && each.isInBrowser)) {
-    if (!(await ask(`Replace ${name}?`, `This browser has a class called ${name}. It will be downloaded, and the file's class will take its place.`, "Replace it"))) return null;
-    await downloadClass(opened);
-  }
-  await unlessInPlay(name, async () => {
-    await opened.place.write(bytes);
-    await noteClass(name, { file: null });
-  });
+  await opened.place.write(bytes);
+  await noteClass(name, { file: null });
   files.delete(name);
   return opened;
 }
@@ -104,11 +110,11 @@ export async function openClassFile(dropped) {
   if (!place) return null;
   const mayWrite = !/\.json$/i.test(place.file) && (await place.mayWrite());
   const { name, boards, bytes, is_saved_table: isSavedTable } = await readClass({ name: "", place });
-  if (mayWrite && !isSavedTable) return { ...(await unlessInPlay(name, () => adopt(name, place))), boards };
   const why = isSavedTable ? "is a saved table, which is left as it is" : "cannot be changed by this page";
-  const where = !canKeepFiles() ? "browser" : await choose(`Where shall ${name} be kept?`, `${place.file} ${why}. ${IN_BROWSER}`,
-    { browser: "Keep it in this browser", file: "Make a class file" });
-  const opened = await (where === "file" ? unlessInPlay(name, () => saveAs(name, () => bytes)) : where && copyIntoBrowser(name, bytes));
+  const where = mayWrite && !isSavedTable ? "there" : !canKeepFiles() ? "browser"
+    : await choose(`Where shall ${name} be kept?`, `${place.file} ${why}. ${IN_BROWSER}`, { browser: "Keep it in this browser", file: "Make a class file" });
+  const keep = { there: () => adopt(name, place), file: () => saveAs(name, () => bytes), browser: () => copyIntoBrowser(name, bytes) }[where];
+  const opened = keep && (await unlessInPlay(name, async () => (await mayTakePlace(name, where !== "browser" && place.file)) && keep()));
   return opened ? { ...opened, boards } : null;
 }
 

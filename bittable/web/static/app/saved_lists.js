@@ -42,7 +42,7 @@ export async function drawSaved(place, { onDraw, onOpen = openMarkbook, form = {
   const olderRow = (name) => html("li",
     html("span.soft", "This browser also has an older copy, with names."),
     tool("Download it", () => downloadClass({ name, place: { read: () => olderCopy(name) } })),
-    remove("Delete it", name, `Delete the older copy of ${name}?`, "The class itself is not changed.", () => deleteOlderCopy(name)));
+    remove("Delete it", name, `Delete the older copy of ${name}?`, "Any marks that only this copy has are lost.", () => deleteOlderCopy(name)));
   const keptInFile = (name) => remove("Forget", name, `Forget ${name}?`, "Its logs and any older copy go from this browser. Its file is not changed.",
     () => deleteClass(name).then(() => forgetFile(name)));
   const keptInBrowser = (name) => [
