@@ -82,17 +82,19 @@ class Register:
         self._file.run(statement, name, surname, pupil)
         self._reload()
 
-    def delete(self, pupil: int) -> None:
+    def delete(self, *pupils: int) -> None:
         with self._file.change():
-            self._file.run("DELETE FROM pupils WHERE id = ?", pupil)
-            self._file["listed_as"] = {row: p for row, p in self._listed_as().items() if p != pupil}
+            for pupil in pupils:
+                self._file.run("DELETE FROM pupils WHERE id = ?", pupil)
+            kept = {row: pupil for row, pupil in self._listed_as().items() if pupil not in pupils}
+            self._file["listed_as"] = kept
         self._reload()
 
-    def forget_if_unused(self, pupil: int) -> None:
-        """A name that was only typed, and has no results, is not offered to the class again."""
-        used = "SELECT 1 FROM results WHERE pupil = ?1 UNION SELECT 1 FROM carried WHERE pupil = ?1"
-        if self.pupils[pupil].position is None and not self._file.rows(used, pupil):
-            self.delete(pupil)
+    def forget_if_unused(self, *pupils: int) -> None:
+        """One who is not on the list, and has no results, is not offered to the class again."""
+        if unlisted := {pupil for pupil in pupils if self.pupils[pupil].position is None}:
+            used = self._file.each("SELECT pupil FROM results UNION SELECT pupil FROM carried")
+            self.delete(*unlisted - {pupil for (pupil,) in used})
 
     def give(self, board: str, pupil: int | None) -> None:
         """From now on. The pupil's last board then has no holder."""
@@ -134,7 +136,9 @@ class Register:
                         "INSERT INTO pupils VALUES (NULL, ?, ?, ?, ?, 0)", *fields
                     )
             self._file["listed_as"] = {key: found[row] for row, key in keys.items()}
+        listed_before = self.listed()
         self._reload()
+        self.forget_if_unused(*(p.id for p in listed_before if not self.board_of(p.id)))
         return [found[row] for row in rows]
 
     def find_list(self, entries: Sequence[Entry]) -> list[int | None]:

@@ -65,6 +65,7 @@ def test_a_new_list_keeps_the_children_that_it_shares_with_the_last_and_no_names
     assert children(lesson) == [(1, "Sam"), (2, "Otter"), (3, "Wren")]
     lesson.send_file("names", "7B.csv", "Forename,Surname\nWren,Cliff\nSam,Dale\nSam,Avon")
     assert children(lesson) == [(3, "Wren"), (4, "Sam D"), (1, "Sam A")]
+    assert b"Otter" not in lesson.stored()
     lesson.send_file("names", "7B.txt", "wren\nSam A\nSam D")
     assert children(lesson) == [(3, "Wren"), (1, "Sam A"), (4, "Sam D")]
 
